@@ -1,0 +1,48 @@
+// Deskhand gives an AI agent a desktop, and gives the agent's owner control over it.
+package main
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+// version is set by the release build.
+var version string
+
+// root is the command that each file of this package adds its own to.
+var root = &cobra.Command{
+	Use:           "deskhand",
+	Short:         "A desktop for an AI agent, under its owner's control",
+	Version:       buildVersion(),
+	SilenceUsage:  true,
+	SilenceErrors: true,
+}
+
+func main() {
+	// Stdout belongs to the protocol or to the command's answer.
+	slog.SetDefault(slog.New(slog.NewTextHandler(os.Stderr, nil)))
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	err := root.ExecuteContext(ctx)
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "deskhand:", err)
+		os.Exit(1)
+	}
+}
+
+func buildVersion() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "(devel)" && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "dev"
+}

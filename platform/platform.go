@@ -1,0 +1,214 @@
+// Package platform is what deskhand asks of an operating system. A back end lists windows,
+// captures them, reads their elements and injects input; numbering, filtering, scaling,
+// guards and wording live above it.
+//
+// Every point and rectangle is in real pixels, relative to the top left of a window's
+// content, so a system without global coordinates can implement it. Every method returns
+// soon after its context ends, and may be called from several goroutines.
+package platform
+
+import (
+	"context"
+	"errors"
+	"image"
+	"time"
+)
+
+// Errors that callers tell apart. A back end wraps them with the cause and the next step.
+var (
+	// ErrUnsupported: this system, or this window, lacks the ability. Nothing was done.
+	ErrUnsupported = errors.New("not supported")
+	// ErrGone: the window, element or application does not exist, or no longer does.
+	ErrGone = errors.New("gone")
+	// ErrCovered: something else is in front of the window and could not be got round.
+	ErrCovered = errors.New("covered")
+	// ErrFrozen: the application did not answer in time.
+	ErrFrozen = errors.New("not responding")
+	// ErrDisconnected: the desktop itself was lost. The back end must be opened again.
+	ErrDisconnected = errors.New("lost the desktop")
+)
+
+// Backend is one open desktop. No field but Cursor is nil.
+type Backend struct {
+	// Name is the same for every process that drives this desktop, such as ":0".
+	Name string
+	// Limits are sentences about what is out of reach here, shown to the model and by doctor.
+	Limits []string
+
+	Screen    Screen
+	Tree      Tree
+	Input     Input
+	Clipboard Clipboard
+	Apps      Apps
+	Cursor    Cursor
+
+	// Close releases every held key and button, then everything else.
+	Close func() error
+}
+
+// Screen lists, arranges and captures windows.
+type Screen interface {
+	// Windows lists the top-level windows, the topmost first and the minimised last.
+	Windows(ctx context.Context) ([]Window, error)
+	// Whole describes all monitors together, as a window with the id WholeScreen.
+	Whole(ctx context.Context) (Window, error)
+	// WindowAt names the window that a click at p would reach. A pop-up counts as its
+	// owner, and the bare desktop is WholeScreen.
+	WindowAt(ctx context.Context, w Window, p image.Point) (WindowID, error)
+	// Capture gives w's own pixels with its pop-ups, without raising it. The image's bounds
+	// are w.View(), and what belongs to neither the window nor a pop-up is Filler.
+	// It returns ErrCovered rather than black or another window's pixels.
+	Capture(ctx context.Context, w Window) (*image.RGBA, error)
+	// Activate restores, raises and focuses w, and returns once it has the keyboard.
+	Activate(ctx context.Context, w Window) error
+	// SetBounds moves and resizes w's content to r, given in the space of Window.Bounds.
+	SetBounds(ctx context.Context, w Window, r image.Rectangle) error
+	// SetState minimises, maximises or restores w.
+	SetState(ctx context.Context, w Window, s WindowState) error
+	// CloseWindow asks w to close, as its close button would.
+	CloseWindow(ctx context.Context, w Window) error
+	// Sync returns once w's application has read all input sent so far. It returns
+	// ErrUnsupported at once when there is no way to know.
+	Sync(ctx context.Context, w Window) error
+	// Watch reports changes to w's pixels and pop-ups, and to the set of windows, until ctx
+	// ends. It is in force when it returns. The back end never blocks on the channel.
+	Watch(ctx context.Context, w Window) (<-chan Change, error)
+}
+
+// Change is one sign that an application is still at work.
+type Change struct {
+	Kind ChangeKind
+	// Area is what was repainted, for PixelsChanged.
+	Area image.Rectangle
+}
+
+// ChangeKind says what changed.
+type ChangeKind int
+
+// The kinds of change.
+const (
+	PixelsChanged ChangeKind = iota
+	// WindowsChanged: a window or pop-up appeared, went, moved, or took the focus.
+	WindowsChanged
+	ElementsChanged
+)
+
+// Tree reads and operates a window's accessible elements.
+// A window without any gives an empty Reading, and ErrUnsupported from the other methods.
+type Tree interface {
+	// Elements gives what is on screen in w and its pop-ups, and nothing of other windows.
+	// When ctx ends first, or the application is frozen, it gives what it has and says why.
+	Elements(ctx context.Context, w Window) (Reading, error)
+	// Find gives up to limit elements of w, on screen or not, whose name or value contains
+	// text, ignoring case. In a spreadsheet, a cell's address finds that cell.
+	Find(ctx context.Context, w Window, text string, limit int) (Reading, error)
+	// Element reads one element afresh, or returns ErrGone.
+	Element(ctx context.Context, w Window, ref Ref) (Element, error)
+	// ElementAt gives the innermost element at p, then its ancestors up to the window.
+	ElementAt(ctx context.Context, w Window, p image.Point) ([]Element, error)
+	// Focused gives the element that has w's keyboard focus, or ErrGone if none has.
+	Focused(ctx context.Context, w Window) (Element, error)
+	// Text gives the whole text of an element and what it contains, off screen too, up to
+	// limit characters; a table has a line a row and tabs between cells. An empty ref means
+	// the window. A password's text is never given.
+	Text(ctx context.Context, w Window, ref Ref, limit int) (string, error)
+
+	// Reveal scrolls an element into view.
+	Reveal(ctx context.Context, w Window, ref Ref) error
+	// Focus gives an element the focus within its window.
+	Focus(ctx context.Context, w Window, ref Ref) error
+	// Press runs an element's default action, without the pointer.
+	Press(ctx context.Context, w Window, ref Ref) error
+	// Insert puts text at the caret in place of the selection, as typing would; with
+	// replace, in place of the whole content.
+	Insert(ctx context.Context, w Window, ref Ref, text string, replace bool) error
+
+	// Watch reports ElementsChanged for w's application, as Screen.Watch does for pixels.
+	// It may return ErrUnsupported wherever Reading.Lag is zero.
+	Watch(ctx context.Context, w Window) (<-chan Change, error)
+}
+
+// Reading is the result of reading a tree.
+type Reading struct {
+	// Elements are in document order: a parent before its children.
+	Elements []Element
+	// Incomplete says why elements may be missing, such as "the application is not responding".
+	Incomplete string
+	// Lag is how long this toolkit's tree may trail its pixels.
+	Lag time.Duration
+}
+
+// Input injects pointer and keyboard events. Keys go to the focused window, which the
+// caller has made w.
+type Input interface {
+	// Pointer says where the pointer is, relative to w.
+	Pointer(ctx context.Context, w Window) (image.Point, error)
+	Move(ctx context.Context, w Window, p image.Point) error
+	// Button presses or releases a button where the pointer is. clicks is 1, or 2 for the
+	// second press of a double click and so on, for systems that want to be told.
+	Button(ctx context.Context, b MouseButton, down bool, clicks int) error
+	// Scroll turns the wheel by whole notches; positive is right and down.
+	Scroll(ctx context.Context, dx, dy int) error
+	// Hold presses or releases modifier keys, for a click.
+	Hold(ctx context.Context, m Modifiers, down bool) error
+	// Press presses and releases a chord, whatever the layout, locks and held modifiers.
+	Press(ctx context.Context, w Window, c Chord) error
+	// Type delivers text exactly, as key events where it can; "\n" is Enter and "\t" is Tab.
+	// It leaves the keymap, locks and clipboard as they were.
+	Type(ctx context.Context, w Window, text string) error
+	// Paste delivers text through the clipboard, returns once the application has fetched
+	// it, and puts back what was there. ErrUnsupported means that it was never fetched.
+	Paste(ctx context.Context, w Window, text string) error
+	// Release lets go of every key and button that this back end holds. It takes no context
+	// because it must work after a cancellation.
+	Release() error
+	// Background gives an Input that sends events straight to w, without moving the pointer
+	// or the focus. Applications may ignore such events, so the caller checks the effect.
+	Background(w Window) (Input, error)
+}
+
+// Clipboard holds text.
+type Clipboard interface {
+	// Read gives the empty string when the clipboard holds no text.
+	Read(ctx context.Context) (string, error)
+	Write(ctx context.Context, text string) error
+}
+
+// Cursor is the overlay that shows a person where the agent points. It takes no input or
+// focus, appears in no capture, window list or Watch, and hides itself when left alone.
+// Its methods do not block.
+type Cursor interface {
+	Move(w Window, p image.Point)
+	Pulse()
+}
+
+// Apps finds and starts installed applications.
+type Apps interface {
+	Installed(ctx context.Context) ([]App, error)
+	// Launch starts app with accessibility on, its output away from ours, and reaps it.
+	// open is one absolute file path or URL, or empty. The application outlives ctx.
+	Launch(ctx context.Context, app App, open string) (Process, error)
+}
+
+// App is something that can be launched.
+type App struct {
+	// ID is a desktop entry's id, a bundle id or an application user model id.
+	ID   string
+	Name string
+	// Aliases are its other names: translated, the program's, the window class.
+	Aliases []string
+	// Terminal is set for a terminal emulator, and for a program that runs in one.
+	Terminal bool
+	// Command is set for an application from the settings. It is run as it stands, with
+	// open appended.
+	Command []string
+}
+
+// Process is a launched application.
+type Process struct {
+	// PID is 0 when the system does not say.
+	PID int
+	// Exited receives once when the process ends: nil, or the failure with the last lines
+	// of its output. It is nil when the system does not say.
+	Exited <-chan error
+}
