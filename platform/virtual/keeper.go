@@ -16,7 +16,7 @@ var keeperScript string
 
 // marker is the variable by which the keeper knows a desktop's processes. Unlike a process
 // group or a parent, it stays with a program that detaches itself or that the bus starts.
-func marker(dir string) string { return "DESKHAND_DESKTOP=" + dir }
+func marker(dir string) string { return FolderVariable + "=" + dir }
 
 // keeper is a small process that clears a desktop away when its standard input closes.
 // The kernel closes it however we end, so Close and SIGKILL take the same road.
