@@ -1,7 +1,13 @@
 // Package config reads, watches and edits the settings file, and says where deskhand keeps its files.
 package config
 
+import "fmt"
+
 // Settings is the whole settings file. Treat a value as read-only: its lists are shared.
+//
+// Parse checks a field by its tags: min and max for a number, enum (comma-separated) for a
+// word, and glob for tool names. Text is trimmed unless tagged verbatim. A section with a
+// method "validate() error" is then checked as a whole.
 type Settings struct {
 	ComputerUse ComputerUse `yaml:"computerUse" json:"computerUse"`
 	ToolGuard   ToolGuard   `yaml:"toolGuard" json:"toolGuard"`
@@ -12,17 +18,31 @@ type Settings struct {
 
 // ComputerUse governs the desktop tools.
 type ComputerUse struct {
-	TTLMs           int                 `yaml:"ttlMs" json:"ttlMs"`
-	MaxElements     int                 `yaml:"maxElements" json:"maxElements"`
-	AllowedApps     []string            `yaml:"allowedApps" json:"allowedApps"`
-	DeniedApps      []string            `yaml:"deniedApps" json:"deniedApps"`
-	Approvals       Policy              `yaml:"approvals" json:"approvals"`
-	UnverifiedInput Policy              `yaml:"unverifiedInput" json:"unverifiedInput"`
-	Motion          Motion              `yaml:"motion" json:"motion"`
-	NativeImage     NativeImage         `yaml:"nativeImage" json:"nativeImage"`
-	ImagePixels     int                 `yaml:"imagePixels" json:"imagePixels"`
-	CursorTheme     CursorTheme         `yaml:"cursorTheme" json:"cursorTheme"`
-	Apps            map[string][]string `yaml:"apps" json:"apps"`
+	TTLMs           int      `yaml:"ttlMs" json:"ttlMs" min:"1" max:"3600000"`
+	MaxElements     int      `yaml:"maxElements" json:"maxElements" min:"1" max:"5000"`
+	AllowedApps     []string `yaml:"allowedApps" json:"allowedApps"`
+	DeniedApps      []string `yaml:"deniedApps" json:"deniedApps"`
+	Approvals       Policy   `yaml:"approvals" json:"approvals" enum:"ask,deny,allow"`
+	UnverifiedInput Policy   `yaml:"unverifiedInput" json:"unverifiedInput" enum:"allow,ask,deny"`
+	// DangerousWords and DangerousKeys add to the built-in lists.
+	DangerousWords []string `yaml:"dangerousWords" json:"dangerousWords"`
+	DangerousKeys  []Chord  `yaml:"dangerousKeys" json:"dangerousKeys"`
+	// SafeControls gives, for an app or for "*", the labels and chords that need no approval there.
+	SafeControls map[string][]string `yaml:"safeControls" json:"safeControls"`
+	Motion       Motion              `yaml:"motion" json:"motion" enum:"human,instant"`
+	NativeImage  NativeImage         `yaml:"nativeImage" json:"nativeImage" enum:"auto,full,compact"`
+	ImagePixels  int                 `yaml:"imagePixels" json:"imagePixels" min:"10000" max:"4000000"`
+	CursorTheme  CursorTheme         `yaml:"cursorTheme" json:"cursorTheme" enum:"rainbow,off"`
+	Apps         map[string][]string `yaml:"apps" json:"apps" verbatim:"true"`
+}
+
+func (c ComputerUse) validate() error {
+	for name, argv := range c.Apps {
+		if len(argv) == 0 || argv[0] == "" {
+			return fmt.Errorf("apps.%s has no command; write it as [program, argument]", name)
+		}
+	}
+	return nil
 }
 
 // Policy is what a doubtful action gets.
@@ -65,13 +85,13 @@ const (
 
 // ToolGuard hides and refuses tools, ours and the host's.
 type ToolGuard struct {
-	DenyTools []string `yaml:"denyTools" json:"denyTools"`
+	DenyTools []string `yaml:"denyTools" json:"denyTools" glob:"true"`
 }
 
 // PythonOnly steers the agent from shells to Python.
 type PythonOnly struct {
 	Enabled      bool     `yaml:"enabled" json:"enabled"`
-	BlockedTools []string `yaml:"blockedTools" json:"blockedTools"`
+	BlockedTools []string `yaml:"blockedTools" json:"blockedTools" glob:"true"`
 	ProvideTool  bool     `yaml:"provideTool" json:"provideTool"`
 }
 

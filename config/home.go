@@ -1,0 +1,39 @@
+package config
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/adrg/xdg"
+)
+
+// Home is where deskhand keeps its files. Neither path need exist yet.
+type Home struct {
+	SettingsFile string
+	StateDir     string
+}
+
+// HomeAt keeps everything in one folder. The state has a subfolder, because watching a folder
+// on macOS opens and closes each file in it, which would drop SQLite's locks.
+func HomeAt(dir string) Home {
+	return Home{SettingsFile: filepath.Join(dir, "config.yaml"), StateDir: filepath.Join(dir, "state")}
+}
+
+// FindHome gives $DESKHAND_HOME if that is set, else the system's usual folders.
+func FindHome() (Home, error) {
+	if dir := strings.TrimSpace(os.Getenv("DESKHAND_HOME")); dir != "" {
+		// A host's JSON settings pass a tilde on as it is.
+		dir, err := filepath.Abs(ExpandTilde(dir))
+		if err != nil {
+			return Home{}, fmt.Errorf("DESKHAND_HOME: %w; give an absolute path", err)
+		}
+		return HomeAt(dir), nil
+	}
+	home := HomeAt(filepath.Join(xdg.ConfigHome, "deskhand"))
+	if xdg.StateHome != xdg.ConfigHome {
+		home.StateDir = filepath.Join(xdg.StateHome, "deskhand")
+	}
+	return home, nil
+}

@@ -1,0 +1,139 @@
+package safety
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"deskhand/refusal"
+)
+
+// App is the application, and the window of it, that an action goes to.
+type App struct {
+	// Name is empty when the app could not be identified.
+	Name string
+	// Aliases are its other names: program, window class, bundle id.
+	Aliases []string
+	PID     int
+	Window  uint64
+	Title   string
+	// Terminal: known to be one. The common ones are also recognised by name.
+	Terminal bool
+}
+
+// Verb is the kind of an action.
+type Verb string
+
+// The verbs.
+const (
+	Launch         Verb = "launch"
+	Hover          Verb = "hover"
+	Scroll         Verb = "scroll"
+	Click          Verb = "click"
+	Drag           Verb = "drag"
+	Key            Verb = "key"
+	Type           Verb = "type"
+	Manage         Verb = "manage"
+	ReadClipboard  Verb = "read_clipboard"
+	WriteClipboard Verb = "write_clipboard"
+)
+
+// operates reports whether the verb can make an app do something, beyond showing more of itself.
+func (v Verb) operates() bool { return v == Click || v == Drag || v == Key || v == Type }
+
+// Control is an element that an action reaches.
+type Control struct {
+	ID, Role, Name string
+	// Acts: this action activates it.
+	Acts     bool
+	Password bool
+	// Dialog is the title and text of the dialog that holds it.
+	Dialog string
+}
+
+// Action is one thing about to be done to the desktop.
+type Action struct {
+	Verb Verb
+	App  App
+	// Controls is everything that the action will really hit, found live.
+	Controls []Control
+	// Unverified: the window has no tree, and Controls, if any, come from OCR.
+	Unverified bool
+	// Chord is platform.Chord.String(), for Key.
+	Chord string
+	// Detail is the rest of what makes it this action, and is safe to log: "double", "right"
+	// or "middle" for a click, "close" for Manage, the file or URL for Launch.
+	Detail     string
+	TextLength int
+	// Picture gives a JPEG of the target. It is called only when the action is held.
+	Picture func() []byte
+}
+
+// Outcome is how a delivered action ended. Code is empty if it went well.
+type Outcome struct {
+	Code    refusal.Code
+	Changed bool
+}
+
+// fingerprint is equal only for the same action on the same, unchanged target. The title
+// counts, since it often says which folder, message or account the action applies to.
+func (a Action) fingerprint() string {
+	a.Picture, a.App.Aliases = nil, nil
+	if len(a.Controls) == 0 {
+		a.Controls = nil
+	}
+	sum := sha256.Sum256(fmt.Appendf(nil, "%#v", a))
+	return hex.EncodeToString(sum[:])
+}
+
+// describe says what the action does, without the app and without anything typed.
+func (a Action) describe() string {
+	words := []string{strings.ReplaceAll(string(a.Verb), "_", " ")}
+	switch {
+	case a.Verb == Type || a.Verb == WriteClipboard:
+		words = append(words, fmt.Sprintf("%d characters", a.TextLength))
+	case a.Verb == Key && utf8.RuneCountInString(strings.TrimPrefix(a.Chord, "shift+")) == 1:
+		// Text can be typed one key at a time.
+		words = append(words, "(a character)")
+	case a.Verb == Key:
+		words = append(words, a.Chord)
+	}
+	if a.Detail != "" {
+		words = append(words, "("+strings.Trim(quote(a.Detail), `"`)+")")
+	}
+	if len(a.Controls) > 0 {
+		i := max(0, slices.IndexFunc(a.Controls, func(c Control) bool { return c.Acts }))
+		words = append(words, "on", a.Controls[i].describe())
+	}
+	return strings.Join(words, " ")
+}
+
+func (c Control) describe() string {
+	// Some toolkits name a field after its contents.
+	if c.Name == "" || c.Password {
+		return c.Role
+	}
+	return strings.TrimSpace(c.Role + " " + quote(c.Name))
+}
+
+func (app App) describe() string {
+	if app.Name == "" {
+		return "an unidentified app"
+	}
+	return quote(app.Name)
+}
+
+// maxQuoted keeps a question or a log line short enough to read.
+const maxQuoted = 160
+
+// quote keeps text from a screen on one line, and out of a terminal's control.
+func quote(text string) string {
+	if utf8.RuneCountInString(text) > maxQuoted {
+		text = string([]rune(text)[:maxQuoted]) + "…"
+	}
+	return strconv.Quote(text)
+}

@@ -1,0 +1,193 @@
+package safety
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"deskhand/config"
+)
+
+// Longer text that can be clicked is a title or a sentence, not a command.
+const (
+	maxCommandWords = 5
+	maxCommandHan   = 8
+)
+
+// danger gives the reason why an action needs approval, or "".
+func (p policy) danger(a Action) string {
+	if !a.Verb.operates() {
+		return ""
+	}
+	var safe []string
+	for app, labels := range p.ComputerUse.SafeControls {
+		if app == "*" || a.App.isIn([]string{app}) {
+			safe = append(safe, labels...)
+		}
+	}
+	if a.Verb == Key && p.dangerousChord(a.Chord) && !slices.ContainsFunc(safe, func(entry string) bool {
+		var chord config.Chord
+		return chord.UnmarshalText([]byte(entry)) == nil && string(chord) == a.Chord
+	}) {
+		return a.Chord + " is a dangerous key"
+	}
+	for _, c := range a.Controls {
+		if slices.ContainsFunc(safe, func(label string) bool { return normalize(label) == normalize(c.Name) }) {
+			continue
+		}
+		if a.Verb == Drag && isOneOf(c.Name, trashCans) {
+			return "it drags to or from " + quote(c.Name)
+		}
+		if reason := p.dangerOf(c); reason != "" {
+			return reason
+		}
+	}
+	return ""
+}
+
+func (p policy) dangerousChord(chord string) bool {
+	return slices.Contains(strings.Split(dangerousKeys, "|"), chord) || slices.Contains(p.ComputerUse.DangerousKeys, config.Chord(chord))
+}
+
+func (p policy) dangerOf(c Control) string {
+	if !c.Acts {
+		return ""
+	}
+	command := true
+	switch c.Role {
+	case "button", "toggle", "menuitem":
+	case "text", "password", "terminal", "document", "dialog", "tab", "header", "menu", "menubar", "checkbox", "radio", "combobox":
+		// These hold text, choose or open something; another control then does the deed.
+		return ""
+	default:
+		// A link, a list item or OCR's text may be a command, but is more often content.
+		if command = false; !readsAsCommand(c.Name) {
+			return ""
+		}
+	}
+	// An underscore marks a mnemonic, or parts the words of an icon's name.
+	for _, name := range []string{c.Name, strings.ReplaceAll(c.Name, "_", " ")} {
+		if phrase := p.findDanger(name, dangerousPhrases, !command); phrase != "" {
+			return fmt.Sprintf("%s says %s", quote(c.Name), quote(phrase))
+		}
+	}
+	if isOneOf(c.Name, dangerousLabels) {
+		return fmt.Sprintf("%s says %s", quote(c.Name), quote(normalize(c.Name)))
+	}
+	if isOneOf(c.Name, assents) && p.findDanger(c.Dialog, dangerousPhrases+"|"+dangerousWarnings, false) != "" {
+		return "it agrees to " + quote(c.Dialog)
+	}
+	return ""
+}
+
+// findDanger gives the first of the owner's words, or else of the listed phrases, that text
+// has. With leading, an English phrase counts only where the verb of a command would stand.
+func (p policy) findDanger(text, list string, leading bool) string {
+	text = " " + normalize(text) + " "
+	for _, word := range p.ComputerUse.DangerousWords {
+		if word = normalize(word); word != "" && strings.Contains(text, bounded(word)) {
+			return word
+		}
+	}
+	for phrase := range strings.SplitSeq(harmlessPhrases, "|") {
+		text = strings.ReplaceAll(text, bounded(phrase), " | ")
+	}
+	for phrase := range strings.SplitSeq(list, "|") {
+		pieces := strings.Split(text, bounded(phrase))
+		for i, before := range pieces[:len(pieces)-1] {
+			english := phrase[0] < utf8.RuneSelf
+			if leading && english && (i > 0 || !slices.Contains([]string{"", " yes", " confirm", " proceed to"}, before)) {
+				break
+			}
+			if !endsInNegation(before) {
+				return phrase
+			}
+		}
+	}
+	return ""
+}
+
+func endsInNegation(text string) bool {
+	for word := range strings.SplitSeq(negations, "|") {
+		if strings.HasSuffix(" "+text, strings.TrimSuffix(bounded(word), " ")) {
+			return true
+		}
+	}
+	return false
+}
+
+// bounded makes a phrase match only whole words, at each end whose script has them.
+func bounded(phrase string) string {
+	if first, _ := utf8.DecodeRuneInString(phrase); !isUnspaced(first) {
+		phrase = " " + phrase
+	}
+	if last, _ := utf8.DecodeLastRuneInString(phrase); !isUnspaced(last) {
+		phrase += " "
+	}
+	return phrase
+}
+
+func isUnspaced(r rune) bool {
+	return r >= utf8.RuneSelf && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
+}
+
+func isOneOf(label, list string) bool {
+	return slices.Contains(strings.Split(list, "|"), normalize(label))
+}
+
+var fileName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^.]\.[A-Za-z]\w{0,3}$`) })
+
+// readsAsCommand tells "Delete account" from "delete-me.txt" and from a sentence.
+func readsAsCommand(name string) bool {
+	text, han := normalize(name), 0
+	for _, r := range text {
+		if isUnspaced(r) {
+			han++
+		}
+	}
+	return len(strings.Fields(text)) <= maxCommandWords && han <= maxCommandHan && !fileName().MatchString(name)
+}
+
+// decoration is what a label carries besides its words: a mnemonic as Chinese interfaces
+// write it, "(_D)", and a shortcut after a tab or in brackets.
+var decoration = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\([_&~]?[a-z0-9]\)|\((ctrl|alt|shift|cmd)\+[^)]*\)|\t(ctrl|alt|shift|cmd)\+\S+`)
+})
+
+// normalize gives the words of a label as a person would read them: in lower case and usual
+// width, with one space between words and none inside Chinese, where OCR puts them.
+func normalize(text string) string {
+	text = strings.Map(func(r rune) rune {
+		invisible := unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
+		if invisible || r == '\u0332' || strings.ContainsRune("_&~'’", r) { // U+0332 underlines a mnemonic
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, norm.NFKC.String(text))
+
+	var spaced strings.Builder
+	previous := ' '
+	for _, r := range decoration().ReplaceAllString(text, " ") {
+		switch {
+		case unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark):
+			if isUnspaced(r) != isUnspaced(previous) {
+				spaced.WriteByte(' ')
+			}
+			spaced.WriteRune(r)
+			previous = r
+		case r == ' ' && isUnspaced(previous):
+		default:
+			spaced.WriteByte(' ')
+			previous = ' '
+		}
+	}
+	return strings.Join(slices.DeleteFunc(strings.Fields(spaced.String()), func(word string) bool {
+		return slices.Contains([]string{"a", "an", "the", "my", "your", "this", "these", "all", "selected"}, word)
+	}), " ")
+}

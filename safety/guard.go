@@ -1,0 +1,176 @@
+// Package safety decides whether a desktop action or a tool call goes ahead, waits for the
+// owner or is refused. It keeps the approvals, the stop switch and the audit log, which all
+// of deskhand's processes share.
+package safety
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"deskhand/config"
+	"deskhand/refusal"
+)
+
+// Observer hears what the guard of this process does. Its methods must not block.
+type Observer interface {
+	ApprovalAsked(Approval)
+	ApprovalEnded(Approval)
+	// Acted is called once for each action that was delivered, held or refused.
+	Acted(Entry)
+}
+
+// Options are a Guard's optional parts.
+type Options struct {
+	Now      func() time.Time
+	Observer Observer
+}
+
+// Guard applies the settings. It is safe for concurrent use.
+type Guard struct {
+	home     config.Home
+	settings func() config.Settings
+	now      func() time.Time
+	observer Observer
+
+	host            func() host
+	separateDisplay atomic.Bool
+
+	// mu guards the rest, and is held for the length of a transaction.
+	mu     sync.Mutex
+	db     *sql.DB
+	dbFile fs.FileInfo
+	// expiry ends the approvals that this process asked for, if nothing else does.
+	expiry *time.Timer
+	// underway is the audit record of the last action allowed, which Record completes.
+	underway struct {
+		fingerprint string
+		entry       Entry
+	}
+}
+
+// New makes a guard. It opens nothing until it is needed.
+func New(home config.Home, settings func() config.Settings, options Options) *Guard {
+	if options.Now == nil {
+		options.Now = time.Now
+	}
+	return &Guard{home: home, settings: settings, now: options.Now, observer: options.Observer, host: sync.OnceValue(findHost)}
+}
+
+// Close lets go of the database.
+func (g *Guard) Close() error {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.expiry != nil {
+		g.expiry.Stop()
+	}
+	return g.closeDB()
+}
+
+// UseSeparateDisplay says that the desktop is not the one that the host runs on, so that
+// the host's WINDOWID is not taken for a window here that happens to have the same number.
+func (g *Guard) UseSeparateDisplay() { g.separateDisplay.Store(true) }
+
+func (g *Guard) policy() policy {
+	p := policy{Settings: g.settings(), host: g.host(), home: g.home}
+	if g.separateDisplay.Load() {
+		p.host.window = 0
+	}
+	return p
+}
+
+// MayLook says whether an app's window may be read, captured or listed. It touches no state.
+func (g *Guard) MayLook(app App) error { return g.policy().mayLook(app) }
+
+// Authorize gives nil if the action may go ahead now, using up its approval if it needed
+// one. Otherwise it gives a *Held or a *refusal.Error. The verdict is logged first, so an
+// action that cannot be logged is not allowed.
+func (g *Guard) Authorize(ctx context.Context, a Action) error {
+	v := verdict{refused: g.Stopped(ctx)}
+	if v.refused == nil {
+		v = g.policy().judge(a)
+	}
+	var answer error
+	var asked *Approval
+	err := g.update(ctx, func(t *transaction) (err error) {
+		entry := newEntry(t.now, a)
+		if answer = v.refused; answer == nil {
+			if answer, err = t.admit(a, v, &entry); err != nil {
+				return err
+			}
+		}
+		if answer != nil {
+			entry.refuse(answer)
+		}
+		if err := t.log(&entry); err != nil {
+			return err
+		}
+		if answer == nil {
+			g.underway.fingerprint, g.underway.entry = a.fingerprint(), entry
+		} else {
+			t.tell(func(o Observer) { o.Acted(entry) })
+		}
+		asked = t.asked
+		return nil
+	})
+	if err != nil && v.refused == nil {
+		return err
+	}
+	if asked != nil {
+		g.announce(*asked, a.Picture)
+	}
+	if v.refused != nil {
+		return v.refused
+	}
+	return answer
+}
+
+// The stop switch is a file, so that looking at it costs one system call, and setting it
+// needs no lock that a stuck process might hold.
+func (g *Guard) stopFile() string { return filepath.Join(g.home.StateDir, "stopped") }
+
+// Stopped gives the stopped refusal while the owner has halted all actions, and another
+// refusal if that cannot be told. It is cheap enough to poll during an action.
+func (g *Guard) Stopped(context.Context) error {
+	_, err := os.Lstat(g.stopFile())
+	switch {
+	case err == nil:
+		return refusal.New(refusal.Stopped, "the owner has stopped all desktop actions. Do not retry or work round it; tell the user, who can run `deskhand resume`")
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	}
+	return g.stateError(err)
+}
+
+// Stop halts the actions of every server that shares this home, until Resume.
+func (g *Guard) Stop(ctx context.Context) error {
+	err := os.MkdirAll(g.home.StateDir, 0o700)
+	if err == nil {
+		err = os.WriteFile(g.stopFile(), nil, 0o600)
+	}
+	if err != nil {
+		return fmt.Errorf("NOT stopped: %w; end the agent's process instead", err)
+	}
+	g.note(ctx, "stop")
+	return nil
+}
+
+// Resume lets actions go ahead again.
+func (g *Guard) Resume(ctx context.Context) error {
+	err := os.Remove(g.stopFile())
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return fmt.Errorf("still stopped: %w", err)
+	}
+	g.note(ctx, "resume")
+	return nil
+}
