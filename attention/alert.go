@@ -1,0 +1,99 @@
+package attention
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"deskhand/config"
+)
+
+// Alert is one call for the owner. It is also the webhook's body.
+type Alert struct {
+	ID      string    `json:"id"`
+	At      time.Time `json:"at"`
+	Level   Level     `json:"level"`
+	Action  Action    `json:"action"`
+	Reasons []Reason  `json:"reasons"`
+	Items   []string  `json:"items"`
+	Title   string    `json:"title"`
+	Text    string    `json:"text"`
+}
+
+// Sink is a way to reach the owner.
+type Sink interface {
+	Name() string
+	// Reachable reports whether this process can try at all. If not, the alert is left for another.
+	Reachable() bool
+	// Send gives a receipt if the alert can be withdrawn. It is tried again only if the error
+	// wraps ErrNotSent.
+	Send(ctx context.Context, alert Alert) (receipt string, err error)
+}
+
+// withdrawer is a sink that can take an alert off the screen.
+type withdrawer interface {
+	Withdraw(ctx context.Context, receipt string) error
+}
+
+// ErrNotSent marks a failure after which the owner has certainly not seen the alert.
+var ErrNotSent = errors.New("not sent")
+
+func notSent(err error) error { return fmt.Errorf("%w: %w", ErrNotSent, err) }
+
+func configuredSinks(settings config.Attention) (sinks []Sink) {
+	if settings.DesktopNotifications {
+		sinks = append(sinks, desktop{getenv: os.Getenv})
+	}
+	if settings.WebhookURL != "" {
+		sinks = append(sinks, webhook{url: settings.WebhookURL})
+	}
+	return sinks
+}
+
+// desktop shows alerts on the desktop that this process was started from. A virtual desktop
+// is only ever in the environment of the apps that run on it. Each system has its own methods.
+type desktop struct{ getenv func(string) string }
+
+func (desktop) Name() string { return "desktop" }
+
+// CheckDesktop says why a desktop notification from this process would not be shown, or gives nil.
+func CheckDesktop(ctx context.Context) error { return desktop{getenv: os.Getenv}.check(ctx) }
+
+func (r *record) alert(now time.Time, private bool) Alert {
+	lead := r.Lead
+	if private {
+		lead.Tool = ""
+	}
+	title := "%s: worth a look"
+	switch r.Level {
+	case C1:
+		title = "%s: for your information"
+	case C3:
+		title = "%s needs you"
+	}
+	return Alert{
+		ID: fmt.Sprintf("%s.%d", r.ID, r.Alerts), At: now, Level: r.Level, Action: r.Action, Reasons: r.Reasons, Items: []string{r.ID},
+		Title: fmt.Sprintf(title, r.Source),
+		Text:  fmt.Sprintf("%s\ndeskhand inbox explain %s", lead.Summary(), r.ID),
+	}
+}
+
+func digestOf(held []*record, now time.Time) Alert {
+	alert := Alert{ID: fmt.Sprintf("digest.%d", now.Unix()), At: now, Action: Digest, Title: fmt.Sprintf("deskhand: %d held back", len(held))}
+	var reasons, lines []string
+	for _, r := range held {
+		alert.Level, alert.Items = max(alert.Level, r.Level), lastOf(append(alert.Items, r.ID), maxTracked)
+		reasons = append(reasons, string(r.Reason))
+	}
+	slices.Sort(reasons)
+	for _, reason := range distinct(reasons) {
+		alert.Reasons = append(alert.Reasons, Reason(reason))
+		lines = append(lines, fmt.Sprintf("%d × %s", count(reasons, reason), strings.ToLower(strings.ReplaceAll(reason, "_", " "))))
+	}
+	alert.Text = strings.Join(append(lines, "deskhand inbox"), "\n")
+	return alert
+}
