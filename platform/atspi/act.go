@@ -1,0 +1,142 @@
+package atspi
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"deskhand/platform"
+)
+
+// try makes one call that answers whether it worked.
+func (r *reader) try(path string, m *method, args encoder) (worked bool) {
+	r.ask(path, m, args, func(d *decoder) { worked = d.bool() })
+	r.flush()
+	return worked
+}
+
+func unsupported(what string) error {
+	return fmt.Errorf("%w: the application does not let this element be %s", platform.ErrUnsupported, what)
+}
+
+// Focus implements platform.Tree.
+func (t *Tree) Focus(ctx context.Context, w platform.Window, ref platform.Ref) error {
+	return t.withElement(ctx, w, ref, func(r *reader, n *node) error {
+		if !n.states.has(stateFocused) && !r.try(n.path, grabFocus, nil) {
+			return unsupported("focused without the pointer")
+		}
+		return nil
+	})
+}
+
+// Press implements platform.Tree.
+func (t *Tree) Press(ctx context.Context, w platform.Window, ref platform.Ref) error {
+	return t.withElement(ctx, w, ref, func(r *reader, n *node) error {
+		r.askAbilities(n)
+		r.flush()
+		if !n.states.has(stateEnabled | stateSensitive) {
+			return unsupported("pressed while it is disabled")
+		}
+		if i := r.defaultAction(n); i >= 0 && r.try(n.path, doAction, ints(i)) || r.selectInParent(n) {
+			return nil
+		}
+		return unsupported("pressed without the pointer")
+	})
+}
+
+// defaultAction gives the index of the action that a click would run, or -1. It is not
+// always the first: a GTK 3 cell's first expands its row, and Qt's may only take the focus.
+func (r *reader) defaultAction(n *node) int {
+	if !n.can.has(canAct) {
+		return -1
+	}
+	var names []string
+	r.get(n.path, propActionCount, func(d *decoder) {
+		names = make([]string, min(max(d.int(), 0), maxActions))
+		for i := range names {
+			r.ask(n.path, getActionName, ints(i), func(d *decoder) { names[i] = strings.ToLower(d.text()) })
+		}
+	})
+	r.flush()
+	for _, name := range []string{"click", "press", "toggle", "showmenu", "jump", "open", "check", "uncheck", "select", "switch", "activate", "dodefault"} {
+		if i := slices.Index(names, name); i >= 0 {
+			return i
+		}
+	}
+	return -1
+}
+
+// maxActions is more than any widget has of its own.
+const maxActions = 16
+
+// selectInParent picks a tab or a list's item, which in GTK have no action.
+func (r *reader) selectInParent(n *node) bool {
+	if kind := r.kind(n); n.parent == nil || kind != platform.Tab && kind != platform.Item {
+		return false
+	}
+	index := -1
+	r.askAbilities(n.parent)
+	r.ask(n.path, getIndexInParent, nil, func(d *decoder) { index = d.int() })
+	r.flush()
+	return index >= 0 && n.parent.can.has(canSelect) && r.try(n.parent.path, selectChild, ints(index))
+}
+
+// Insert implements platform.Tree.
+func (t *Tree) Insert(ctx context.Context, w platform.Window, ref platform.Ref, text string, replace bool) error {
+	if !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
+		return fmt.Errorf("%w: only UTF-8 text without NUL can be inserted", platform.ErrUnsupported)
+	}
+	return t.withElement(ctx, w, ref, func(r *reader, n *node) error {
+		r.askAbilities(n)
+		r.flush()
+		writable := n.states.has(stateEditable) && !n.states.has(stateReadOnly) && n.states.has(stateEnabled|stateSensitive)
+		if !writable || !n.can.has(canEdit) || !n.can.has(hasText) {
+			return unsupported("edited without the keyboard")
+		}
+		start, end := r.replaced(n, replace)
+		if start < end && !r.try(n.path, deleteText, ints(start, end)) {
+			return unsupported("edited without the keyboard")
+		}
+		if text == "" {
+			return nil
+		}
+		// Offsets count characters, but ATK takes the length in bytes. Qt counts both in UTF-16.
+		length, advance := len(text), utf8.RuneCountInString(text)
+		if r.app.toolkit == qt {
+			length = len(utf16.Encode([]rune(text)))
+			advance = length
+		}
+		if !r.try(n.path, insertText, ints(start).text(text).ints(length)) {
+			return fmt.Errorf("the application refused the text")
+		}
+		r.try(n.path, setCaretOffset, ints(start+advance))
+		return nil
+	})
+}
+
+// replaced gives the range that typed text would take the place of.
+func (r *reader) replaced(n *node, all bool) (start, end int) {
+	r.get(n.path, propCharacterCount, func(d *decoder) { end = d.int() })
+	if !all {
+		r.get(n.path, propCaretOffset, func(d *decoder) {
+			if caret := d.int(); caret >= 0 {
+				end = caret
+			}
+			start = end
+		})
+		r.ask(n.path, getNSelections, nil, func(d *decoder) {
+			if d.int() > 0 {
+				r.ask(n.path, getSelection, ints(0), func(d *decoder) {
+					if a, b := d.int(), d.int(); a != b {
+						start, end = min(a, b), max(a, b)
+					}
+				})
+			}
+		})
+	}
+	r.flush()
+	return start, end
+}

@@ -1,0 +1,191 @@
+package atspi
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/godbus/dbus/v5"
+
+	"deskhand/platform"
+)
+
+var (
+	getAddress   = &method{"org.a11y.Bus", "GetAddress", ""}
+	getProcessID = &method{busName, "GetConnectionUnixProcessID", "s"}
+
+	errNoBus = fmt.Errorf("%w: there is no accessibility bus (install at-spi2-core, and pass on DBUS_SESSION_BUS_ADDRESS)",
+		platform.ErrUnsupported)
+	errBusFrozen = fmt.Errorf("the accessibility bus is %w", platform.ErrFrozen)
+)
+
+// turn is a lock that can be waited for under a context.
+type turn chan struct{}
+
+func (t turn) take(ctx context.Context) error {
+	select {
+	case t <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (t turn) release() { <-t }
+
+// bus is the accessibility bus, and the applications that are registered on it.
+type bus struct {
+	options Options
+
+	turn    turn
+	session *conn
+	conn    *conn
+	address string
+	// listening: applications have been told to send events, for as long as conn lasts.
+	listening bool
+	apps      map[string]*app
+}
+
+func (b *bus) getenv(key string) (value string) {
+	for _, entry := range b.options.Env {
+		if v, ok := strings.CutPrefix(entry, key+"="); ok {
+			value = v
+		}
+	}
+	return value
+}
+
+// connect looks for the bus where toolkits do, in their order.
+func (b *bus) connect(ctx context.Context) error {
+	if b.conn != nil && !b.conn.broken {
+		return nil
+	}
+	b.listening = false
+	try := func(address string) bool {
+		c, err := dial(ctx, address, true)
+		b.conn, b.address = c, address
+		return err == nil
+	}
+	if try(b.getenv("AT_SPI_BUS_ADDRESS")) || b.options.BusAddress != nil && try(b.options.BusAddress()) {
+		return nil
+	}
+	address, err := b.askSession(ctx)
+	if err != nil {
+		return err
+	}
+	if !try(address) {
+		return errNoBus
+	}
+	return nil
+}
+
+// askSession asks the session bus for the address, which starts the accessibility bus.
+func (b *bus) askSession(ctx context.Context) (address string, err error) {
+	if b.session == nil || b.session.broken {
+		session := b.getenv("DBUS_SESSION_BUS_ADDRESS")
+		if dir := b.getenv("XDG_RUNTIME_DIR"); session == "" && dir != "" {
+			session = "unix:path=" + dbus.EscapeBusAddressValue(filepath.Join(dir, "bus"))
+		}
+		if b.session, err = dial(ctx, session, true); err != nil {
+			return "", errNoBus
+		}
+	}
+	p := pipeline{ctx: ctx, conn: b.session, destination: getAddress.iface, wait: patience}
+	p.ask("/org/a11y/bus", getAddress, nil, func(d *decoder) { address = d.text() })
+	// A silent connection is kept, because it remembers that the bus is frozen.
+	if p.flush() {
+		b.session.close()
+	}
+	return address, p.err
+}
+
+// use runs f with the bus connected, once more if the connection turns out to be dead.
+func (b *bus) use(ctx context.Context, f func(*pipeline)) error {
+	if err := b.turn.take(ctx); err != nil {
+		return err
+	}
+	defer b.turn.release()
+	for range 2 {
+		err := b.connect(ctx)
+		if err == nil {
+			p := pipeline{ctx: ctx, conn: b.conn, destination: registryName, wait: patience}
+			f(&p)
+			err = p.err
+		}
+		switch {
+		case errors.Is(err, platform.ErrFrozen):
+			return errBusFrozen
+		case !errors.Is(err, errLost):
+			return err
+		}
+	}
+	return errNoBus
+}
+
+// list gives the registered applications, the oldest first.
+func (b *bus) list(ctx context.Context) (apps []*app, err error) {
+	err = b.use(ctx, func(p *pipeline) {
+		var names []string
+		p.ask(rootPath, getChildren, nil, func(d *decoder) {
+			d.array(8, func() {
+				name, _ := d.object()
+				names = append(names, string(name))
+			})
+		})
+		p.flush()
+		p.destination, apps = busName, nil
+		for _, name := range names {
+			p.ask(busPath, getProcessID, encoder{}.text(name), func(d *decoder) {
+				apps = append(apps, b.app(name, d.int()))
+			})
+		}
+		if p.flush() {
+			b.forgetEnded()
+		}
+	})
+	return apps, err
+}
+
+func (b *bus) app(name string, pid int) *app {
+	// A bus that restarts hands out the same names again.
+	id := strconv.Itoa(pid) + name
+	if b.apps[id] == nil {
+		b.apps[id] = &app{id: id, name: name, pid: pid, bus: b.address, turn: make(turn, 1)}
+	}
+	return b.apps[id]
+}
+
+// forgetEnded goes by the process, because an application's own socket outlives the bus.
+func (b *bus) forgetEnded() {
+	for id, a := range b.apps {
+		if _, err := os.Stat("/proc/" + strconv.Itoa(a.pid)); err == nil || a.pid == 0 {
+			continue
+		}
+		select {
+		case a.turn <- struct{}{}:
+			a.disconnect()
+			a.turn.release()
+			delete(b.apps, id)
+		default:
+		}
+	}
+}
+
+func (b *bus) close() {
+	b.turn <- struct{}{}
+	defer b.turn.release()
+	for _, c := range []*conn{b.session, b.conn} {
+		if c != nil {
+			c.close()
+		}
+	}
+	for _, a := range b.apps {
+		a.turn <- struct{}{}
+		a.disconnect()
+		a.turn.release()
+	}
+}

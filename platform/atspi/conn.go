@@ -1,0 +1,268 @@
+package atspi
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/godbus/dbus/v5"
+
+	"deskhand/platform"
+)
+
+const (
+	// patience is how long a peer may say nothing before it counts as frozen. With the rest
+	// of a call it stays under the 2.5 s that a frozen application may cost.
+	patience = 2 * time.Second
+	// recheck is how long a peer that was frozen last time gets to show that it has thawed.
+	recheck = 100 * time.Millisecond
+	// batchSize keeps a batch well inside a socket's buffer, so writing one never blocks.
+	batchSize = 256
+	// readBuffer holds any usual reply; a larger one is allocated and let go.
+	readBuffer = 32 << 10
+
+	busName = "org.freedesktop.DBus"
+	busPath = "/org/freedesktop/DBus"
+)
+
+var (
+	hello = &method{busName, "Hello", ""}
+
+	errLost = errors.New("the connection was lost")
+)
+
+// call is one method call. reply runs only if it succeeds, and failed only if it does not.
+type call struct {
+	path   string
+	method *method
+	args   encoder
+	reply  func(*decoder)
+	failed func()
+}
+
+// conn is a connection to a bus, or straight to an application. It serves one goroutine at
+// a time and has none of its own, so it costs nothing while idle.
+type conn struct {
+	socket net.Conn
+	in     *bufio.Reader
+	out    []byte
+	one    encoder
+	last   message
+	serial uint32
+	// opening: the answer to the handshake is yet to be read.
+	opening bool
+	// silent: the peer left the last batch unanswered.
+	silent bool
+	broken bool
+}
+
+// dial connects to the first Unix socket of a D-Bus address that accepts. It sends the
+// handshake without waiting for the answer, so a frozen peer holds up only an exchange.
+func dial(ctx context.Context, address string, isBus bool) (*conn, error) {
+	err := fmt.Errorf("%q names no Unix socket", address)
+	for _, path := range socketPaths(address) {
+		var socket net.Conn
+		if socket, err = (&net.Dialer{Timeout: patience}).DialContext(ctx, "unix", path); err != nil {
+			continue
+		}
+		c := &conn{socket: socket, in: bufio.NewReaderSize(socket, readBuffer), opening: true}
+		c.out = fmt.Appendf(nil, "\x00AUTH EXTERNAL %x\r\nBEGIN\r\n", strconv.Itoa(os.Getuid()))
+		if isBus {
+			c.queue(busName, &call{path: busPath, method: hello})
+		}
+		return c, nil
+	}
+	return nil, err
+}
+
+func socketPaths(address string) []string {
+	var paths []string
+	for entry := range strings.SplitSeq(address, ";") {
+		options, isUnix := strings.CutPrefix(entry, "unix:")
+		for option := range strings.SplitSeq(options, ",") {
+			key, escaped, _ := strings.Cut(option, "=")
+			value, err := dbus.UnescapeBusAddressValue(escaped)
+			switch {
+			case !isUnix || err != nil:
+			case key == "path":
+				paths = append(paths, value)
+			case key == "abstract":
+				paths = append(paths, "@"+value)
+			}
+		}
+	}
+	return paths
+}
+
+func (c *conn) close() {
+	c.broken = true
+	_ = c.socket.Close()
+}
+
+func (c *conn) queue(destination string, one *call) {
+	c.serial++
+	c.one = c.one[:0].call(c.serial, destination, one)
+	c.out = append(c.out, c.one...)
+}
+
+// exchange sends up to batchSize calls in one write and hands out their replies. It gives
+// ErrFrozen when the peer says nothing for as long as wait.
+func (c *conn) exchange(ctx context.Context, destination string, calls []call, wait time.Duration) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	defer context.AfterFunc(ctx, func() { _ = c.socket.SetReadDeadline(time.Now()) })()
+	// Nothing more is sent to a frozen peer: it would pile up, and run when the peer thaws.
+	if c.silent {
+		if _, err := c.next(ctx, min(wait, recheck)); err != nil {
+			return err
+		}
+		c.silent = false
+	}
+	first := c.serial + 1
+	for i := range calls {
+		c.queue(destination, &calls[i])
+	}
+	_ = c.socket.SetWriteDeadline(time.Now().Add(patience))
+	_, err := c.socket.Write(c.out)
+	c.out = c.out[:0]
+	if err != nil {
+		return c.lose(err)
+	}
+	for left := len(calls); left > 0; {
+		m, err := c.next(ctx, wait)
+		if err != nil {
+			if errors.Is(err, platform.ErrFrozen) {
+				c.silent = true
+			}
+			return err
+		}
+		i := m.replyTo - first
+		if i >= uint32(len(calls)) || m.kind != typeReturn && m.kind != typeError {
+			continue
+		}
+		left--
+		if one := &calls[i]; m.kind == typeReturn && one.reply != nil {
+			one.reply(&m.decoder)
+		} else if m.kind == typeError && one.failed != nil {
+			one.failed()
+		}
+	}
+	return nil
+}
+
+// next waits for a message. A time-out leaves the stream in step, ready for another try.
+func (c *conn) next(ctx context.Context, wait time.Duration) (*message, error) {
+	for {
+		_ = c.socket.SetReadDeadline(time.Now().Add(wait))
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		deadline := time.Now().Add(wait)
+		m, err := c.read()
+		switch {
+		case err == nil:
+			return m, nil
+		case !errors.Is(err, os.ErrDeadlineExceeded):
+			return nil, c.lose(err)
+		case ctx.Err() != nil:
+			return nil, ctx.Err()
+		case c.broken || !time.Now().Before(deadline.Add(-time.Millisecond)):
+			return nil, platform.ErrFrozen
+		}
+		// The end of an earlier exchange's context cut this wait short.
+	}
+}
+
+func (c *conn) read() (*message, error) {
+	if c.opening {
+		line, err := c.in.ReadSlice('\n')
+		if err != nil {
+			return nil, err
+		}
+		if !strings.HasPrefix(string(line), "OK ") {
+			return nil, fmt.Errorf("the handshake was answered with %q", line)
+		}
+		c.opening = false
+	}
+	header, err := c.in.Peek(fixedHeader)
+	if err != nil {
+		return nil, err
+	}
+	size, err := messageSize(header)
+	if err != nil {
+		return nil, err
+	}
+	var data []byte
+	if size <= readBuffer {
+		if data, err = c.in.Peek(size); err != nil {
+			return nil, err
+		}
+		_, _ = c.in.Discard(size)
+	} else {
+		data = make([]byte, size)
+		if _, err := io.ReadFull(c.in, data); err != nil {
+			c.close()
+			return nil, err
+		}
+	}
+	return &c.last, c.last.parse(data)
+}
+
+func (c *conn) lose(cause error) error {
+	c.close()
+	return fmt.Errorf("%w: %w", errLost, cause)
+}
+
+// pipeline gathers calls and sends them in batches. A reply may ask for more, so a whole
+// tree is read with one round trip a level. After a failure, it does nothing.
+type pipeline struct {
+	ctx         context.Context
+	conn        *conn
+	destination string
+	wait        time.Duration
+	err         error
+	calls       []call
+	waiting     []func()
+	closing     []func()
+}
+
+func (p *pipeline) ask(path string, m *method, args encoder, reply func(*decoder)) {
+	p.calls = append(p.calls, call{path: path, method: m, args: args, reply: reply})
+}
+
+// then runs f once every call asked so far has been answered.
+func (p *pipeline) then(f func()) { p.waiting = append(p.waiting, f) }
+
+// finally runs f once there is nothing left to ask. f asks nothing itself.
+func (p *pipeline) finally(f func()) { p.closing = append(p.closing, f) }
+
+// flush returns when nothing is left to ask, and reports whether all was answered.
+func (p *pipeline) flush() bool {
+	var calls []call
+	for p.err == nil && len(p.calls)+len(p.waiting) > 0 {
+		waiting := p.waiting
+		calls, p.calls, p.waiting = p.calls, calls[:0], nil
+		for batch := range slices.Chunk(calls, batchSize) {
+			if p.err = p.conn.exchange(p.ctx, p.destination, batch, p.wait); p.err != nil {
+				return false
+			}
+		}
+		for _, f := range waiting {
+			f()
+		}
+	}
+	for _, f := range p.closing {
+		f()
+	}
+	p.closing = nil
+	return p.err == nil
+}

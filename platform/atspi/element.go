@@ -1,0 +1,165 @@
+package atspi
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/godbus/dbus/v5"
+
+	"deskhand/platform"
+)
+
+var errElementGone = fmt.Errorf("the element is %w", platform.ErrGone)
+
+// validPath guards the connection, which a peer closes on a malformed path.
+func validPath(path string) bool { return dbus.ObjectPath(path).IsValid() }
+
+// ref is the application and the object's path. A sheet makes and drops its cells' objects
+// as it likes, so a cell goes by the sheet's path and its address.
+func (r *reader) ref(n *node) platform.Ref {
+	if n.cell != nil {
+		return platform.Ref(r.app.id + n.parent.path + "#" + address(*n.cell))
+	}
+	return platform.Ref(r.app.id + n.path)
+}
+
+// resolve reads the structure of the element that ref names, and of its ancestors.
+func (r *reader) resolve(ref platform.Ref) (*node, error) {
+	rest, ours := strings.CutPrefix(string(ref), r.app.id)
+	path, cell, isCell := strings.Cut(rest, "#")
+	if !ours || !validPath(path) {
+		return nil, errElementGone
+	}
+	var n *node
+	if found := r.attach([]string{path}); len(found) > 0 {
+		n = found[0]
+	}
+	if at, ok := parseAddress(cell); n != nil && isCell {
+		if !ok || !n.isSheet() {
+			return nil, errElementGone
+		}
+		n = r.readCell(n, at)
+	}
+	if n == nil {
+		return nil, errElementGone
+	}
+	return n, nil
+}
+
+// kind is n's portable role, where its context changes that.
+func (r *reader) kind(n *node) platform.Role {
+	kind := n.role.portable()
+	editable := n.states.has(stateEditable)
+	switch {
+	case n.role == roleParagraph && editable && !n.web:
+		return platform.Text
+	case n.web && editable && n.states.has(stateFocusable) && (kind == platform.Group || kind == platform.Label):
+		return platform.Text
+	case kind == platform.MenuItem && n.parent != nil && n.parent.role == roleMenuBar:
+		return platform.Menu
+	case kind == platform.MenuItem && n.parent != nil && n.parent.parent != nil && n.parent.parent.role == roleComboBox:
+		return platform.Item
+	}
+	return kind
+}
+
+func (r *reader) element(n *node) platform.Element {
+	e := platform.Element{Ref: r.ref(n), Role: r.kind(n), Name: n.name, Value: n.value, Bounds: n.seen, Keys: n.keys}
+	if e.Role == platform.Group && n.name != "" && n.can.has(hasText) && r.app.toolkit == firefox && !n.clickable {
+		e.Role = platform.Label
+	}
+	s := n.states
+	field := e.Role == platform.Text || e.Role == platform.Password || e.Role == platform.Spinner || e.Role == platform.Combobox
+	for _, flag := range []struct {
+		platform.State
+		set bool
+	}{
+		{platform.Disabled, !s.has(stateEnabled | stateSensitive)},
+		{platform.Focused, s.has(stateFocused)},
+		{platform.Checked, s.has(stateChecked) || s.has(statePressed) && e.Role == platform.Toggle},
+		{platform.Mixed, s.has(stateIndeterminate) && e.Role != platform.Progress},
+		{platform.Selected, s.has(stateSelected)},
+		{platform.Expanded, s.has(stateExpanded)},
+		{platform.Collapsed, s.has(stateExpandable|stateCollapsed) && !s.has(stateExpanded)},
+		{platform.Editable, s.has(stateEditable) && !s.has(stateReadOnly) && (field || n.cell != nil || e.Role == platform.Document)},
+		{platform.Multiline, s.has(stateMultiLine) && e.Role == platform.Text},
+		{platform.Default, s.has(stateDefault)},
+		{platform.Offscreen, !n.onScreen()},
+		{platform.Clickable, n.clickable},
+		{platform.Modal, s.has(stateModal) && n.parent != nil && e.Role == platform.Dialog},
+	} {
+		if flag.set {
+			e.State |= flag.State
+		}
+	}
+	return e
+}
+
+// worthListing reports whether n tells a reader anything. above is its nearest listed ancestor.
+func (r *reader) worthListing(n, above *node) bool {
+	kind := r.kind(n)
+	switch kind {
+	case platform.Group, platform.Label, platform.Image:
+		if n.clickable || n.states.has(stateFocused) && n.parent != nil {
+			return true
+		}
+		if n.name == "" || n.parent == nil {
+			return false
+		}
+		// The text of a button or a field is there already, as its name or value.
+		if above != nil {
+			holder := r.kind(above)
+			repeats := isPressed(holder) && holder != platform.Tab || holder == platform.Heading || holder == platform.Label
+			return holder != platform.Text && (!repeats || !strings.Contains(above.name, n.name))
+		}
+	case platform.Cell:
+		// GTK 3 draws one cell with several: an icon, a text.
+		if n.parent != nil && n.parent.role == roleTableCell && strings.Contains(n.parent.name, n.name) {
+			return false
+		}
+	case platform.Scrollbar:
+		return n.onScreen()
+	}
+	return true
+}
+
+// list turns nodes, in document order, into elements. A nil wanted takes all that are worth it.
+func (r *reader) list(nodes []*node, wanted func(*node) bool) []platform.Element {
+	elements := make([]platform.Element, 0, len(nodes))
+	worthy := make(map[*node]bool, len(nodes))
+	listed := make(map[*node]platform.Ref, len(nodes))
+	for _, n := range nodes {
+		above := n.parent
+		for above != nil && !worthy[above] {
+			above = above.parent
+		}
+		if !r.worthListing(n, above) {
+			continue
+		}
+		if worthy[n] = true; wanted != nil && !wanted(n) {
+			continue
+		}
+		e := r.element(n)
+		for p := above; p != nil && e.Parent == ""; p = p.parent {
+			e.Parent = listed[p]
+		}
+		listed[n] = e.Ref
+		elements = append(elements, e)
+	}
+	return elements
+}
+
+// chain gives n's element and those of its ancestors, the innermost first. It leaves out
+// what a Reading would, but never the top-level.
+func (r *reader) chain(n *node) []platform.Element {
+	nodes := n.lineage()
+	r.describe(nodes)
+	slices.Reverse(nodes)
+	elements := r.list(nodes, nil)
+	if len(elements) == 0 || elements[0].Ref != r.ref(nodes[0]) {
+		elements = slices.Insert(elements, 0, r.element(nodes[0]))
+	}
+	slices.Reverse(elements)
+	return elements
+}

@@ -1,0 +1,192 @@
+package atspi
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"slices"
+	"time"
+
+	"deskhand/platform"
+)
+
+const (
+	// hitTries and hitPause bound the wait for Chromium's hit test. It answers at once with a
+	// guess that ignores stacking, and with the truth after it has heard from the page.
+	hitTries = 12
+	hitPause = 8 * time.Millisecond
+)
+
+var errNoFocus = fmt.Errorf("the focus is %w: no element of this window has it", platform.ErrGone)
+
+// ElementAt implements platform.Tree.
+func (t *Tree) ElementAt(ctx context.Context, w platform.Window, p image.Point) (elements []platform.Element, err error) {
+	err = t.with(ctx, w, func(r *reader) error {
+		n, err := r.nodeAt(p)
+		if err == nil {
+			elements = r.chain(n)
+		}
+		return err
+	})
+	return elements, err
+}
+
+// nodeAt goes by geometry, because the toolkits' own hit tests know nothing of pop-ups.
+func (r *reader) nodeAt(p image.Point) (*node, error) {
+	inPopup := slices.ContainsFunc(r.window.Popups, func(popup platform.Popup) bool { return p.In(popup.Bounds) })
+	w := &walk{reader: r, enter: func(n *node) bool {
+		// A tab's page, and anything's pop-up, lie outside it.
+		return inPopup || p.In(n.box) || n.box.Empty() || n.role == rolePageTab || n.role == rolePageTabList
+	}}
+	w.run(r.roots...)
+	for _, t := range w.tables {
+		r.readTable(t, t.seen.Intersect(image.Rectangle{Min: p, Max: p.Add(image.Pt(1, 1))}))
+	}
+	if inPopup {
+		for _, page := range w.pages {
+			r.attach(r.matches(page, stateShowing, maxNodes))
+		}
+	}
+	var hit *node
+	for _, n := range r.all() {
+		if p.In(n.seen) && (n.popup || !inPopup) && r.covers(n, hit) {
+			hit = n
+		}
+	}
+	switch {
+	case hit == nil && inPopup:
+		return nil, fmt.Errorf("%w: the pop-up at that point has no accessible elements", platform.ErrUnsupported)
+	case hit == nil:
+		return nil, fmt.Errorf("%w: no element is at that point", platform.ErrGone)
+	case !inPopup && slices.Contains(w.pages, hit):
+		return r.hitTest(hit, p)
+	}
+	return hit, nil
+}
+
+// covers reports whether n, which comes later in the tree, takes a click in place of under.
+func (r *reader) covers(n, under *node) bool {
+	if under == nil || slices.Contains(n.lineage(), under) {
+		return true
+	}
+	// An empty overlay lets clicks through.
+	return n.role.portable() != platform.Group || n.popup && !under.popup || n.states.has(stateModal) ||
+		under.role.portable() == platform.Group
+}
+
+// hitTest asks a page what lies at p, since only it knows its stacking order.
+func (r *reader) hitTest(page *node, p image.Point) (*node, error) {
+	point := r.app.toolkit.point(r.space.toToolkit(p))
+	deepest := func() string {
+		path := page.path
+		var descend func(depth int)
+		descend = func(depth int) {
+			r.ask(path, getAccessibleAtPoint, point, func(d *decoder) {
+				if inner := r.path(d); inner != "" && inner != path && depth < maxDepth {
+					path = inner
+					descend(depth + 1)
+				}
+			})
+		}
+		descend(0)
+		r.flush()
+		return path
+	}
+	path := deepest()
+	for try, agreed := 0, 0; r.app.toolkit == chromium && agreed < 2; try++ {
+		if try == hitTries {
+			return nil, fmt.Errorf("the page keeps changing at that point; wait and try again")
+		}
+		if err := sleep(r.ctx, hitPause); err != nil {
+			return nil, err
+		}
+		if again := deepest(); again == path {
+			agreed++
+		} else {
+			path, agreed = again, 0
+		}
+	}
+	if found := r.attach([]string{path}); len(found) > 0 {
+		return found[0], nil
+	}
+	return nil, errElementGone
+}
+
+// Focused implements platform.Tree.
+func (t *Tree) Focused(ctx context.Context, w platform.Window) (e platform.Element, err error) {
+	err = t.with(ctx, w, func(r *reader) error {
+		n := r.focused()
+		if n == nil {
+			return errNoFocus
+		}
+		r.describe([]*node{n})
+		e = r.element(n)
+		e.State |= platform.Focused
+		return nil
+	})
+	return e, err
+}
+
+// focused finds the node that keys go to.
+func (r *reader) focused() *node {
+	w := (&walk{reader: r}).run(r.roots...)
+	if n := r.focusIn(w); n != nil {
+		return n
+	}
+	// The focus may have been scrolled out of sight.
+	r.forget()
+	w = &walk{reader: r, everything: true, enter: func(n *node) bool {
+		return n.states.has(stateVisible) && n.role.portable() != platform.Menu && n.role != roleComboBox
+	}}
+	return r.focusIn(w.run(r.roots...))
+}
+
+// forget drops all but the roots, for another walk.
+func (r *reader) forget() {
+	clear(r.nodes)
+	for _, n := range r.roots {
+		n.children, r.nodes[n.path] = nil, n
+	}
+}
+
+func (r *reader) focusIn(w *walk) (focus *node) {
+	for _, page := range w.pages {
+		if !page.hidden {
+			r.attach(r.matches(page, stateFocused, 0))
+		}
+	}
+	for _, t := range w.tables {
+		if t.states.has(stateFocused) {
+			r.readActiveCell(t)
+		}
+	}
+	var highlighted *node
+	for _, n := range r.all() {
+		// An open menu takes the keys, though the focus stays where it was.
+		if kind := n.role.portable(); n.popup && n.onScreen() && n.states.has(stateSelected|stateFocused) &&
+			(kind == platform.MenuItem || kind == platform.Menu) {
+			highlighted = n
+		}
+		if n.states.has(stateFocused) && (focus == nil || !isControl(r.kind(focus)) || slices.Contains(n.lineage(), focus)) {
+			focus = n
+		}
+	}
+	if highlighted != nil {
+		return highlighted
+	}
+	return focus
+}
+
+// readActiveCell reads enough of a large table to take in its focused cell.
+func (r *reader) readActiveCell(t *node) {
+	if t.isSheet() {
+		var first *image.Point
+		r.askFirstSelected(t, func(at image.Point) { first = &at })
+		if r.flush(); first != nil {
+			if n := r.readCell(t, *first); n != nil && n.states.has(stateFocused) {
+				return
+			}
+		}
+	}
+	r.readTable(t, t.seen)
+}

@@ -1,0 +1,92 @@
+package atspi
+
+import (
+	"image"
+	"math"
+
+	"deskhand/platform"
+)
+
+// space maps a toolkit's coordinates, which under HiDPI may be logical pixels, to real
+// pixels relative to a window's content.
+type space struct {
+	// from, in the toolkit's coordinates, lies at to.
+	from, to image.Point
+	scale    float64
+}
+
+func scaled(p image.Point, by float64) image.Point {
+	return image.Pt(int(math.Round(float64(p.X)*by)), int(math.Round(float64(p.Y)*by)))
+}
+
+func (s space) toWindow(r image.Rectangle) image.Rectangle {
+	r = r.Sub(s.from)
+	return image.Rectangle{Min: scaled(r.Min, s.scale), Max: scaled(r.Max, s.scale)}.Add(s.to)
+}
+
+func (s space) toToolkit(p image.Point) image.Point {
+	return scaled(p.Sub(s.to), 1/s.scale).Add(s.from)
+}
+
+func near(a, b image.Point, slack int) bool {
+	d := a.Sub(b)
+	return max(d.X, -d.X, d.Y, -d.Y) <= slack
+}
+
+// fit says how well a top-level's extents agree with a window.
+type fit struct {
+	space
+	size, position bool
+}
+
+// fitWindow finds the space in which extents are w. Toolkits differ in whether they count
+// the window manager's frame, and none says what its scale is.
+func fitWindow(a *app, extents image.Rectangle, w platform.Window) fit {
+	if a.toolkit == gtk4 {
+		return fitCentred(extents, w.Frame.Intersect(w.Bounds).Sub(w.Bounds.Min), w.Content())
+	}
+	best := fit{space: space{to: w.Bounds.Min.Mul(-1), scale: max(a.scale, 1)}}
+	if extents.Empty() {
+		return best
+	}
+	for _, outline := range []image.Rectangle{w.Bounds, w.Frame} {
+		// Desktops offer scales in steps of 5% at the finest, but derive others from the DPI.
+		scale := float64(outline.Dx()) / float64(extents.Dx())
+		slack := int(2*scale) + 1
+		if round := math.Round(scale*20) / 20; near(scaled(extents.Size(), round), outline.Size(), slack) {
+			scale = round
+		}
+		if scale < 0.5 || !near(scaled(extents.Size(), scale), outline.Size(), slack) {
+			continue
+		}
+		f := fit{space: space{extents.Min, outline.Min.Sub(w.Bounds.Min), scale}, size: true}
+		// Qt scales about the corner of the monitor, so only the first one's positions agree.
+		f.position = near(scaled(extents.Min, scale), outline.Min, 2*slack)
+		if f.position {
+			return f
+		}
+		if !best.size && (scale == max(a.scale, 1) || a.toolkit == qt) {
+			best = f
+		}
+	}
+	return best
+}
+
+// fitCentred places a GTK 4 window, which knows its size without border and shadow but not
+// its position. visible is the content less the shadow, where that is known.
+func fitCentred(extents, visible, content image.Rectangle) fit {
+	// maxBorder is the widest border that a theme draws when there is no compositor.
+	const maxBorder = 12
+	if visible.Empty() {
+		visible = content
+	}
+	if extents.Empty() {
+		return fit{space: space{scale: 1}}
+	}
+	scale := max(1, min(visible.Dx()/extents.Dx(), visible.Dy()/extents.Dy()))
+	border := visible.Size().Sub(extents.Size().Mul(scale)).Div(2)
+	return fit{
+		space: space{extents.Min, visible.Min.Add(border), float64(scale)},
+		size:  near(border, image.Point{}, maxBorder*scale),
+	}
+}

@@ -1,0 +1,125 @@
+// Package atspi reads and operates the elements of Linux applications over AT-SPI.
+//
+// A call finds the window's application and top-level (window.go), reads as much of the
+// structure as it needs (walk.go, table.go), works out what is on screen (node.go), and then
+// asks for names and values (describe.go). Nothing about an element is kept between calls,
+// so no answer is stale; speed comes from sending calls in batches (conn.go).
+package atspi
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"deskhand/platform"
+)
+
+// Options says where the accessibility bus is.
+type Options struct {
+	// Env is the desktop's environment. The process's own is never consulted.
+	Env []string
+	// BusAddress, if set, gives the address that the display advertises, or "".
+	BusAddress func() string
+}
+
+// Tree is a platform.Tree.
+type Tree struct {
+	bus      bus
+	bindings bindings
+}
+
+var _ platform.Tree = (*Tree)(nil)
+
+// New gives a Tree that connects on first use, and again whenever the bus has gone.
+func New(options Options) *Tree {
+	return &Tree{
+		bus:      bus{options: options, turn: make(turn, 1), apps: map[string]*app{}},
+		bindings: bindings{known: map[platform.WindowID]binding{}},
+	}
+}
+
+// Close closes every connection.
+func (t *Tree) Close() error {
+	t.bus.close()
+	return nil
+}
+
+// Check reports whether the accessibility bus answers.
+func (t *Tree) Check(ctx context.Context) error {
+	_, err := t.bus.list(ctx)
+	return err
+}
+
+// with runs f on w. An answer that rests on calls that failed is an error.
+func (t *Tree) with(ctx context.Context, w platform.Window, f func(*reader) error) error {
+	r, err := t.open(ctx, w)
+	if err != nil {
+		return err
+	}
+	defer r.app.turn.release()
+	if err := f(r); r.err == nil {
+		return err
+	}
+	return r.failure()
+}
+
+// withElement runs f on the element that ref names.
+func (t *Tree) withElement(ctx context.Context, w platform.Window, ref platform.Ref, f func(*reader, *node) error) error {
+	return t.with(ctx, w, func(r *reader) error {
+		n, err := r.resolve(ref)
+		if err != nil {
+			return err
+		}
+		return f(r, n)
+	})
+}
+
+// reading runs f on w, and turns whatever cut it short into a reason.
+func (t *Tree) reading(ctx context.Context, w platform.Window, f func(*reader) []platform.Element) platform.Reading {
+	var reading platform.Reading
+	err := t.with(ctx, w, func(r *reader) error {
+		reading.Elements = f(r)
+		reading.Incomplete, reading.Lag = r.incomplete, r.app.toolkit.lag()
+		return nil
+	})
+	switch {
+	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, context.Canceled):
+		reading.Incomplete = "time ran out before the application had answered"
+	case err != nil && !errors.Is(err, errNoTree):
+		reading.Incomplete = strings.TrimPrefix(err.Error(), platform.ErrUnsupported.Error()+": ")
+	}
+	return reading
+}
+
+// lag is how long the toolkit may hold back a change to its tree.
+func (k toolkit) lag() time.Duration {
+	switch k {
+	case chromium:
+		return 200 * time.Millisecond
+	case firefox:
+		return 100 * time.Millisecond
+	}
+	return 0
+}
+
+// Elements implements platform.Tree.
+func (t *Tree) Elements(ctx context.Context, w platform.Window) (platform.Reading, error) {
+	return t.reading(ctx, w, func(r *reader) []platform.Element {
+		r.readScreen()
+		nodes := slices.DeleteFunc(r.all(), func(n *node) bool { return !n.onScreen() })
+		r.describe(nodes)
+		return r.list(nodes, nil)
+	}), nil
+}
+
+// Element implements platform.Tree.
+func (t *Tree) Element(ctx context.Context, w platform.Window, ref platform.Ref) (e platform.Element, err error) {
+	err = t.withElement(ctx, w, ref, func(r *reader, n *node) error {
+		r.describe([]*node{n})
+		e = r.element(n)
+		return nil
+	})
+	return e, err
+}

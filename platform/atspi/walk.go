@@ -1,0 +1,119 @@
+package atspi
+
+import (
+	"image"
+
+	"deskhand/platform"
+)
+
+// walk reads a window's structure from the top down, a level to a round trip. It stops at
+// web pages and large tables, which have better ways to be read than child by child.
+type walk struct {
+	*reader
+	// everything takes in what is hidden or scrolled away.
+	everything bool
+	// enter, if set, can rule out what lies inside a node.
+	enter func(*node) bool
+
+	pages, tables []*node
+}
+
+// smallTable is the most children that are read one by one. Past it, finding the visible
+// rows takes fewer calls.
+const smallTable = 150
+
+func (w *walk) run(from ...*node) *walk {
+	for _, n := range from {
+		w.expand(n)
+	}
+	w.flush()
+	return w
+}
+
+// visit reads n, and what is inside it.
+func (w *walk) visit(n *node) {
+	if n == nil {
+		return
+	}
+	w.ask(n.path, getState, nil, func(d *decoder) {
+		n.states = d.states()
+		if n.states.has(stateDefunct) || !w.everything && !w.showing(n) && !n.states.has(stateFocused) {
+			return
+		}
+		w.askRole(n)
+		if w.showing(n) && !n.parent.hidden {
+			w.askExtents(n)
+		}
+		w.then(func() {
+			if n.role == 0 {
+				return
+			}
+			w.place(n)
+			if w.everything || !n.hidden && !n.clip.Empty() {
+				w.expand(n)
+			}
+		})
+	})
+}
+
+func (w *walk) expand(n *node) {
+	switch kind := n.role.portable(); {
+	case w.enter != nil && !w.enter(n), w.isLeaf(n):
+	case n.role == roleDocumentWeb && w.app.toolkit.isBrowser():
+		w.pages = append(w.pages, n)
+	case kind == platform.Table || kind == platform.List:
+		w.askAbilities(n)
+		w.get(n.path, propChildCount, func(d *decoder) {
+			// A sheet's count overflows, and may be anything.
+			if count := d.int(); n.can.has(hasTable) && (count > smallTable || count < 0 || n.isSheet()) {
+				w.tables = append(w.tables, n)
+			} else {
+				w.visitChildren(n)
+			}
+		})
+	default:
+		w.visitChildren(n)
+	}
+}
+
+func (w *walk) visitChildren(n *node) {
+	w.ask(n.path, getChildren, nil, func(d *decoder) {
+		for _, path := range w.paths(d) {
+			w.visit(w.adopt(n, path))
+		}
+	})
+}
+
+// isLeaf reports whether asking for n's children would be a wasted call.
+func (w *walk) isLeaf(n *node) bool {
+	switch n.role {
+	case roleSeparator, roleScrollBar, roleProgressBar, roleLevelBar, roleTerminal:
+		return true
+	case roleMenu:
+		// In GTK 3 the item is its submenu's parent, and is selected while that is open.
+		isItem := n.parent != nil && (n.parent.role == roleMenuBar || n.parent.role == roleMenu)
+		return w.app.toolkit == gtk3 && isItem && !w.everything && !n.states.has(stateSelected)
+	}
+	return false
+}
+
+// matches asks a page for its descendants that have all of want. The browser goes through
+// its own tree many times faster than it can be walked from outside.
+func (r *reader) matches(page *node, want states, limit int) (paths []string) {
+	r.ask(page.path, getMatches, matchRule(want, limit), func(d *decoder) { paths = r.paths(d) })
+	r.flush()
+	return paths
+}
+
+// readScreen reads the structure of all that is on screen.
+func (r *reader) readScreen() {
+	w := (&walk{reader: r}).run(r.roots...)
+	for _, page := range w.pages {
+		r.attach(r.matches(page, stateShowing, maxNodes))
+	}
+	for _, t := range w.tables {
+		r.readTable(t, t.seen)
+	}
+}
+
+func centre(r image.Rectangle) image.Point { return r.Min.Add(r.Max).Div(2) }
