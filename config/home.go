@@ -13,6 +13,19 @@ import (
 type Home struct {
 	SettingsFile string
 	StateDir     string
+	// Chosen is the folder that DESKHAND_HOME names, or "".
+	Chosen string
+}
+
+// Command spells a deskhand command so that it reaches this home from any terminal.
+func (h Home) Command(args string) string {
+	switch {
+	case h.Chosen == "":
+		return "deskhand " + args
+	case strings.ContainsAny(h.Chosen, ` '&()`):
+		return fmt.Sprintf(`deskhand %s --home "%s"`, args, h.Chosen)
+	}
+	return fmt.Sprintf("deskhand %s --home %s", args, h.Chosen)
 }
 
 // HomeAt keeps everything in one folder. The state has a subfolder, because watching a folder
@@ -29,7 +42,9 @@ func FindHome() (Home, error) {
 		if err != nil {
 			return Home{}, fmt.Errorf("DESKHAND_HOME: %w; give an absolute path", err)
 		}
-		return HomeAt(dir), nil
+		home := HomeAt(dir)
+		home.Chosen = dir
+		return home, nil
 	}
 	home := HomeAt(filepath.Join(xdg.ConfigHome, "deskhand"))
 	if xdg.StateHome != xdg.ConfigHome {

@@ -40,6 +40,8 @@ const (
 	Manage         Verb = "manage"
 	ReadClipboard  Verb = "read_clipboard"
 	WriteClipboard Verb = "write_clipboard"
+	// RunPython is the python tool, which the stop switch and the audit log also cover.
+	RunPython Verb = "run_python"
 )
 
 // operates reports whether the verb can make an app do something, beyond showing more of itself.
@@ -94,7 +96,7 @@ func (a Action) fingerprint() string {
 func (a Action) describe() string {
 	words := []string{strings.ReplaceAll(string(a.Verb), "_", " ")}
 	switch {
-	case a.Verb == Type || a.Verb == WriteClipboard:
+	case a.Verb == Type || a.Verb == WriteClipboard || a.Verb == RunPython:
 		words = append(words, fmt.Sprintf("%d characters", a.TextLength))
 	case a.Verb == Key && utf8.RuneCountInString(strings.TrimPrefix(a.Chord, "shift+")) == 1:
 		// Text can be typed one key at a time.

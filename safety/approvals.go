@@ -58,12 +58,15 @@ type Approval struct {
 
 // Held is the error for an action that waits for the owner. It unwraps to the
 // approval_required refusal. The same action held again has the same ID.
-type Held struct{ ID, Question string }
+type Held struct {
+	ID, Question string
+	home         config.Home
+}
 
 func (h *Held) Error() string { return h.Unwrap().Error() }
 
 func (h *Held) Unwrap() error {
-	return refusal.New(refusal.ApprovalRequired, "id=%s. %s Nothing was done. Ask the user to run `deskhand approve %[1]s` or to answer in the console, then repeat this same call. Do not try another way", h.ID, h.Question)
+	return refusal.New(refusal.ApprovalRequired, "id=%s. %s Nothing was done. Ask the user to run `%s` or to answer in the console, then repeat this same call. Do not try another way", h.ID, h.Question, h.home.Command("approve "+h.ID))
 }
 
 // admit settles an action that no rule refuses outright: it gives nil or the refusal as its
@@ -96,7 +99,7 @@ func (t *transaction) admit(a Action, v verdict, entry *Entry) (answer, err erro
 	case v.ask == "":
 		return nil, nil
 	case len(pending) >= maxPending:
-		return refusal.New(refusal.ApprovalDenied, "%d approvals are already pending. Wait for the user to answer them with `deskhand approve`", len(pending)), nil
+		return refusal.New(refusal.ApprovalDenied, "%d approvals are already pending. Wait for the user to answer them", len(pending)), nil
 	}
 	own, err = t.ask(a, v.ask)
 	entry.Approval = own.ID

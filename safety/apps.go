@@ -3,8 +3,10 @@ package safety
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"deskhand/refusal"
 )
@@ -12,12 +14,15 @@ import (
 // ConsoleTitle is in the title of every page of the console, whose windows are closed to the agent.
 const ConsoleTitle = "deskhand console"
 
-// dshTitle is in the title of dsh's web page, where its approvals are given.
-const dshTitle = "deepseek harness"
+// dshTitle matches a window that shows dsh's web page, where its approvals are given. The
+// page's title ends in the product's name, and the browser adds its own after a dash.
+var dshTitle = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(^|[-–—·|] |\) )deepseek harness($| [-–—] | and \d+ more| 和另外)`)
+})
 
 // terminals are the names, as plainName gives them, of terminals and of shells that open one.
 var terminals = []string{
-	"alacritty", "bash", "blackbox", "cmd", "com.apple.terminal", "com.googlecode.iterm2", "com.mitchellh.ghostty",
+	"alacritty", "bash", "blackbox", "cascadia_hosting_window_class", "cmd", "com.apple.terminal", "com.googlecode.iterm2", "com.mitchellh.ghostty",
 	"command prompt", "conemu", "conemu64", "conhost", "consolewindowclass", "cool-retro-term", "dev.warp.warp-stable",
 	"fish", "foot", "footclient", "ghostty", "git-bash", "gnome-console", "gnome-terminal-server", "guake", "hyper",
 	"iterm", "iterm2", "kgx", "kitty", "konsole", "mintty", "mlterm", "openconsole", "org.gnome.console", "org.gnome.ptyxis",
@@ -78,7 +83,7 @@ func (p policy) mayLook(app App) error {
 	switch {
 	case strings.Contains(title, ConsoleTitle):
 		return closed("this window shows the owner's console, which is closed to you")
-	case p.host.owns(app) || strings.Contains(title, dshTitle):
+	case p.host.owns(app) || dshTitle().MatchString(title):
 		return closed("this window belongs to the program that you run in, which is closed to you")
 	case p.listsApps() && len(app.names()) == 0:
 		return closed("this app cannot be identified, and the owner has limited which apps you may use")

@@ -4,6 +4,7 @@
 package safety
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -31,14 +32,17 @@ type Observer interface {
 type Options struct {
 	Now      func() time.Time
 	Observer Observer
+	// Protected are files and folders, besides deskhand's own, that CheckHostCall keeps from being written.
+	Protected []string
 }
 
 // Guard applies the settings. It is safe for concurrent use.
 type Guard struct {
-	home     config.Home
-	settings func() config.Settings
-	now      func() time.Time
-	observer Observer
+	home      config.Home
+	settings  func() config.Settings
+	now       func() time.Time
+	observer  Observer
+	protected []string
 
 	host            func() host
 	separateDisplay atomic.Bool
@@ -61,7 +65,10 @@ func New(home config.Home, settings func() config.Settings, options Options) *Gu
 	if options.Now == nil {
 		options.Now = time.Now
 	}
-	return &Guard{home: home, settings: settings, now: options.Now, observer: options.Observer, host: sync.OnceValue(findHost)}
+	return &Guard{
+		home: home, settings: settings, now: options.Now, observer: options.Observer, host: sync.OnceValue(findHost),
+		protected: append([]string{home.SettingsFile, home.StateDir}, options.Protected...),
+	}
 }
 
 // Close lets go of the database.
@@ -126,10 +133,10 @@ func (g *Guard) Authorize(ctx context.Context, a Action) error {
 	if asked != nil {
 		g.announce(*asked, a.Picture)
 	}
-	if v.refused != nil {
-		return v.refused
+	if held, ok := errors.AsType[*Held](answer); ok {
+		held.home = g.home
 	}
-	return answer
+	return cmp.Or(v.refused, answer)
 }
 
 // The stop switch is a file, so that looking at it costs one system call, and setting it
@@ -142,7 +149,7 @@ func (g *Guard) Stopped(context.Context) error {
 	_, err := os.Lstat(g.stopFile())
 	switch {
 	case err == nil:
-		return refusal.New(refusal.Stopped, "the owner has stopped all desktop actions. Do not retry or work round it; tell the user, who can run `deskhand resume`")
+		return refusal.New(refusal.Stopped, "the owner has stopped all desktop actions. Do not retry or work round it; tell the user, who can run `%s`", g.home.Command("resume"))
 	case errors.Is(err, fs.ErrNotExist):
 		return nil
 	}

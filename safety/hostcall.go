@@ -65,7 +65,7 @@ func (g *Guard) CheckHostCall(name string, input json.RawMessage, cwd string) er
 			return refusal.New(refusal.ToolDenied, "the arguments of %s cannot be read (%v), so the call cannot be checked. Repeat it with arguments that fit the tool's schema", name, err)
 		}
 	}
-	files := ownFiles{settings: g.home.SettingsFile, state: g.home.StateDir, cwd: cwd}
+	files := ownFiles{settings: g.home.SettingsFile, protected: g.protected, cwd: cwd}
 	if in.Workdir != "" {
 		files.cwd = files.absolute(in.Workdir)
 	}
@@ -85,7 +85,7 @@ func (g *Guard) CheckHostCall(name string, input json.RawMessage, cwd string) er
 }
 
 func ownFileRefusal(path string) error {
-	return refusal.New(refusal.ToolDenied, "%s holds deskhand's own settings or state, which only the owner may change. Do not try another way; tell the user what you need", quote(path))
+	return refusal.New(refusal.ToolDenied, "%s is one of deskhand's own files, which only the owner may change. Do not try another way; tell the user what you need", quote(path))
 }
 
 // patchedFiles gives the files that a patch in apply_patch's format changes.
@@ -101,7 +101,10 @@ func patchedFiles(patch string) (paths []string) {
 }
 
 // ownFiles recognises deskhand's files by any path that a tool running in cwd could give.
-type ownFiles struct{ settings, state, cwd string }
+type ownFiles struct {
+	settings, cwd string
+	protected     []string
+}
 
 // absolute does not clean the path, which would change the meaning of ".." after a link.
 func (f ownFiles) absolute(path string) string {
@@ -119,7 +122,7 @@ func (f ownFiles) include(path string) bool {
 	path = f.absolute(path)
 	// The system follows a link before "..", and some hosts clean the path first.
 	for _, target := range []string{config.RealPath(path), config.RealPath(filepath.Clean(path))} {
-		if within(target, config.RealPath(f.settings)) || within(target, config.RealPath(f.state)) {
+		if slices.ContainsFunc(f.protected, func(root string) bool { return within(target, config.RealPath(root)) }) {
 			return true
 		}
 	}

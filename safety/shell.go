@@ -91,8 +91,8 @@ func (f ownFiles) checkCommand(words []string) error {
 	var changes func(path string) bool
 	switch {
 	case program == "deskhand":
-		i := slices.IndexFunc(args, func(arg string) bool { return !strings.HasPrefix(arg, "-") })
-		if i >= 0 && slices.Contains(ownerCommands, args[i]) && !has("-h", "--help", "--print") {
+		i := slices.IndexFunc(args, func(arg string) bool { return slices.Contains(ownerCommands, arg) })
+		if i >= 0 && !has("-h", "--help", "--print") {
 			return refusal.New(refusal.ToolDenied, "`deskhand %s` is for the owner alone. Ask the user to run it", args[i])
 		}
 		return nil

@@ -89,8 +89,10 @@ type Rule struct {
 // Rules is what a host needs to apply the tool guard by itself, and what to tell its model.
 type Rules struct {
 	// Deny is in order: the first rule that matches gives the message.
-	Deny       []Rule `json:"deny"`
-	PythonOnly bool   `json:"pythonOnly"`
+	Deny []Rule `json:"deny"`
+	// Inspected are the tools, in lower case, whose arguments CheckHostCall reads.
+	Inspected  []string `json:"inspected"`
+	PythonOnly bool     `json:"pythonOnly"`
 	// Prompt, for the system prompt, and Reminder, for each step, are empty unless PythonOnly.
 	Prompt   string `json:"prompt"`
 	Reminder string `json:"reminder"`
@@ -103,7 +105,7 @@ type Rules struct {
 // Rules compiles the settings in force. It touches no state.
 func (g *Guard) Rules() Rules {
 	s := g.settings()
-	rules := Rules{Deny: []Rule{}, PythonOnly: pythonOnly(s.PythonOnly), PluginDisabled: PluginDisabledNotice}
+	rules := Rules{Deny: []Rule{}, Inspected: slices.Concat(fileTools, shellTools), PythonOnly: pythonOnly(s.PythonOnly), PluginDisabled: PluginDisabledNotice}
 	for _, rule := range toolRules(s) {
 		rules.Deny = append(rules.Deny, Rule{Pattern: entryPattern(rule.entry), Message: refusal.New(refusal.ToolDenied, "%s", rule.message).Error()})
 	}

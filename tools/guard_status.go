@@ -1,0 +1,73 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"deskhand/config"
+	"deskhand/safety"
+)
+
+// maxListed keeps a long list from filling the model's context; guard_check covers the rest.
+const maxListed = 100
+
+func guardTools(guard *safety.Guard, settings *config.Source) []Tool {
+	return []Tool{guardStatusTool(guard, settings), guardCheckTool(guard), pythonTool(guard)}
+}
+
+func guardStatusTool(guard *safety.Guard, settings *config.Source) Tool {
+	return define(Tool{
+		Name:        "guard_status",
+		Description: "Show the owner's rules in force: denied tools, python-only mode, app lists, pending approvals, the stop switch and any settings error. No tool can loosen them.",
+		ReadOnly:    true,
+	}, func(ctx context.Context, _ struct{}) (Result, error) {
+		var text strings.Builder
+		line := func(format string, args ...any) { fmt.Fprintf(&text, format+"\n", args...) }
+		s := settings.Current()
+		status, err := guard.Status(ctx)
+
+		line("settings: %s", settings.Home().SettingsFile)
+		if problem := settings.Problem(); problem != nil {
+			line("settings problem: %v", problem)
+		}
+		if err != nil {
+			line("state problem: %v", err)
+		}
+		line("stopped: %t", status.Stopped)
+		line("denyTools: %s", entryList(s.ToolGuard.DenyTools, "none"))
+		if len(status.DeadEntries) > 0 {
+			line("entries that match no known tool (kept in force): %s", entryList(status.DeadEntries, ""))
+		}
+		switch {
+		case status.PythonOnly:
+			line("pythonOnly: on; blocks %s, and terminal windows", entryList(s.PythonOnly.BlockedTools, ""))
+		case s.PythonOnly.Enabled:
+			line("pythonOnly: off, because blockedTools is empty")
+		default:
+			line("pythonOnly: off")
+		}
+		if status.NoPython {
+			line("warning: no Python tool is known to be allowed; the owner can set pythonOnly.provideTool")
+		}
+		line("allowedApps: %s", entryList(s.ComputerUse.AllowedApps, "all"))
+		line("deniedApps: %s", entryList(s.ComputerUse.DeniedApps, "none"))
+		line("approvals: %s", s.ComputerUse.Approvals)
+		line("unverifiedInput: %s", s.ComputerUse.UnverifiedInput)
+		if err == nil {
+			line("pending approvals: %d", len(status.Pending))
+		}
+		for _, approval := range status.Pending {
+			line("  %s %s", approval.ID, approval.Question)
+		}
+		return Result{Text: strings.TrimSpace(text.String())}, nil
+	})
+}
+
+func entryList(entries []string, none string) string {
+	if len(entries) > maxListed {
+		return fmt.Sprintf("%s and %d more", strings.Join(entries[:maxListed], ", "), len(entries)-maxListed)
+	}
+	return cmp.Or(strings.Join(entries, ", "), none)
+}
