@@ -141,7 +141,7 @@ func (s *Supervisor) Jump(ctx context.Context, id string, by Actor) (Jump, error
 		jump := Jump{Source: r.Source, Handle: r.Handle}
 		switch {
 		case r.Source == Deskhand && r.Reason == HumanApprovalRequired:
-			jump.Hint = "deskhand approve"
+			jump.Hint = "deskhand approve " + r.Handle
 		case r.Source == Deskhand:
 			jump.Hint = "deskhand log"
 		case r.Handle == "":

@@ -54,8 +54,8 @@ func configuredSinks(settings config.Attention) (sinks []Sink) {
 	return sinks
 }
 
-// desktop shows alerts on the desktop that this process was started from. A virtual desktop
-// is only ever in the environment of the apps that run on it. Each system has its own methods.
+// desktop shows alerts on the desktop that this process was started from, whichever one the
+// agent works on. Each system has its own methods.
 type desktop struct{ getenv func(string) string }
 
 func (desktop) Name() string { return "desktop" }

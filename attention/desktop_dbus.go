@@ -23,6 +23,10 @@ const (
 // address is the session bus that the environment names, or "". Only a socket will do: other
 // kinds of address start a bus, which nobody would be watching.
 func (d desktop) address() string {
+	if d.getenv("DESKHAND_DESKTOP") != "" {
+		// This process was started on a virtual desktop, where only the agent would see the alert.
+		return ""
+	}
 	if named := d.getenv("DBUS_SESSION_BUS_ADDRESS"); named != "" {
 		sockets := slices.DeleteFunc(strings.Split(named, ";"), func(a string) bool { return !strings.HasPrefix(a, "unix:") })
 		return strings.Join(sockets, ";")
@@ -40,7 +44,7 @@ func (d desktop) Reachable() bool { return d.address() != "" }
 
 func (d desktop) connect(ctx context.Context) (*dbus.Conn, error) {
 	if !d.Reachable() {
-		return nil, errors.New("no session bus; pass DBUS_SESSION_BUS_ADDRESS on from your desktop, or set attention.webhookUrl")
+		return nil, errors.New("your own desktop's session bus is not in the environment; pass DBUS_SESSION_BUS_ADDRESS on, or set attention.webhookUrl")
 	}
 	bus, err := dbus.Connect(d.address(), dbus.WithContext(ctx))
 	if err != nil {

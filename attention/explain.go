@@ -99,7 +99,7 @@ func (s *Supervisor) Status(ctx context.Context) (Status, error) {
 		status := Status{
 			Level:    C0,
 			Sessions: loadOne[int](st, `SELECT count(*) FROM sessions`),
-			Events:   fact[int](st, "events"),
+			Events:   loadOne[int](st, `SELECT id FROM journal ORDER BY id DESC LIMIT 1`),
 			Dropped:  int(s.dropped.Load()),
 			Budget:   Budget{Used: now.spent, Limit: st.settings.MaxInterruptsPerHour},
 			Quiet:    now.quiet(),

@@ -12,12 +12,12 @@ const (
 	orphanLife = 30 * time.Second
 )
 
-func sessionRef(source Source, id string) string { return ref(string(source), id) }
-
 // apply takes in one event.
 func (st *state) apply(e Event) {
-	st.exec(`INSERT INTO facts VALUES ('events', 1) ON CONFLICT DO UPDATE SET body = body + 1`)
 	e.Source, e.Tool = Source(name(cmp.Or(string(e.Source), "agent"))), name(e.Tool)
+	if e.Kind != SessionEnded {
+		st.journal(e.hashed())
+	}
 	switch e.Kind {
 	case HostFailed, HostAnswered, HostDied:
 		st.probed(e)
@@ -34,16 +34,9 @@ func (st *state) apply(e Event) {
 	}
 
 	s := st.sessionOf(e)
-	id := e.ID
-	if e.ID != "" {
-		e.ID = ref(e.ID)
-	}
-	if e.Fingerprint != "" {
-		e.Fingerprint = ref(e.Tool, e.Fingerprint)
-	}
-	s.observe(e, st.now, st.settings)
+	s.observe(e.hashed(), st.now, st.settings)
 	if e.Source == Deskhand && e.Kind == ApprovalAsked && len(s.news.found) > 0 {
-		s.news.found[0].handle = token(id, maxHandle)
+		s.news.found[0].handle = token(e.ID, maxHandle)
 	}
 	st.saveSession(s)
 	if e.Kind == TurnStarted && s.Parent == "" {
@@ -98,6 +91,7 @@ func (st *state) endSession(id string) {
 	if s == nil {
 		return
 	}
+	st.journal(Event{Kind: SessionEnded, Source: s.Source, Session: id})
 	st.exec(`DELETE FROM sessions WHERE ref = ?`, id)
 	if s.Parent != "" {
 		s.endIf(func(cause string) bool { return cause != causeTurn })

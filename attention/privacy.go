@@ -29,6 +29,24 @@ func ref(parts ...string) string {
 	return fmt.Sprintf("%.8x", hash.Sum(nil))
 }
 
+func sessionRef(source Source, id string) string { return ref(string(source), id) }
+
+// hashed is the event with references in place of its ids. A subagent's ID and its own
+// Session stay equal.
+func (e Event) hashed() Event {
+	e.Session = sessionRef(e.Source, e.Session)
+	if e.Parent != "" {
+		e.Parent = sessionRef(e.Source, e.Parent)
+	}
+	if e.ID != "" {
+		e.ID = sessionRef(e.Source, e.ID)
+	}
+	if e.Fingerprint != "" {
+		e.Fingerprint = ref(e.Tool, e.Fingerprint)
+	}
+	return e
+}
+
 // isToken reports whether text is a plain identifier: no path, no sentence, no option.
 func isToken(text string, longest int) bool {
 	for i, r := range text {

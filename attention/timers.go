@@ -101,7 +101,7 @@ func (st *state) runTimers(alive func(pid int) bool) {
 			// A period's grace lets a host that quit in good order have its goodbye recorded.
 			if idle >= time.Duration(st.settings.HealthPollSeconds)*time.Second {
 				died = append(died, s.PID)
-				st.probed(Event{Kind: HostDied, Source: s.Source, PID: s.PID})
+				st.apply(Event{Kind: HostDied, Source: s.Source, PID: s.PID})
 			}
 		case stallAt.IsZero() || stallAt.After(st.now) || down || excused(s, sessions):
 		case st.now.Sub(stallAt) > staleStall:

@@ -1,0 +1,75 @@
+package main
+
+import (
+	"crypto/rand"
+	"os"
+	"os/exec"
+
+	"deskhand/attention"
+	"deskhand/config"
+	"deskhand/refusal"
+	"deskhand/safety"
+)
+
+// newSupervisor makes the supervisor of any command. One that ends quickly, such as a hook,
+// leaves its alerts to a courier.
+func newSupervisor(home config.Home, settings func() config.Settings) *attention.Supervisor {
+	return attention.New(home, settings, attention.Options{Courier: startCourier})
+}
+
+// startCourier runs `deskhand inbox deliver` with none of this process's streams, since a host
+// waits until a hook's pipes close, and outside its process group, which a host may kill.
+func startCourier() error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	courier := exec.Command(self, "inbox", "deliver")
+	courier.SysProcAttr = detachedProcess()
+	if err := courier.Start(); err != nil {
+		return err
+	}
+	go func() { _ = courier.Wait() }() // the ledger has the result
+	return nil
+}
+
+// guardEvents tells the supervisor what deskhand's own guard sees.
+type guardEvents struct {
+	supervisor *attention.Supervisor
+	// session keeps this server's run of actions apart from another's.
+	session string
+}
+
+func guardObserver(supervisor *attention.Supervisor) safety.Observer {
+	return guardEvents{supervisor: supervisor, session: rand.Text()}
+}
+
+// approvalEvent has no session of its own, because any process may answer an approval.
+func approvalEvent(kind attention.Kind, p safety.Approval) attention.Event {
+	return attention.Event{Kind: kind, Source: attention.Deskhand, ID: p.ID, Until: p.Expires}
+}
+
+func (g guardEvents) ApprovalAsked(p safety.Approval) {
+	g.supervisor.Post(approvalEvent(attention.ApprovalAsked, p))
+}
+
+func (g guardEvents) ApprovalEnded(p safety.Approval) {
+	g.supervisor.Post(approvalEvent(attention.ApprovalEnded, p))
+}
+
+func (g guardEvents) Acted(entry safety.Entry) {
+	event := attention.Event{Kind: attention.DesktopActed, Source: attention.Deskhand, Session: g.session, Tool: string(entry.Verb)}
+	unseen := entry.Verb == safety.Hover || entry.Verb == safety.ReadClipboard || entry.Verb == safety.WriteClipboard
+	switch {
+	case entry.Verdict == safety.VerdictHeld, entry.Verdict == safety.VerdictOwner, entry.Code == refusal.Stopped:
+		// The owner has been called for these, or caused them.
+		return
+	case entry.Code != "":
+		event.Kind = attention.ToolFailed
+	case unseen && !entry.Changed:
+		event.Kind = attention.ToolSucceeded
+	default:
+		event.Unchanged = !entry.Changed
+	}
+	g.supervisor.Post(event)
+}
