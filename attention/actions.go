@@ -10,8 +10,9 @@ import (
 const (
 	// DefaultSnooze is the length of a snooze, in minutes, when none is given.
 	DefaultSnooze = 30
-	maxSnooze     = 24 * 60
-	muteLength    = time.Hour
+	// MaxSnooze is a day: what can wait longer should be acknowledged.
+	MaxSnooze  = 24 * 60
+	muteLength = time.Hour
 )
 
 // Filter chooses items.
@@ -90,7 +91,7 @@ func (s *Supervisor) Snooze(ctx context.Context, id string, minutes int, by Acto
 	if minutes == 0 {
 		minutes = DefaultSnooze
 	}
-	length := time.Duration(min(max(minutes, 1), maxSnooze)) * time.Minute
+	length := time.Duration(min(max(minutes, 1), MaxSnooze)) * time.Minute
 	return s.putAway(ctx, id, by, func(r *record, now time.Time) { r.Status, r.SnoozedUntil = Snoozed, now.Add(length) })
 }
 

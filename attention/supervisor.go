@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -254,6 +255,9 @@ func view[T any](ctx context.Context, s *Supervisor, read func(*state) T) (value
 
 // dispatch gets the ledger's work done without waiting for it.
 func (s *Supervisor) dispatch() {
+	if !slices.ContainsFunc(s.options.Sinks(s.Settings()), Sink.Reachable) {
+		return
+	}
 	if s.options.Courier != nil && !s.running.Load() {
 		err := s.options.Courier()
 		if err == nil {
