@@ -1,0 +1,96 @@
+package vision
+
+import (
+	"encoding/binary"
+	"image"
+	"image/draw"
+	"runtime"
+	"sync"
+
+	"github.com/disintegration/imaging"
+)
+
+// Scale gives a new image of this size, starting at 0,0. src must be opaque.
+func Scale(src *image.RGBA, size image.Point) *image.RGBA {
+	from := src.Rect.Size()
+	if !src.Rect.Empty() && min(size.X, size.Y) > 0 && (size.X > from.X || size.Y > from.Y) {
+		large := imaging.Resize(src, size.X, size.Y, imaging.CatmullRom)
+		return &image.RGBA{Pix: large.Pix, Stride: large.Stride, Rect: large.Rect}
+	}
+	dst := image.NewRGBA(image.Rectangle{Max: size})
+	if size == from {
+		draw.Draw(dst, dst.Rect, src, src.Rect.Min, draw.Src)
+	} else if !src.Rect.Empty() && !dst.Rect.Empty() {
+		shrink(dst, src)
+	}
+	return dst
+}
+
+// Shrinking is on the path of every screenshot, so it is done by hand. Each pixel is the mean of
+// the area that it covers, which keeps one-pixel strokes. Four channels are summed at once, in
+// the 16-bit lanes of a uint64; weights add up to 256, so a lane never overflows.
+const (
+	lanes    = 0x00ff00ff00ff00ff
+	halfUnit = 0x0080008000800080
+)
+
+// span says which source pixels make one destination pixel, along one axis.
+type span struct {
+	first   int
+	weights []uint64
+}
+
+func spans(from, to int) []span {
+	all := make([]span, to)
+	weights := make([]uint64, 0, from+to)
+	for i := range all {
+		// Measured in 1/to of a source pixel, destination pixel i covers [start, start+from).
+		start, begin, given := i*from, len(weights), 0
+		for pixel := start / to; pixel*to < start+from; pixel++ {
+			covered := min((pixel+1)*to-start, from)
+			total := (covered*256 + from/2) / from
+			weights, given = append(weights, uint64(total-given)), total
+		}
+		all[i] = span{first: start / to, weights: weights[begin:]}
+	}
+	return all
+}
+
+func shrink(dst, src *image.RGBA) {
+	width, height := dst.Rect.Dx(), dst.Rect.Dy()
+	columns, rows := spans(src.Rect.Dx(), width), spans(src.Rect.Dy(), height)
+	// More workers than this cost more to wake than they save.
+	workers := min(runtime.GOMAXPROCS(0), 4)
+	var done sync.WaitGroup
+	for worker := range workers {
+		done.Go(func() {
+			sums := make([]uint64, src.Rect.Dx())
+			for y := worker * height / workers; y < (worker+1)*height/workers; y++ {
+				clear(sums)
+				for i, weight := range rows[y].weights {
+					addRow(sums, src.Pix[(rows[y].first+i)*src.Stride:], weight)
+				}
+				mergeColumns(dst.Pix[y*dst.Stride:], sums, columns)
+			}
+		})
+	}
+	done.Wait()
+}
+
+func addRow(sums []uint64, row []byte, weight uint64) {
+	for x := range sums {
+		pixel := uint64(binary.LittleEndian.Uint32(row[4*x : 4*x+4]))
+		sums[x] += (pixel | pixel<<24) & lanes * weight // the lanes hold R, B, G, A
+	}
+}
+
+func mergeColumns(row []byte, sums []uint64, columns []span) {
+	for x, column := range columns {
+		total := uint64(halfUnit)
+		for i, sum := range sums[column.first : column.first+len(column.weights)] {
+			total += (sum + halfUnit) >> 8 & lanes * column.weights[i]
+		}
+		total = total >> 8 & lanes
+		binary.LittleEndian.PutUint32(row[4*x:4*x+4], uint32(total|total>>24))
+	}
+}
