@@ -1,0 +1,138 @@
+//go:build linux
+
+package x11
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/jezek/xgb"
+	"github.com/jezek/xgb/xproto"
+)
+
+// followed is what is selected on another client's window. A window has one mask for each
+// connection, so every part of this package asks for the same.
+const followed = xproto.EventMaskStructureNotify | xproto.EventMaskPropertyChange | xproto.EventMaskFocusChange
+
+func (d *Display) follow(w xproto.Window) {
+	if w != d.root && w != d.own {
+		xproto.ChangeWindowAttributes(d.conn, w, xproto.CwEventMask, []uint32{followed})
+	}
+}
+
+type listeners struct {
+	mu  sync.Mutex
+	all []*func(xgb.Event)
+}
+
+// dispatch hands every event to every listener until the connection ends.
+func (d *Display) dispatch() {
+	defer close(d.lost)
+	for {
+		event, err := d.conn.WaitForEvent()
+		if err != nil {
+			continue // for a request whose outcome nobody asked for, such as on a window that has gone
+		}
+		if event == nil {
+			d.wire.Close()
+			return
+		}
+		d.events.mu.Lock()
+		all := d.events.all
+		d.events.mu.Unlock()
+		for _, f := range all {
+			(*f)(event)
+		}
+	}
+}
+
+// listen calls f, which must not wait for anything, with each event until stop is called.
+func (d *Display) listen(f func(xgb.Event)) (stop func()) {
+	d.events.mu.Lock()
+	defer d.events.mu.Unlock()
+	d.events.all = append(slices.Clip(d.events.all), &f)
+	return func() {
+		d.events.mu.Lock()
+		defer d.events.mu.Unlock()
+		d.events.all = slices.DeleteFunc(slices.Clone(d.events.all), func(g *func(xgb.Event)) bool { return g == &f })
+	}
+}
+
+// expect collects the events that match, from now until stop is called.
+func expect[E xgb.Event](d *Display, match func(E) bool) (events <-chan E, stop func()) {
+	found := make(chan E, 4) // no caller is ever more than two events behind
+	return found, d.listen(func(event xgb.Event) {
+		if e, ok := event.(E); ok && match(e) {
+			offer(found, e)
+		}
+	})
+}
+
+// offer sends v unless c is full.
+func offer[T any](c chan<- T, v T) {
+	select {
+	case c <- v:
+	default:
+	}
+}
+
+var errLate = errors.New("no answer in time")
+
+// await receives from c, or gives errLate after limit.
+func await[T any](ctx context.Context, d *Display, c <-chan T, limit time.Duration) (v T, err error) {
+	select {
+	case v = <-c:
+		return v, nil
+	case <-time.After(limit):
+		return v, errLate
+	case <-d.lost:
+		return v, io.EOF
+	case <-ctx.Done():
+		return v, ctx.Err()
+	}
+}
+
+// pause sleeps, unless ctx or the connection ends first.
+func (d *Display) pause(ctx context.Context, length time.Duration) error {
+	if _, err := await[struct{}](ctx, d, nil, length); !errors.Is(err, errLate) {
+		return err
+	}
+	return nil
+}
+
+// until polls for a condition that another program is about to bring about, or gives errLate.
+func (d *Display) until(ctx context.Context, limit time.Duration, done func() (bool, error)) error {
+	const longestStep = 20 * time.Millisecond // about a frame
+	deadline := time.Now().Add(limit)
+	for step := time.Millisecond; ; step = min(2*step, longestStep) {
+		if ok, err := done(); ok || err != nil {
+			return err
+		}
+		if time.Now().After(deadline) {
+			return errLate
+		}
+		if err := d.pause(ctx, step); err != nil {
+			return err
+		}
+	}
+}
+
+// now gives the server's time, which requests about focus and selections must carry.
+func (d *Display) now(ctx context.Context) (xproto.Timestamp, error) {
+	events, stop := expect(d, func(e xproto.PropertyNotifyEvent) bool { return e.Window == d.own && e.Atom == d.atoms.clock })
+	defer stop()
+	xproto.ChangeProperty(d.conn, xproto.PropModeReplace, d.own, d.atoms.clock, xproto.AtomString, 8, 0, nil)
+	event, err := await(ctx, d, events, connectLimit)
+	return event.Time, err
+}
+
+// message encodes a client message about w.
+func message(w xproto.Window, kind xproto.Atom, data ...uint32) string {
+	var all [5]uint32
+	copy(all[:], data)
+	return string(xproto.ClientMessageEvent{Format: 32, Window: w, Type: kind, Data: xproto.ClientMessageDataUnionData32New(all[:])}.Bytes())
+}

@@ -1,0 +1,205 @@
+//go:build linux
+
+package x11
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/jezek/xgb/xproto"
+
+	"deskhand/platform"
+)
+
+// keysAtOnce is how many keys are sent between looks at the context. What has been sent cannot
+// be called back, so this bounds what still arrives after a stop.
+const keysAtOnce = 64
+
+// keyboard turns text and chords into key strokes, for real and for background input alike.
+type keyboard struct {
+	d *Display
+	// turn is held by whatever sends input.
+	turn turn
+	// held are the keys and buttons that are down between calls.
+	held []control
+}
+
+func newKeyboard(d *Display) *keyboard { return &keyboard{d: d, turn: newTurn()} }
+
+// striker delivers strokes.
+type striker interface {
+	// begin gives the layout that the strokes will be read with.
+	begin() (*keymap, error)
+	// clear takes held modifiers and locks out of the way, until restore.
+	clear(m *keymap) error
+	restore(m *keymap)
+	// strike presses and releases a key. A stroke without a keycode taps its modifiers.
+	strike(m *keymap, s stroke)
+}
+
+func (d *Display) readKeymap() (*keymap, error) {
+	if !d.ext.xkb {
+		return nil, fmt.Errorf("%w: the X server has no XKEYBOARD extension", platform.ErrUnsupported)
+	}
+	keys, err := d.readKeys()
+	if err != nil {
+		return nil, err
+	}
+	l, err := d.readLocks()
+	return newKeymap(keys, l), err
+}
+
+// typing is one call's use of the keyboard.
+type typing struct {
+	d   *Display
+	w   platform.Window
+	out striker
+	m   *keymap
+	// lent are the spare keycodes that stand for characters which the layout lacks.
+	lent map[xproto.Keysym]xproto.Keycode
+}
+
+// use runs f with a clear keyboard, and leaves the keymap and the locks as they were.
+func (k *keyboard) use(ctx context.Context, w platform.Window, out striker, f func(*typing) error) error {
+	m, err := out.begin()
+	if err != nil {
+		return err
+	}
+	t := &typing{d: k.d, w: w, out: out, m: m, lent: map[xproto.Keysym]xproto.Keycode{}}
+	err = f(t)
+	out.restore(m)
+	if err == nil && len(t.lent) > 0 {
+		err = k.d.awaitRead(ctx, w)
+	}
+	// After a failure, keys that are still unread come to mean nothing, never something else.
+	t.takeBack()
+	return err
+}
+
+func (k *keyboard) typeText(ctx context.Context, w platform.Window, out striker, text string) error {
+	syms, err := textSymbols(text)
+	if err != nil {
+		return err
+	}
+	return k.use(ctx, w, out, func(t *typing) error {
+		group := t.m.locks.group
+		strokes := map[xproto.Keysym]stroke{}
+		var missing []xproto.Keysym
+		for _, sym := range syms {
+			if s, ok := t.m.find(sym, group); ok {
+				strokes[sym] = s
+			} else {
+				missing = append(missing, sym)
+			}
+		}
+		if len(missing) > 0 && len(t.m.spare()) == 0 {
+			return errNoSpareKey
+		}
+		for i, sym := range syms {
+			s, onLayout := strokes[sym]
+			relent := !onLayout && t.lent[sym] == 0
+			if relent {
+				if err := t.lend(ctx, missing); err != nil {
+					return err
+				}
+			}
+			if !onLayout {
+				s, missing = stroke{code: t.lent[sym], group: group}, missing[1:]
+			}
+			if relent || i%keysAtOnce == 0 {
+				if err := t.ready(ctx); err != nil {
+					return err
+				}
+			}
+			out.strike(t.m, s)
+		}
+		return nil
+	})
+}
+
+func (k *keyboard) press(ctx context.Context, w platform.Window, out striker, c platform.Chord) (err error) {
+	var sym xproto.Keysym
+	if c.Key != "" {
+		if sym, err = keySymbol(c.Key); err != nil {
+			return err
+		}
+	}
+	return k.use(ctx, w, out, func(t *typing) error {
+		mods, err := t.m.mask(c.Modifiers)
+		if err != nil {
+			return err
+		}
+		s := stroke{group: t.m.locks.group}
+		if found, ok := t.m.findInAnyGroup(sym); sym != 0 && ok {
+			s = found
+		} else if sym != 0 {
+			if err := t.lend(ctx, []xproto.Keysym{sym}); err != nil {
+				return err
+			}
+			s.code = t.lent[sym]
+		}
+		if err := t.ready(ctx); err != nil {
+			return err
+		}
+		s.mods |= mods
+		out.strike(t.m, s)
+		// A lock key is pressed for the sake of the change.
+		switch sym {
+		case symCapsLock:
+			t.m.locks.mods ^= xproto.ModMaskLock
+		case symNumLock:
+			t.m.locks.mods ^= t.m.numLock
+		}
+		return nil
+	})
+}
+
+func (t *typing) ready(ctx context.Context) error {
+	if err := t.d.alive(ctx); err != nil {
+		return err
+	}
+	return t.out.clear(t.m)
+}
+
+var errNoSpareKey = fmt.Errorf("%w: the keyboard layout lacks some of these characters and has no spare key for them; paste the text instead", platform.ErrUnsupported)
+
+// lend gives spare keycodes to as many of the coming keysyms as there is room for.
+//
+// An application looks a keycode up when it gets round to the event, in the keymap as it is by
+// then. So no keycode changes its meaning until the application has read every use of it.
+func (t *typing) lend(ctx context.Context, coming []xproto.Keysym) error {
+	spare := t.m.spare()
+	if len(spare) == 0 {
+		return errNoSpareKey
+	}
+	if len(t.lent) > 0 {
+		if err := t.d.awaitRead(ctx, t.w); err != nil {
+			return err
+		}
+	}
+	var next []xproto.Keysym
+	for _, sym := range coming {
+		if len(next) < len(spare) && !slices.Contains(next, sym) {
+			next = append(next, sym)
+		}
+	}
+	t.takeBack(spare[:len(next)]...)
+	for i, sym := range next {
+		t.lent[sym] = spare[i]
+		// With one keysym alone, the server would make a capital the shifted form of its small letter.
+		xproto.ChangeKeyboardMapping(t.d.conn, 1, spare[i], 2, []xproto.Keysym{sym, sym})
+	}
+	// Some applications hear of the change on one connection and of the keys on another.
+	return t.d.awaitRead(ctx, t.w)
+}
+
+// takeBack ends every loan, and blanks the keycodes except those about to be lent again.
+func (t *typing) takeBack(except ...xproto.Keycode) {
+	for _, code := range t.lent {
+		if !slices.Contains(except, code) {
+			xproto.ChangeKeyboardMapping(t.d.conn, 1, code, 1, []xproto.Keysym{0})
+		}
+	}
+	clear(t.lent)
+}

@@ -1,0 +1,230 @@
+//go:build linux
+
+package x11
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/jezek/xgb"
+	"github.com/jezek/xgb/xproto"
+
+	"deskhand/platform"
+)
+
+const (
+	// pieceSize is the most that goes in one request; the protocol allows 256 kB. More is sent
+	// in pieces, by the INCR convention.
+	pieceSize = 128 << 10
+	// ownerLimit is how long a selection's owner may take over one answer. It may have to
+	// render a picture first.
+	ownerLimit = 2 * time.Second
+	// selectionLimit is the most that is read of a selection: several formats of a 4K screenshot.
+	selectionLimit = 128 << 20
+	// transferLimit is how long a reader may leave a transfer in pieces unfinished.
+	transferLimit = time.Minute
+)
+
+// datum is a selection's content in one format.
+type datum struct {
+	kind xproto.Atom
+	bits byte
+	data []byte
+}
+
+// content is a selection in every format, by target.
+type content map[xproto.Atom]datum
+
+// holding is a selection that we own.
+type holding struct {
+	content content
+	since   xproto.Timestamp
+}
+
+// transfer is what remains of a datum that is being sent in pieces.
+type transfer struct {
+	to       xproto.Window
+	property xproto.Atom
+	rest     datum
+	started  time.Time
+}
+
+// hold makes us the owner of a selection; with no content, it leaves the selection without one.
+func (c *clipboard) hold(ctx context.Context, selection xproto.Atom, with content) error {
+	now, err := c.d.now(ctx)
+	if err != nil {
+		return err
+	}
+	owner := c.d.own
+	if len(with) == 0 {
+		owner = xproto.WindowNone
+	}
+	c.mu.Lock()
+	c.holdings[selection] = holding{with, now}
+	c.mu.Unlock()
+	xproto.SetSelectionOwner(c.d.conn, owner, selection, now)
+	if c.d.selectionOwner(selection) != owner {
+		return errors.New("another application took the clipboard at the same moment; try again")
+	}
+	return nil
+}
+
+// serve answers other applications' requests for what we hold.
+func (c *clipboard) serve(event xgb.Event) {
+	switch e := event.(type) {
+	case xproto.SelectionRequestEvent:
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		answer := xproto.SelectionNotifyEvent{Time: e.Time, Requestor: e.Requestor, Selection: e.Selection, Target: e.Target}
+		if found, ok := c.convert(c.holdings[e.Selection], e.Target); ok {
+			if answer.Property = e.Property; e.Property == xproto.AtomNone {
+				answer.Property = e.Target // as the oldest clients expect
+			}
+			c.put(e.Requestor, answer.Property, found)
+		}
+		xproto.SendEvent(c.d.conn, false, e.Requestor, 0, string(answer.Bytes()))
+	case xproto.PropertyNotifyEvent:
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		i := slices.IndexFunc(c.transfers, func(t *transfer) bool { return t.to == e.Window && t.property == e.Atom })
+		if i < 0 || e.State != xproto.PropertyDelete {
+			return
+		}
+		t := c.transfers[i]
+		piece := t.rest
+		piece.data = piece.data[:min(len(piece.data), pieceSize)]
+		t.rest.data = t.rest.data[len(piece.data):]
+		c.put(t.to, t.property, piece)
+		if len(piece.data) == 0 {
+			c.transfers = slices.Delete(c.transfers, i, i+1)
+		}
+	case xproto.SelectionClearEvent:
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		if int32(e.Time-c.holdings[e.Selection].since) > 0 {
+			delete(c.holdings, e.Selection)
+		}
+	}
+}
+
+func (c *clipboard) convert(h holding, target xproto.Atom) (datum, bool) {
+	a := &c.d.atoms
+	switch target {
+	case a.targets:
+		targets := []xproto.Atom{a.targets, a.timestamp}
+		for t := range h.content {
+			targets = append(targets, t)
+		}
+		slices.Sort(targets)
+		return datum{xproto.AtomAtom, 32, words(targets...)}, true
+	case a.timestamp:
+		return datum{xproto.AtomInteger, 32, words(h.since)}, true
+	}
+	found, ok := h.content[target]
+	return found, ok
+}
+
+func (c *clipboard) put(to xproto.Window, property xproto.Atom, v datum) {
+	if len(v.data) > pieceSize {
+		c.transfers = slices.DeleteFunc(c.transfers, func(t *transfer) bool {
+			return t.to == to && t.property == property || time.Since(t.started) > transferLimit
+		})
+		c.transfers = append(c.transfers, &transfer{to, property, v, time.Now()})
+		c.d.follow(to)
+		v = datum{c.d.atoms.incr, 32, words(uint32(len(v.data)))}
+	}
+	xproto.ChangeProperty(c.d.conn, xproto.PropModeReplace, to, property, v.kind, v.bits, uint32(len(v.data)*8/int(v.bits)), v.data)
+}
+
+// fetch asks a selection's owner for one format. A refusal gives a datum of no kind.
+func (c *clipboard) fetch(ctx context.Context, selection, target xproto.Atom) (v datum, err error) {
+	d, property := c.d, c.d.atoms.transfer
+	defer func() {
+		if errors.Is(err, errLate) {
+			err = fmt.Errorf("the application that holds the clipboard is %w", platform.ErrFrozen)
+		}
+	}()
+	// Each fetch has a window of its own, so that a late answer cannot be taken for the next one's.
+	id, err := d.newID()
+	if err != nil {
+		return v, err
+	}
+	defer d.freeID(id)
+	w := xproto.Window(id)
+	xproto.CreateWindow(d.conn, 0, w, d.own, 0, 0, 1, 1, 0, xproto.WindowClassInputOnly, 0, xproto.CwEventMask, []uint32{followed})
+	defer xproto.DestroyWindow(d.conn, w)
+
+	answers, stop := expect(d, func(e xproto.SelectionNotifyEvent) bool { return e.Requestor == w })
+	defer stop()
+	xproto.ConvertSelection(d.conn, w, selection, target, property, xproto.TimeCurrentTime)
+	if answer, err := await(ctx, d, answers, ownerLimit); err != nil || answer.Property == xproto.AtomNone {
+		return v, err
+	}
+	pieces, stop := expect(d, func(e xproto.PropertyNotifyEvent) bool { return e.Window == w && e.State == xproto.PropertyNewValue })
+	defer stop()
+	take := func() (datum, error) {
+		reply, err := xproto.GetProperty(d.conn, true, w, property, xproto.GetPropertyTypeAny, 0, selectionLimit/4).Reply()
+		if err != nil {
+			return datum{}, err
+		}
+		if reply.BytesAfter > 0 || len(v.data)+len(reply.Value) > selectionLimit {
+			return datum{}, errSelectionTooLarge
+		}
+		return datum{reply.Type, reply.Format, reply.Value}, nil
+	}
+	if first, err := take(); err != nil || first.kind != d.atoms.incr {
+		return first, err
+	}
+	for {
+		if _, err := await(ctx, d, pieces, ownerLimit); err != nil {
+			return v, err
+		}
+		piece, err := take()
+		if err != nil || piece.kind != xproto.AtomNone && len(piece.data) == 0 {
+			return v, err
+		}
+		if piece.kind != xproto.AtomNone {
+			v = datum{piece.kind, piece.bits, append(v.data, piece.data...)}
+		}
+	}
+}
+
+var errSelectionTooLarge = fmt.Errorf("the clipboard holds more than %d MiB", selectionLimit>>20)
+
+// save copies a selection in every format that its owner offers.
+func (c *clipboard) save(ctx context.Context, selection xproto.Atom) (content, error) {
+	a := &c.d.atoms
+	if c.d.selectionOwner(selection) == xproto.WindowNone {
+		return nil, nil
+	}
+	list, err := c.fetch(ctx, selection, a.targets)
+	if err != nil {
+		return nil, err
+	}
+	targets := values[xproto.Atom](list.data)
+	if len(targets) == 0 {
+		targets = []xproto.Atom{a.utf8, xproto.AtomString}
+	}
+	// These are commands, or name things that go with their owner.
+	notData := []xproto.Atom{a.targets, a.timestamp, a.multiple, a.saveTargets, a.deleteTarget, a.insertSelection, a.insertProperty, xproto.AtomPixmap, xproto.AtomBitmap}
+	saved, size := content{}, 0
+	for _, target := range targets {
+		if slices.Contains(notData, target) {
+			continue
+		}
+		v, err := c.fetch(ctx, selection, target)
+		if err != nil {
+			return nil, err
+		}
+		if size += len(v.data); size > selectionLimit {
+			return nil, errSelectionTooLarge
+		}
+		if v.kind != xproto.AtomNone {
+			saved[target] = v
+		}
+	}
+	return saved, nil
+}

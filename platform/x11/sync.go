@@ -1,0 +1,118 @@
+//go:build linux
+
+package x11
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"github.com/jezek/xgb"
+	"github.com/jezek/xgb/xproto"
+
+	"deskhand/platform"
+)
+
+const (
+	// syncLimit is the most that a frozen application may cost a call.
+	syncLimit = 3 * time.Second
+	// readLimit is how long a slow application may take to read keys that it has been sent.
+	// Giving up loses them, so it is generous.
+	readLimit = 20 * time.Second
+	// blindWait stands in for proof when a window neither answers pings nor has a process here.
+	blindWait = 300 * time.Millisecond
+)
+
+func (d screen) Sync(ctx context.Context, w platform.Window) error {
+	return d.do(ctx, func() error { return d.ping(ctx, w, syncLimit) })
+}
+
+// ping returns once w's application has answered a message, which it reads after all the
+// input that was sent before.
+func (d *Display) ping(ctx context.Context, w platform.Window, limit time.Duration) error {
+	if err := d.requireProtocol(w, d.atoms.ping); err != nil {
+		return err
+	}
+	id, token := xproto.Window(w.ID), rand.Uint32()
+	answer := make(chan error, 1)
+	defer d.listen(func(event xgb.Event) {
+		switch e := event.(type) {
+		case xproto.ClientMessageEvent:
+			if data := e.Data.Data32; e.Type == d.atoms.protocols && data[0] == uint32(d.atoms.ping) && data[1] == token {
+				offer(answer, nil)
+			}
+		case xproto.DestroyNotifyEvent:
+			if e.Window == id {
+				offer(answer, errWindowGone)
+			}
+		}
+	})()
+	d.follow(id)
+	if err := xproto.SendEventChecked(d.conn, false, id, 0, message(id, d.atoms.protocols, uint32(d.atoms.ping), token, uint32(id))).Check(); err != nil {
+		return err
+	}
+	gone, err := await(ctx, d, answer, limit)
+	if err != nil {
+		return frozen(w, err)
+	}
+	return gone
+}
+
+// frozen blames the application for a wait that ran out.
+func frozen(w platform.Window, err error) error {
+	if errors.Is(err, errLate) || errors.Is(err, context.DeadlineExceeded) {
+		return fmt.Errorf("the application %q is %w: %w", w.App, platform.ErrFrozen, err)
+	}
+	return err
+}
+
+// awaitRead returns once w's application has handled every event so far, or has gone.
+func (d *Display) awaitRead(ctx context.Context, w platform.Window) error {
+	if w.ID == platform.WholeScreen {
+		s, err := d.readScene()
+		if err != nil {
+			return err
+		}
+		for _, f := range s.surfaces {
+			if f.Focused && f.role == listed {
+				w = f.Window
+			}
+		}
+	}
+	// A toolkit may answer a ping while earlier events wait in its own queue; by the second
+	// answer it has been round its loop.
+	err := d.ping(ctx, w, readLimit)
+	if err == nil {
+		err = d.ping(ctx, w, readLimit)
+	}
+	switch err = d.explain(err); {
+	case errors.Is(err, platform.ErrGone):
+		return nil
+	case !errors.Is(err, platform.ErrUnsupported):
+		return err
+	case w.PID == 0:
+		return d.pause(ctx, blindWait)
+	}
+	return d.awaitSleep(ctx, w)
+}
+
+// awaitSleep is the proof for an application that answers no pings, such as xterm. A process
+// that stays asleep while the server answers us has no events left, and no reply to wait for.
+func (d *Display) awaitSleep(ctx context.Context, w platform.Window) error {
+	const looksNeeded = 3
+	looks, last := 0, ""
+	return frozen(w, d.until(ctx, readLimit, func() (bool, error) {
+		if err := d.roundTrip(); err != nil {
+			return false, err
+		}
+		sleeping, wakings := asleep(w.PID)
+		if looks++; !sleeping || wakings != last {
+			looks = 0
+		}
+		last = wakings
+		_, err := xproto.GetGeometry(d.conn, xproto.Drawable(w.ID)).Reply()
+		return looks >= looksNeeded || errors.As(err, new(xproto.DrawableError)), nil
+	}))
+}
