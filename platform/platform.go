@@ -32,6 +32,8 @@ var (
 type Backend struct {
 	// Name is the same for every process that drives this desktop, such as ":0".
 	Name string
+	// Private marks a desktop that this process made, which no other server drives.
+	Private bool
 	// Limits are sentences about what is out of reach here, shown to the model and by doctor.
 	Limits []string
 

@@ -1,0 +1,38 @@
+package main
+
+import (
+	"context"
+
+	"deskhand/attention"
+	"deskhand/config"
+	"deskhand/safety"
+)
+
+// app holds the parts that every command shares.
+type app struct {
+	home       config.Home
+	settings   *config.Source
+	guard      *safety.Guard
+	supervisor *attention.Supervisor
+}
+
+// openApp reads the settings. The state is opened only when something needs it.
+func openApp(_ context.Context) (*app, error) {
+	home, err := config.FindHome()
+	if err != nil {
+		return nil, err
+	}
+	settings, err := config.Open(home)
+	if err != nil {
+		return nil, err
+	}
+	supervisor := newSupervisor(home, settings.Current)
+	guard := safety.New(home, settings.Current, safety.Options{Observer: guardObserver(supervisor)})
+	return &app{home: home, settings: settings, guard: guard, supervisor: supervisor}, nil
+}
+
+// Close writes what is still queued.
+func (a *app) Close() {
+	_ = a.guard.Close()
+	_ = a.supervisor.Close()
+}
