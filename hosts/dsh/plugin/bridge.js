@@ -1,0 +1,91 @@
+import { Child } from './child.js'
+
+/** @import {Message, Reply, Rules, LiveSession} from './types.js' */
+
+// Must equal `protocol` in bridge.go.
+const protocol = 1
+// An answer takes a millisecond, or 10 s behind a locked database. After this the bridge is hung.
+const answerMs = 15_000
+// Events kept while the bridge is down: some minutes of a busy agent.
+const backlogLimit = 1000
+
+/** The plugin's end of `deskhand bridge`. */
+export class Bridge {
+  /**
+   * The last rules received. They stay in force while the bridge is down.
+   * @type {Rules | undefined}
+   */
+  rules
+  #up = false
+  #lastId = 0
+  /** @type {Map<number, (reply?: Reply) => void>} */
+  #waiting = new Map()
+  /** @type {Message[]} */
+  #backlog = []
+  /** @type {Child | undefined} */
+  #child
+
+  /**
+   * @param {string} command
+   * @param {string} home
+   * @param {() => LiveSession[]} liveSessions
+   */
+  constructor(command, home, liveSessions) {
+    /** @type {Promise<void>} */
+    this.started = new Promise((resolve, reject) => {
+      this.#child = new Child(command, ['bridge'], home, {
+        line: (text) => {
+          /** @type {Reply} */
+          const reply = JSON.parse(text)
+          if (reply.id) this.#waiting.get(reply.id)?.(reply)
+          if (reply.ping) this.send({ type: 'pong' })
+          if (!reply.rules) return
+          this.rules = reply.rules
+          if (this.#up) return
+          this.#up = true
+          this.send({ type: 'hello', protocol, pid: process.pid })
+          for (const message of this.#backlog.splice(0)) this.send(message)
+          this.send({ type: 'sessions', sessions: liveSessions() })
+          resolve()
+        },
+        end: (why) => {
+          this.#up = false
+          for (const answer of this.#waiting.values()) answer()
+          reject(new Error(`cannot start "${command} bridge": ${why}. Mend what it reported, or run "deskhand setup dsh" again`))
+        },
+      })
+    })
+  }
+
+  /** @param {Message} message */
+  send(message) {
+    if (this.#up) this.#child?.write(JSON.stringify(message))
+    else if (this.#backlog.push(message) > backlogLimit) this.#backlog.shift()
+  }
+
+  /**
+   * Asks a question. There is no reply if the bridge is down, dies or hangs.
+   * @param {Message} message
+   * @param {{patient?: boolean}} [options] patient: the answer waits for a person
+   * @returns {Promise<Reply | undefined>}
+   */
+  ask(message, { patient = false } = {}) {
+    if (!this.#up) return Promise.resolve(undefined)
+    const id = ++this.#lastId
+    return new Promise((resolve) => {
+      const timer = patient ? undefined : setTimeout(() => this.#child?.restart(), answerMs)
+      this.#waiting.set(id, (reply) => {
+        clearTimeout(timer)
+        this.#waiting.delete(id)
+        resolve(reply)
+      })
+      this.send({ ...message, id })
+    })
+  }
+
+  /** Says goodbye, so that the bridge does not take the end of its input for a crash. */
+  async close() {
+    this.send({ type: 'bye' })
+    await this.#child?.close()
+  }
+}

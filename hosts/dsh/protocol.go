@@ -1,0 +1,55 @@
+package dsh
+
+import (
+	"encoding/json"
+
+	"deskhand/attention"
+	"deskhand/safety"
+)
+
+// protocol rises with each change that an installed plugin could not follow. It must equal
+// the one in plugin/bridge.js; plugin/types.d.ts has the same messages.
+const protocol = 1
+
+// message is a line from the plugin. One with an ID gets a reply with that ID.
+type message struct {
+	Type string `json:"type"`
+	ID   int    `json:"id"`
+
+	Protocol int                     `json:"protocol"` // hello
+	PID      int                     `json:"pid"`
+	Sessions []attention.LiveSession `json:"sessions"` // sessions
+	Event    event                   `json:"event"`    // event
+	Tools    []safety.ToolInfo       `json:"tools"`    // tools
+	Tool     string                  `json:"tool"`     // check, held
+	Input    json.RawMessage         `json:"input"`
+	Cwd      string                  `json:"cwd"`
+	Text     string                  `json:"text"`
+	Approval string                  `json:"approval"` // settled, decide
+	Allow    bool                    `json:"allow"`
+}
+
+// reply is a line to the plugin.
+type reply struct {
+	ID      int    `json:"id,omitempty"`
+	Ping    bool   `json:"ping,omitempty"`
+	Rules   *rules `json:"rules,omitempty"`
+	Refusal string `json:"refusal,omitempty"`
+	Held    *held  `json:"held,omitempty"`
+	Level   string `json:"level,omitempty"`
+}
+
+// rules are pushed at the start and on each change, so that the plugin can do without the bridge.
+type rules struct {
+	safety.Rules
+	// Unjudged refuses the Inspected tools while the bridge is down, since only it can judge their arguments.
+	Unjudged string `json:"unjudged"`
+}
+
+// held is a pending approval, for dsh's prompt.
+type held struct {
+	ID       string `json:"id"`
+	Question string `json:"question"`
+	// InsteadOfRetry is what to tell the model if the call must not simply be made again.
+	InsteadOfRetry string `json:"insteadOfRetry,omitempty"`
+}
