@@ -1,0 +1,117 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"deskhand/config"
+	"deskhand/hosts/setup"
+)
+
+func init() {
+	var options setup.Options
+	var printOnly bool
+	names := strings.Join(setup.Names(), ", ")
+	command := &cobra.Command{
+		Use:       "setup HOST",
+		Short:     "Register deskhand with an agent host",
+		Long:      "Register deskhand's server, and its hooks or plugin, with one of: " + names + ".\nThe rest of each file stays as it is, and a backup is kept beside it.",
+		ValidArgs: setup.Names(),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return fmt.Errorf("name one host: %s", names)
+			}
+			plan, err := planSetup(args[0], options)
+			if err != nil {
+				return err
+			}
+			if printOnly {
+				printPlan(cmd.OutOrStdout(), plan, options.Remove)
+				return nil
+			}
+			if err := plan.Apply(); err != nil {
+				return err
+			}
+			reportSetup(cmd.OutOrStdout(), plan, options.Remove)
+			return nil
+		},
+	}
+	command.Flags().BoolVar(&printOnly, "print", false, "show deskhand's entries and their files, and change nothing")
+	command.Flags().BoolVar(&options.Remove, "remove", false, "take deskhand out again; its settings and state stay")
+	command.Flags().StringVar(&options.Display, "display", "", "the agent's desktop: auto, virtual or :N (default auto; virtual for dsh without its web page)")
+	root.AddCommand(command)
+}
+
+func planSetup(host string, options setup.Options) (plan setup.Plan, err error) {
+	if !regexp.MustCompile(`^(|auto|virtual|:\d+(\.\d+)?)$`).MatchString(options.Display) {
+		return plan, fmt.Errorf("--display is %q; give auto, virtual or a display such as :1", options.Display)
+	}
+	if options.Command, err = installedPath(); err != nil {
+		return plan, err
+	}
+	if home := strings.TrimSpace(os.Getenv("DESKHAND_HOME")); home != "" {
+		if options.Home, err = filepath.Abs(config.ExpandTilde(home)); err != nil {
+			return plan, err
+		}
+	}
+	return setup.New(host, options)
+}
+
+// installedPath is this program's path. It prefers the one on PATH, which may be a link that
+// outlives an upgrade.
+func installedPath() (string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	if onPath, err := exec.LookPath("deskhand"); err == nil {
+		found, _ := os.Stat(onPath)
+		running, _ := os.Stat(self)
+		if os.SameFile(found, running) {
+			return onPath, nil
+		}
+	}
+	return self, nil
+}
+
+func printPlan(out io.Writer, plan setup.Plan, remove bool) {
+	for _, change := range plan.Changes {
+		switch {
+		case remove && change.Needed():
+			fmt.Fprintln(out, "would take deskhand out of", change.Path)
+		case !remove && change.Entry != "":
+			fmt.Fprintf(out, "# %s\n%s\n", change.Path, change.Entry)
+		}
+	}
+}
+
+func reportSetup(out io.Writer, plan setup.Plan, remove bool) {
+	changed := false
+	for _, change := range plan.Changes {
+		switch {
+		case change.Deletes():
+			fmt.Fprintln(out, "deleted", change.Path)
+		case change.BacksUp():
+			fmt.Fprintf(out, "updated %s (backup: %s)\n", change.Path, filepath.Base(change.Path)+setup.BackupSuffix)
+		case change.Needed():
+			fmt.Fprintln(out, "wrote", change.Path)
+		}
+		changed = changed || change.Needed()
+	}
+	switch {
+	case !changed && remove:
+		fmt.Fprintln(out, "deskhand is not set up there; nothing was changed.")
+	case !changed:
+		fmt.Fprintln(out, "deskhand is set up already; nothing was changed.")
+	}
+	if !remove {
+		fmt.Fprintln(out, strings.Join(plan.Advice, "\n"))
+	}
+}
