@@ -1,0 +1,88 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"image"
+
+	"github.com/spf13/cobra"
+
+	"deskhand/desktop"
+	"deskhand/platform"
+	"deskhand/server"
+	"deskhand/tools"
+)
+
+const (
+	autoDisplay    = "auto"
+	virtualDisplay = "virtual"
+	// A screen must hold a dialog, and an 8K one already takes 130 MB a frame.
+	smallestSide = 200
+	largestSide  = 8192
+)
+
+// displayFlags choose the desktop.
+type displayFlags struct {
+	display string
+	size    screenSize
+}
+
+func (f *displayFlags) addTo(command *cobra.Command) {
+	command.Flags().StringVar(&f.display, "display", autoDisplay, "auto (your desktop, else a virtual one), virtual, or an X display such as :1")
+	command.Flags().Var(&f.size, "size", "the virtual desktop's size (default 1280x800)")
+}
+
+// screenSize is a flag written as WxH.
+type screenSize struct{ image.Point }
+
+func (s *screenSize) Set(text string) error {
+	_, err := fmt.Sscanf(text+"\n", "%dx%d\n", &s.X, &s.Y)
+	if err != nil || min(s.X, s.Y) < smallestSide || max(s.X, s.Y) > largestSide {
+		return fmt.Errorf("write it as 1280x800, each side from %d to %d", smallestSide, largestSide)
+	}
+	return nil
+}
+
+func (s *screenSize) String() string {
+	if s.X == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%dx%d", s.X, s.Y)
+}
+
+func (*screenSize) Type() string { return "WxH" }
+
+// opener connects to a desktop. Each system's file has newOpener, which makes one from the flags.
+type opener func(context.Context) (platform.Backend, error)
+
+// session is the tools on one desktop.
+type session struct {
+	*app
+	desktop *desktop.Desktop
+	toolbox server.Toolbox
+}
+
+// openSession touches no display: that waits for the first call that needs one.
+func openSession(ctx context.Context, flags displayFlags) (*session, error) {
+	open, separate, err := newOpener(flags)
+	if err != nil {
+		return nil, err
+	}
+	a, err := openApp(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if separate {
+		a.guard.UseSeparateDisplay()
+	}
+	a.settings.Watch(ctx, nil)
+	d := desktop.New(desktop.Options{Open: open, Settings: a.settings.Current, Guard: a.guard})
+	all := tools.All(tools.Parts{Desktop: d, Guard: a.guard, Settings: a.settings, Supervisor: a.supervisor})
+	return &session{app: a, desktop: d, toolbox: server.Toolbox{Tools: all, Guard: a.guard, Settings: a.settings}}, nil
+}
+
+// Close releases all input, and ends a virtual desktop.
+func (s *session) Close() {
+	_ = s.desktop.Close()
+	s.app.Close()
+}

@@ -1,0 +1,139 @@
+package desktop
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+	"strings"
+
+	"deskhand/platform"
+	"deskhand/safety"
+)
+
+// Click presses a mouse button on a target.
+type Click struct {
+	Target
+	Button     platform.MouseButton
+	Count      int
+	Modifiers  platform.Modifiers
+	Background bool
+}
+
+// Check implements Step.
+func (c Click) Check() error { return c.require() }
+
+func (c Click) do(ctx context.Context, r *run) (string, error) {
+	sp, err := r.locate(ctx, c.Target, approach{background: c.Background}, isOperable)
+	if err != nil {
+		return "", err
+	}
+	words, err := r.click(ctx, sp, c, false)
+	if err != nil {
+		return "", err
+	}
+	note := fmt.Sprintf("%sclicked %s in %s", c.manner(), words, appName(sp.window))
+	inPopup := func(p platform.Popup) bool { return sp.point.In(p.Bounds) }
+	if slices.ContainsFunc(filter(sp.Elements, sp.inPopup), isMenuPart) && !slices.ContainsFunc(sp.window.Popups, inPopup) && (sp.element == nil || !isMenuPart(*sp.element)) {
+		note += " (a menu was open, so the click may only have closed it)"
+	}
+	return note, nil
+}
+
+// manner gives what sets a click apart, such as "ctrl+right-double-".
+func (c Click) manner() string {
+	var words string
+	if c.Modifiers != 0 {
+		words = platform.Chord{Modifiers: c.Modifiers}.String() + "+"
+	}
+	words += [...]string{platform.LeftButton: "", platform.MiddleButton: "middle-", platform.RightButton: "right-"}[c.Button]
+	return words + [...]string{"", "", "double-", "triple-"}[min(c.Count, 3)]
+}
+
+// click aims at a spot, finds what is really there and presses it. It gives that thing's name.
+func (r *run) click(ctx context.Context, sp spot, c Click, leadsUp bool) (string, error) {
+	how := approach{background: c.Background}
+	left, err := r.aim(ctx, sp, how)
+	if err != nil {
+		return "", err
+	}
+	h, err := r.hitAt(ctx, sp)
+	if err != nil {
+		return "", err
+	}
+	if err := r.checkHit(sp, h); err != nil {
+		return "", err
+	}
+	st := stroke{how: how, leadsUp: leadsUp, lit: sp.litBy(left, sp.point), action: r.clickAction(sp, c, h)}
+	words, area := sp.words, image.Rectangle{Min: sp.point, Max: sp.point}.Inset(-pointSize)
+	pressed, found := h.operable()
+	if found {
+		area = pressed.Bounds
+		st.opensWindow = acts(pressed) && c.Button == platform.LeftButton && promisesDialog(pressed.Name)
+		if sp.element == nil {
+			words += " on " + r.mention(sp.scene, pressed)
+		}
+	}
+	st.action.Picture = r.pictureOf(ctx, sp.scene, area)
+	st.send = func(ctx context.Context, h hands) error {
+		if h.cursor != nil {
+			h.cursor.Pulse()
+		}
+		if c.Background && found && c.manner() == "" && !isField(pressed) {
+			if err := h.tree.Press(ctx, sp.window, pressed.Ref); !errors.Is(err, platform.ErrUnsupported) {
+				return err
+			}
+		}
+		return within(ctx, func(ctx context.Context) error { return h.click(ctx, c) })
+	}
+	return words, r.perform(ctx, sp.scene, st)
+}
+
+func (r *run) clickAction(sp spot, c Click, h hit) safety.Action {
+	action := safety.Action{Verb: safety.Click, Controls: h.controls, Unverified: h.blind, Detail: strings.TrimRight(c.manner(), "-+")}
+	if h.blind {
+		action.Detail = strings.TrimSpace(action.Detail + " at " + at(sp.point))
+	}
+	// A menu's Paste and Copy work on the field that has the caret.
+	if e, _ := h.operable(); isMenuPart(e) && r.snapshots[sp.window.ID] != nil && r.snapshots[sp.window.ID].inPassword {
+		action.Controls = append(action.Controls, safety.Control{Role: string(platform.Password), Password: true})
+	}
+	return action
+}
+
+// promisesDialog goes by the convention that such a command's name ends in an ellipsis.
+func promisesDialog(name string) bool {
+	return strings.HasSuffix(name, "...") || strings.HasSuffix(name, "…")
+}
+
+// litBy gives the buttons that light up or fade as the pointer and the focus move between points.
+func (s *scene) litBy(points ...image.Point) []image.Rectangle {
+	var lit []image.Rectangle
+	for _, e := range s.Elements {
+		pointedAt := slices.ContainsFunc(points, func(p image.Point) bool { return p.In(e.Bounds) })
+		if isControl(e) && !isField(e) && (pointedAt || e.State.Has(platform.Focused)) {
+			lit = append(lit, e.Bounds.Inset(-3)) // with its shadow
+		}
+	}
+	return lit
+}
+
+func (h hands) click(ctx context.Context, c Click) error {
+	if c.Modifiers != 0 {
+		if err := h.input.Hold(ctx, c.Modifiers, true); err != nil {
+			return err
+		}
+	}
+	for n := 1; n <= max(c.Count, 1); n++ {
+		for _, down := range []bool{true, false} {
+			if err := h.input.Button(ctx, c.Button, down, n); err != nil {
+				return err
+			}
+		}
+	}
+	if c.Modifiers != 0 {
+		return h.input.Hold(ctx, c.Modifiers, false)
+	}
+	return nil
+}

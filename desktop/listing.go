@@ -1,0 +1,130 @@
+package desktop
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"deskhand/platform"
+)
+
+// Which elements the model is shown, and in what order.
+
+var (
+	// isControl: something to operate, listed even without a name.
+	isControl = hasRole(platform.Button, platform.Toggle, platform.Checkbox, platform.Radio, platform.Link,
+		platform.Text, platform.Password, platform.Terminal, platform.Combobox, platform.Slider,
+		platform.Spinner, platform.Tab, platform.MenuItem, platform.Item, platform.Cell)
+	// isPane: something to scroll or read as a whole, listed even without a name.
+	isPane = hasRole(platform.Document, platform.Table, platform.List, platform.Dialog)
+	// isFurniture: never worth a line.
+	isFurniture = hasRole(platform.Scrollbar, platform.Menubar, platform.Toolbar)
+	isStatic    = hasRole(platform.Label, platform.Image, platform.Group, platform.Heading)
+)
+
+func (s *scene) worthListing(e platform.Element) bool {
+	switch {
+	case isFurniture(e):
+		return false
+	case isControl(e) || isPane(e):
+		return true
+	case strings.TrimSpace(e.Name+e.Value) == "":
+		return e.State.Has(platform.Clickable | platform.Editable)
+	case !isStatic(e) || e.State.Has(platform.Clickable|platform.Editable):
+		return true
+	}
+	// A button's caption, or a link's text, is already on its parent's line.
+	i, ok := s.index[e.Parent]
+	if !ok {
+		return true
+	}
+	parent := s.Elements[i]
+	return isPane(parent) || isFurniture(parent) || !strings.Contains(parent.Name+"\n"+parent.Value, e.Name+e.Value)
+}
+
+// readingOrder gives the elements worth listing. Siblings go by rows as a person reads
+// them, since toolkits keep them in any order; a document's own order already is that.
+func (s *scene) readingOrder() []platform.Element {
+	children := map[platform.Ref][]platform.Element{}
+	for _, e := range s.Elements {
+		parent := e.Parent
+		if _, ok := s.index[parent]; !ok {
+			parent = ""
+		}
+		children[parent] = append(children[parent], e)
+	}
+	var listed []platform.Element
+	var visit func(parent platform.Ref, inDocument bool)
+	visit = func(parent platform.Ref, inDocument bool) {
+		siblings := children[parent]
+		delete(children, parent)
+		if !inDocument {
+			sortByRows(siblings)
+		}
+		for _, e := range siblings {
+			if s.worthListing(e) {
+				listed = append(listed, e)
+			}
+			visit(e.Ref, inDocument || e.Role == platform.Document)
+		}
+	}
+	visit("", false)
+	return listed
+}
+
+const (
+	// firstLine is how far down a tall element its first line reaches, in pixels.
+	firstLine = 40
+	// rowSlack is how far apart the middles of elements in one row may be: under half a line.
+	rowSlack = 7
+)
+
+func sortByRows(elements []platform.Element) {
+	level := func(e platform.Element) int { return e.Bounds.Min.Y + min(e.Bounds.Dy(), firstLine)/2 }
+	slices.SortStableFunc(elements, func(a, b platform.Element) int { return cmp.Compare(level(a), level(b)) })
+	for len(elements) > 0 {
+		n := 1
+		for n < len(elements) && level(elements[n])-level(elements[0]) <= rowSlack {
+			n++
+		}
+		slices.SortStableFunc(elements[:n], func(a, b platform.Element) int { return cmp.Compare(a.Bounds.Min.X, b.Bounds.Min.X) })
+		elements = elements[n:]
+	}
+}
+
+// maxBlankCells is how many of a sheet's empty cells are listed. A screenful is some
+// eight hundred, which would crowd out everything else.
+const maxBlankCells = 60
+
+func isBlankCell(e platform.Element) bool {
+	return e.Role == platform.Cell && e.Value == "" && !e.State.Has(platform.Selected|platform.Focused) && isAddress(e.Name)
+}
+
+// isAddress reports whether a name is a cell's address, such as "AB12".
+func isAddress(name string) bool {
+	row := strings.TrimLeft(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
+	return row != "" && row != name && strings.Trim(row, "0123456789") == ""
+}
+
+// thinBlankCells keeps the empty cells nearest the top left, and gives the others apart.
+func thinBlankCells(elements []platform.Element) (kept, dropped []platform.Element) {
+	blank := filter(elements, isBlankCell)
+	if len(blank) <= maxBlankCells {
+		return elements, nil
+	}
+	origin := blank[0].Bounds.Min
+	// Cells are wide and low, so a step down counts for more: that keeps a block, not a column.
+	distance := func(e platform.Element) int { return max(e.Bounds.Min.X-origin.X, 2*(e.Bounds.Min.Y-origin.Y)) }
+	slices.SortStableFunc(blank, func(a, b platform.Element) int { return cmp.Compare(distance(a), distance(b)) })
+	far := refSet(blank[maxBlankCells:])
+	return filter(elements, func(e platform.Element) bool { return !far[e.Ref] }),
+		filter(elements, func(e platform.Element) bool { return far[e.Ref] })
+}
+
+func refSet(elements []platform.Element) map[platform.Ref]bool {
+	set := make(map[platform.Ref]bool, len(elements))
+	for _, e := range elements {
+		set[e.Ref] = true
+	}
+	return set
+}

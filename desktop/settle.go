@@ -1,0 +1,220 @@
+package desktop
+
+import (
+	"context"
+	"errors"
+	"image"
+	"slices"
+	"time"
+
+	"deskhand/platform"
+)
+
+const (
+	// quietTime without news ends a burst of activity: two frames at 60 Hz.
+	quietTime = 34 * time.Millisecond
+	// burstLimit is when to read the window though news keeps coming.
+	burstLimit = 400 * time.Millisecond
+	// reactionLimit is how long an application that has shown nothing gets to start, before
+	// the answer is "no visible change". Timers for submenus and search fields are just under it.
+	reactionLimit = 300 * time.Millisecond
+	// windowLimit is how long a promised dialog may take to appear, or a new one to fill.
+	windowLimit = 2500 * time.Millisecond
+	// settleLimit is when to report a window that never stops changing, such as a running log.
+	settleLimit = 1500 * time.Millisecond
+	// animationSlack lets an animation's repaints wobble, in pixels, and still count as one place.
+	animationSlack = 8
+	// maxPlaces bounds the list of repainted places in a window that is all movement.
+	maxPlaces = 64
+)
+
+// watcher sorts an application's signs of life into news and mere animation. A caret, a
+// spinner or a fading highlight repaints one small place again and again: only the first
+// time is news.
+type watcher struct {
+	screen, tree <-chan platform.Change
+	view         image.Rectangle
+	places       []image.Rectangle
+	// sweeping: a large place was repainted again, as in scrolling.
+	sweeping bool
+}
+
+func (r *run) watch(ctx context.Context, s *scene) (w *watcher, err error) {
+	w = &watcher{view: s.window.View()}
+	if w.screen, err = r.system.Screen.Watch(ctx, s.window); err != nil && !errors.Is(err, platform.ErrUnsupported) {
+		return nil, err
+	}
+	if s.Lag > 0 {
+		w.tree, _ = r.system.Tree.Watch(ctx, s.window) // without it, Lag alone is waited out
+	}
+	return w, nil
+}
+
+func (w *watcher) isNews(c platform.Change) bool {
+	if c.Kind != platform.PixelsChanged {
+		return true
+	}
+	if !slices.ContainsFunc(w.places, c.Area.In) && len(w.places) < maxPlaces {
+		w.places = append(w.places, c.Area.Inset(-animationSlack))
+		return true
+	}
+	w.sweeping = w.sweeping || 8*c.Area.Dx()*c.Area.Dy() > w.view.Dx()*w.view.Dy()
+	return false
+}
+
+// news waits up to d for news, and takes in all that has already come.
+func (w *watcher) news(ctx context.Context, d time.Duration) bool {
+	timer := time.NewTimer(d)
+	defer timer.Stop()
+	found := false
+	for {
+		timeUp := timer.C
+		if len(w.screen)+len(w.tree) > 0 {
+			timeUp = nil
+		} else if found {
+			return true
+		}
+		select {
+		case c, ok := <-w.screen:
+			if !ok {
+				w.screen = nil
+			}
+			found = ok && w.isNews(c) || found
+		case _, ok := <-w.tree:
+			if !ok {
+				w.tree = nil
+			}
+			found = ok || found
+		case <-timeUp:
+			return false
+		case <-ctx.Done():
+			return false
+		}
+	}
+}
+
+// quiet waits until there has been no news for d.
+func (w *watcher) quiet(ctx context.Context, d time.Duration) {
+	for limit := time.Now().Add(burstLimit); w.news(ctx, d) && time.Now().Before(limit); {
+		continue
+	}
+}
+
+// settle waits until the application has finished with a stroke, and goes with any window
+// that it opened. It reports whether elements or windows changed.
+func (r *run) settle(ctx context.Context, w *watcher, before *scene, st stroke) (changed bool, err error) {
+	windowsBefore := r.windows
+	patience := reactionLimit
+	if st.opensWindow {
+		patience = windowLimit
+	}
+	begun := time.Now()
+	err = r.untilStill(ctx, w, before, func(now *scene) time.Duration {
+		rearranged := len(missingFrom(windowsBefore, r.windows))+len(missingFrom(r.windows, windowsBefore)) > 0
+		changed = rearranged || !now.same(before) || now.window.Bounds != before.window.Bounds || now.window.State != before.window.State
+		reacted := changed || !before.hasTree && len(w.places) > 0
+		if st.opensWindow {
+			reacted = rearranged || len(filter(now.Elements, hasRole(platform.Dialog))) > len(filter(before.Elements, hasRole(platform.Dialog)))
+		}
+		if reacted {
+			return 0
+		}
+		return patience - time.Since(begun)
+	})
+	if err != nil || r.busy {
+		return changed, err
+	}
+	if _, open := r.window(before.window.ID); !open && before.window.ID != platform.WholeScreen {
+		changed = true
+	}
+	opened := r.follow(windowsBefore, before.window)
+	if r.onScreen || r.active == before.window.ID {
+		return changed, nil
+	}
+	// The window that takes over is still drawing, or still busy with the dialog's answer.
+	windowsBefore = r.windows
+	next, _ := r.window(r.active)
+	err = r.awaitWindow(ctx, next, opened && before.hasTree)
+	r.follow(windowsBefore, next)
+	return true, err
+}
+
+// awaitWindow waits until a window has stopped changing, and has elements if they are expected.
+func (r *run) awaitWindow(ctx context.Context, w platform.Window, expectTree bool) error {
+	ctx, stopWatching := context.WithCancel(ctx)
+	defer stopWatching()
+	blank := newScene(w, space{}, platform.Reading{})
+	watch, err := r.watch(ctx, blank)
+	if errors.Is(err, platform.ErrGone) {
+		return r.refresh(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	begun := time.Now()
+	return r.untilStill(ctx, watch, blank, func(now *scene) time.Duration {
+		if now.hasTree || !expectTree || time.Since(begun) > windowLimit {
+			return 0
+		}
+		return pollInterval
+	})
+}
+
+// untilStill reads a window until a reading is known to be of a window at rest: either
+// nothing happened while it was taken, or it equals the one before. more may then ask to
+// wait longer for something that has not shown yet.
+func (r *run) untilStill(ctx context.Context, w *watcher, start *scene, more func(*scene) time.Duration) error {
+	window, lag := start.window, start.Lag
+	var last *scene
+	for limit := time.Now().Add(settleLimit); ; {
+		w.sweeping = false
+		// Once before, so that the quiet starts when the input has been read, and once after,
+		// since an application that is building a dialog is quiet too.
+		err := r.sync(ctx, window)
+		if err == nil {
+			w.quiet(ctx, max(quietTime, lag))
+			err = r.sync(ctx, window)
+		}
+		if r.busy = errors.Is(err, platform.ErrFrozen); err != nil && !r.busy {
+			return err
+		}
+		if err := r.refresh(ctx); err != nil {
+			return err
+		}
+		current, open := r.window(window.ID)
+		if r.busy || !open && window.ID != platform.WholeScreen || !r.allowed(current) {
+			return nil
+		}
+		now, err := r.sceneOf(ctx, window.ID)
+		if err != nil {
+			return err
+		}
+		stirred := w.news(ctx, 0) || w.sweeping || now.Lag > lag
+		lag = now.Lag
+		wait := more(now)
+		switch {
+		case stirred && (last == nil || !now.same(last)) && time.Now().Before(limit):
+		case wait > 0:
+			w.news(ctx, wait)
+		default:
+			return ctx.Err()
+		}
+		last = now
+	}
+}
+
+// noteRepaint compares a window's pixels with those from before a stroke.
+func (r *run) noteRepaint(ctx context.Context, id platform.WindowID, before *image.RGBA, lit []image.Rectangle) bool {
+	s := r.scenes[id]
+	if before == nil || s == nil {
+		return false
+	}
+	after, err := r.capture(ctx, s.window)
+	if err != nil {
+		return false
+	}
+	area := changedArea(before, after, lit)
+	r.repainted[id] = r.repainted[id].Union(area)
+	r.highlighted = r.highlighted || area.Empty() && !changedArea(before, after, nil).Empty()
+	return !area.Empty()
+}

@@ -1,0 +1,115 @@
+package server
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"log/slog"
+	"slices"
+	"time"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	mcpserver "github.com/mark3labs/mcp-go/server"
+
+	"deskhand/safety"
+)
+
+const (
+	// questionKey names our one question among a result's input requests.
+	questionKey = "approval"
+	// actReserve is what a question leaves of the call's time, to act on a yes.
+	actReserve = 8 * time.Second
+	// answerPoll is how soon an answer given in the console or a terminal is noticed.
+	answerPoll = 250 * time.Millisecond
+)
+
+// The form has a field because some hosts accept an empty one without asking anybody.
+var questionSchema = json.RawMessage(`{"type":"object","properties":{"allow":{"type":"boolean","title":"Allow this once"}},"required":["allow"]}`)
+
+// handler runs calls, and puts a held action to the user where the host can ask. The call
+// has returned by then, so the desktop is free; after an answer it is simply made again.
+type handler struct {
+	box    Toolbox
+	server *mcpserver.MCPServer
+}
+
+func (h handler) call(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	ctx, cancel := context.WithTimeout(ctx, callLimit)
+	defer cancel()
+	arguments, err := json.Marshal(request.GetRawArguments())
+	if err != nil {
+		return nil, err
+	}
+	// From protocol 2026-07-28 on, the host repeats the call with the answer attached.
+	unanswered := ""
+	if id := request.Params.RequestState; id != "" && !h.decide(ctx, id, mcpserver.ElicitationResponse(request.Params.InputResponses, questionKey)) {
+		unanswered = id
+	}
+	for {
+		result, err := h.box.Call(ctx, request.Params.Name, arguments)
+		held, isHeld := errors.AsType[*safety.Held](err)
+		if !isHeld || held.ID == unanswered || !canAsk(ctx) {
+			return toolResult(result, err), nil
+		}
+		question := mcp.ElicitationParams{Message: held.Question, RequestedSchema: questionSchema}
+		if mcpserver.IsModernRequest(ctx) {
+			return mcpserver.NewInputRequestBuilder(held.ID).Elicit(questionKey, question).ToolResult(), nil
+		}
+		if !h.ask(ctx, held.ID, question) {
+			return toolResult(result, err), nil
+		}
+	}
+}
+
+// canAsk reports whether the host can show a form.
+func canAsk(ctx context.Context) bool {
+	var capabilities mcp.ClientCapabilities
+	if info := mcpserver.RequestProtocolInfoFromContext(ctx); info != nil && info.ClientCapabilities != nil {
+		capabilities = *info.ClientCapabilities
+	} else if session, ok := mcpserver.ClientSessionFromContext(ctx).(mcpserver.SessionWithClientInfo); ok {
+		capabilities = session.GetClientCapabilities()
+	}
+	asks := capabilities.Elicitation
+	return asks != nil && (asks.Form != nil || asks.URL == nil)
+}
+
+// ask reports whether the owner answered in time, here or anywhere else.
+func (h handler) ask(ctx context.Context, id string, question mcp.ElicitationParams) bool {
+	deadline, _ := ctx.Deadline()
+	asking, stop := context.WithDeadline(ctx, deadline.Add(-actReserve))
+	defer stop()
+	go func() {
+		defer stop()
+		for h.pending(asking, id) {
+			select {
+			case <-time.After(answerPoll):
+			case <-asking.Done():
+				return
+			}
+		}
+	}()
+	answer, err := h.server.RequestElicitation(asking, mcp.ElicitationRequest{Params: question})
+	return err == nil && h.decide(ctx, id, answer) || ctx.Err() == nil && !h.pending(ctx, id)
+}
+
+func (h handler) pending(ctx context.Context, id string) bool {
+	approvals, err := h.box.Guard.Pending(ctx)
+	return err != nil || slices.ContainsFunc(approvals, func(a safety.Approval) bool { return a.ID == id })
+}
+
+// decide records the user's answer. A dismissed form is none: the approval stays open.
+func (h handler) decide(ctx context.Context, id string, answer *mcp.ElicitationResult) bool {
+	if answer == nil || answer.Action == mcp.ElicitationResponseActionCancel {
+		return false
+	}
+	var form struct {
+		Allow bool `json:"allow"`
+	}
+	content, err := json.Marshal(answer.Content)
+	allow := answer.Action == mcp.ElicitationResponseActionAccept && err == nil && json.Unmarshal(content, &form) == nil && form.Allow
+	if err := h.box.Guard.Decide(ctx, id, allow, "host"); err != nil {
+		slog.Warn("could not record the owner's answer", "approval", id, "error", err)
+		return false
+	}
+	return true
+}

@@ -1,0 +1,92 @@
+package server
+
+import (
+	"context"
+	_ "embed" // the instructions
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"io"
+	"log/slog"
+	"slices"
+	"sync"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	mcpserver "github.com/mark3labs/mcp-go/server"
+
+	"deskhand/config"
+	"deskhand/refusal"
+	"deskhand/tools"
+)
+
+//go:embed instructions.md
+var instructions string
+
+// workers is how many calls can be in flight. They take turns at the desktop, but waits and
+// questions to the owner must not leave a host's other agents without a worker.
+const workers = 32
+
+// Serve speaks MCP until in closes, out breaks or ctx ends. Calls under way are cancelled first.
+func Serve(ctx context.Context, box Toolbox, version string, in io.Reader, out io.Writer) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+
+	// mcp-go's own filter would answer a denied tool with "not found", and the model would look for it elsewhere.
+	hooks := &mcpserver.Hooks{}
+	hooks.AddAfterListTools(func(_ context.Context, _ any, _ *mcp.ListToolsRequest, list *mcp.ListToolsResult) {
+		listed := box.listed()
+		list.Tools = slices.DeleteFunc(list.Tools, func(t mcp.Tool) bool { return !slices.Contains(listed, t.Name) })
+	})
+	s := mcpserver.NewMCPServer("deskhand", version,
+		mcpserver.WithToolCapabilities(true), mcpserver.WithInstructions(instructions), mcpserver.WithHooks(hooks))
+	for _, t := range box.Tools {
+		tool, err := describe(t)
+		if err != nil {
+			return err
+		}
+		s.AddTool(tool, handler{box: box, server: s}.call)
+	}
+	announceChanges(ctx, box, s)
+
+	stdio := mcpserver.NewStdioServer(s)
+	mcpserver.WithWorkerPoolSize(workers)(stdio)
+	stdio.SetErrorLogger(slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn))
+	err := stdio.Listen(ctx, &boundedLines{source: in}, hangUpWriter{Writer: out, hangUp: cancel})
+	if ctx.Err() != nil || errors.Is(err, io.EOF) {
+		return nil //nolint:nilerr // the host went, or the owner ended us: neither is a failure
+	}
+	return err
+}
+
+func describe(t tools.Tool) (mcp.Tool, error) {
+	schema, err := json.Marshal(t.Schema)
+	tool := mcp.NewToolWithRawSchema(t.Name, t.Description, schema)
+	if t.ReadOnly {
+		tool.Annotations.ReadOnlyHint = new(true)
+	}
+	return tool, err
+}
+
+// announceChanges tells the host when the settings change the list of tools.
+func announceChanges(ctx context.Context, box Toolbox, s *mcpserver.MCPServer) {
+	var mu sync.Mutex
+	known := box.listed()
+	box.Settings.Watch(ctx, func(_, _ config.Settings) {
+		mu.Lock()
+		defer mu.Unlock()
+		if now := box.listed(); !slices.Equal(now, known) {
+			known = now
+			s.SendNotificationToAllClients(mcp.MethodNotificationToolsListChanged, nil)
+		}
+	})
+}
+
+func toolResult(result tools.Result, err error) *mcp.CallToolResult {
+	if err != nil {
+		return mcp.NewToolResultError(refusal.From(err).Error())
+	}
+	if result.JPEG != nil {
+		return mcp.NewToolResultImage(result.Text, base64.StdEncoding.EncodeToString(result.JPEG), "image/jpeg")
+	}
+	return mcp.NewToolResultText(result.Text)
+}

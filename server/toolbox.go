@@ -1,0 +1,67 @@
+// Package server offers the tools over MCP on stdio.
+package server
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"deskhand/config"
+	"deskhand/refusal"
+	"deskhand/safety"
+	"deskhand/spelling"
+	"deskhand/tools"
+)
+
+// callLimit ends a call before its host does: dsh, Codex and the TypeScript SDK give up at 60 s.
+const callLimit = 55 * time.Second
+
+// Toolbox is the tools under the owner's rules, with no protocol round them.
+type Toolbox struct {
+	Tools    []tools.Tool
+	Guard    *safety.Guard
+	Settings *config.Source
+}
+
+// permit is the one rule for both listing and calling.
+func (b Toolbox) permit(t tools.Tool) error {
+	if t.Offered != nil && !t.Offered(b.Settings.Current()) {
+		return refusal.New(refusal.ToolDenied, "%s is switched off in the owner's settings. Do without it, or ask the user", t.Name)
+	}
+	return b.Guard.CheckTool(t.Name)
+}
+
+// listed names the tools that the model may see now.
+func (b Toolbox) listed() []string {
+	var names []string
+	for _, t := range b.Tools {
+		if b.permit(t) == nil {
+			names = append(names, t.Name)
+		}
+	}
+	return names
+}
+
+// Call runs one tool. Whatever goes wrong comes back as an error that refusal.From can read.
+func (b Toolbox) Call(ctx context.Context, name string, arguments json.RawMessage) (result tools.Result, err error) {
+	i := slices.IndexFunc(b.Tools, func(t tools.Tool) bool { return t.Name == name })
+	if i < 0 {
+		return result, refusal.New(refusal.InvalidArgument, "there is no tool %.60q; the nearest is %s", name, spelling.Nearest(name, b.listed()))
+	}
+	if err := b.permit(b.Tools[i]); err != nil {
+		return result, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, callLimit)
+	defer cancel()
+	defer func() {
+		if cause := recover(); cause != nil {
+			slog.Error("a tool panicked", "tool", name, "cause", cause, "stack", string(debug.Stack()))
+			err = fmt.Errorf("%s failed through a bug in deskhand, which its log describes. Observe to see where things stand", name)
+		}
+	}()
+	return b.Tools[i].Run(ctx, arguments)
+}

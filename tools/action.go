@@ -1,0 +1,93 @@
+package tools
+
+import (
+	"context"
+	"encoding/json"
+	"reflect"
+	"strings"
+
+	"deskhand/desktop"
+	"deskhand/refusal"
+)
+
+// actionPrefix starts the name of every tool that is also a step of a batch.
+const actionPrefix = "computer_"
+
+// action is an input tool. Its arguments make one step, alone or in a batch.
+type action struct {
+	Tool
+	step func(arguments json.RawMessage) (desktop.Step, error)
+}
+
+// stepArgs are the arguments of an action.
+type stepArgs interface {
+	step() (desktop.Step, error)
+}
+
+func defineAction[Args stepArgs](t Tool) action {
+	t.Schema = schemaOf(reflect.TypeFor[Args]())
+	return action{Tool: t, step: func(arguments json.RawMessage) (desktop.Step, error) {
+		args, err := decode[Args](t.Schema, arguments)
+		if err != nil {
+			return nil, err
+		}
+		return args.step()
+	}}
+}
+
+func (a action) tool(d *desktop.Desktop) Tool {
+	a.Run = func(ctx context.Context, arguments json.RawMessage) (Result, error) {
+		step, err := a.step(arguments)
+		if err != nil {
+			return Result{}, err
+		}
+		return result(d.Act(ctx, step))
+	}
+	return a.Tool
+}
+
+func result(answer desktop.Answer, err error) (Result, error) { return Result(answer), err }
+
+// inWindow is the argument that every action takes.
+type inWindow struct {
+	Window string `json:"window" max:"500" help:"Default: the current window"`
+}
+
+// targetArgs are the three ways to name a target.
+type targetArgs struct {
+	Element *int     `json:"element" min:"0" help:"Its number"`
+	Label   string   `json:"label" max:"500" help:"Its name, or a unique part of it"`
+	X       *float64 `json:"x"`
+	Y       *float64 `json:"y"`
+	inWindow
+}
+
+func (a targetArgs) target() (desktop.Target, error) {
+	target, err := targetOf(a.Window, a.Element, a.X, a.Y)
+	target.Label = strings.TrimSpace(a.Label)
+	return target, err
+}
+
+func targetOf(window string, element *int, x, y *float64) (desktop.Target, error) {
+	target := desktop.Target{Window: window}
+	if (x == nil) != (y == nil) {
+		return target, refusal.New(refusal.InvalidArgument, "a point needs both its x and its y")
+	}
+	if x != nil {
+		target.Point = &desktop.Point{X: *x, Y: *y}
+	}
+	if element != nil {
+		// Taken as absent, it would send text to whatever has the focus.
+		if *element == 0 {
+			return target, refusal.New(refusal.InvalidArgument, "elements are numbered from 1. Leave element out to use label, x and y, or the focus")
+		}
+		target.Element = *element
+	}
+	return target, nil
+}
+
+type deliveryArg struct {
+	Delivery string `json:"delivery" enum:"foreground,background" help:"background leaves pointer and focus alone"`
+}
+
+func (a deliveryArg) background() bool { return a.Delivery == "background" }

@@ -1,0 +1,31 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"deskhand/desktop"
+	"deskhand/refusal"
+)
+
+type appLaunchArgs struct {
+	Name               string `json:"name" max:"500" help:"An installed app's name, not a command line"`
+	BundleID           string `json:"bundle_id" max:"500" help:"Or its id"`
+	Open               string `json:"open" max:"8000" help:"One file or URL"`
+	BringToFront       bool   `json:"bring_to_front"`
+	CreatesNewInstance bool   `json:"creates_new_instance" help:"Even if it is running"`
+}
+
+func appLaunchTool(d *desktop.Desktop) Tool {
+	return define(Tool{
+		Name:        "app_launch",
+		Description: "Start an installed app. Answers with its window, observed, so you can act at once.",
+	}, func(ctx context.Context, args appLaunchArgs) (Result, error) {
+		name := cmp.Or(strings.TrimSpace(args.BundleID), strings.TrimSpace(args.Name))
+		if name == "" {
+			return Result{}, refusal.New(refusal.InvalidArgument, "give name or bundle_id. app_list with installed shows them")
+		}
+		return result(d.Launch(ctx, desktop.Launch{Name: name, Open: args.Open, Front: args.BringToFront, NewInstance: args.CreatesNewInstance}))
+	})
+}

@@ -1,0 +1,62 @@
+package tools
+
+import (
+	"cmp"
+
+	"deskhand/desktop"
+	"deskhand/platform"
+)
+
+// pressArgs are what the three click tools share.
+type pressArgs struct {
+	targetArgs
+	Button    string   `json:"button" enum:"left,middle,right"`
+	Modifiers []string `json:"modifiers" max:"4" help:"Held keys: ctrl, shift, alt, super"`
+	deliveryArg
+}
+
+var buttons = map[string]platform.MouseButton{"left": platform.LeftButton, "middle": platform.MiddleButton, "right": platform.RightButton}
+
+func (a pressArgs) click(usualButton string, count int) (desktop.Step, error) {
+	target, err := a.target()
+	if err != nil {
+		return nil, err
+	}
+	modifiers, err := desktop.ParseModifiers(a.Modifiers)
+	return desktop.Click{
+		Target: target, Button: buttons[cmp.Or(a.Button, usualButton)], Count: count,
+		Modifiers: modifiers, Background: a.background(),
+	}, err
+}
+
+type clickArgs struct {
+	pressArgs
+	Count int `json:"count" min:"1" max:"3" help:"1 to 3"`
+}
+
+func (a clickArgs) step() (desktop.Step, error) { return a.click("left", a.Count) }
+
+func clickAction() action {
+	return defineAction[clickArgs](Tool{
+		Name: "computer_click",
+		Description: "Click a target: element, label, or x and y. Every action needs a recent screen_observe or app_launch, " +
+			"waits for the app, and answers with what changed (+ appeared, - went, ~ changed), so do not observe again. " +
+			"A window that it opens is listed and becomes the current one.",
+	})
+}
+
+type doubleClickArgs struct{ pressArgs }
+
+func (a doubleClickArgs) step() (desktop.Step, error) { return a.click("left", 2) }
+
+func doubleClickAction() action {
+	return defineAction[doubleClickArgs](Tool{Name: "computer_double_click", Description: "Double-click a target."})
+}
+
+type rightClickArgs struct{ pressArgs }
+
+func (a rightClickArgs) step() (desktop.Step, error) { return a.click("right", 1) }
+
+func rightClickAction() action {
+	return defineAction[rightClickArgs](Tool{Name: "computer_right_click", Description: "Right-click a target. The answer lists the menu."})
+}

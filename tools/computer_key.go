@@ -1,0 +1,18 @@
+package tools
+
+import "deskhand/desktop"
+
+type keyArgs struct {
+	Key    string `json:"key" required:"true" max:"100" help:"Such as enter, f5, ctrl+shift+s, ctrl++"`
+	Repeat int    `json:"repeat" min:"1" max:"200"`
+	inWindow
+}
+
+func (a keyArgs) step() (desktop.Step, error) {
+	chord, err := desktop.ParseChord(a.Key)
+	return desktop.Key{Window: a.Window, Chord: chord, Repeat: a.Repeat}, err
+}
+
+func keyAction() action {
+	return defineAction[keyArgs](Tool{Name: "computer_key", Description: "Press one key or chord. cmd, super and win are the same key; on Linux and Windows, shortcuts use ctrl."})
+}

@@ -1,0 +1,17 @@
+package tools
+
+import "deskhand/desktop"
+
+type menuArgs struct {
+	Path    []string `json:"path" required:"true" min:"1" max:"8" help:"Such as [\"File\", \"Save As\"], or a drop-down's label and the choice"`
+	Element int      `json:"element" min:"1" help:"A drop-down or menu button that the path starts from"`
+	inWindow
+}
+
+func (a menuArgs) step() (desktop.Step, error) {
+	return desktop.Menu{Window: a.Window, Element: a.Element, Path: a.Path}, nil
+}
+
+func menuAction() action {
+	return defineAction[menuArgs](Tool{Name: "computer_menu", Description: "Pick a menu item or a drop-down's choice in one call."})
+}

@@ -1,0 +1,40 @@
+package tools
+
+import (
+	"time"
+
+	"deskhand/desktop"
+)
+
+const (
+	usualPause = time.Second
+	// usualPatience is what a slow page takes to load.
+	usualPatience = 10 * time.Second
+	// longestAsked keeps the arithmetic in range; the call's own limit clamps far below it.
+	longestAsked = 24 * time.Hour
+)
+
+type waitArgs struct {
+	Ms   float64 `json:"ms" help:"How long (default 1000), or with text or gone the limit (default 10000). At most about 50 s"`
+	Text string  `json:"text" max:"500" help:"Return once this text shows"`
+	Gone string  `json:"gone" max:"500" help:"Return once this text has gone"`
+	inWindow
+}
+
+func (a waitArgs) step() (desktop.Step, error) {
+	wait := desktop.Wait{Window: a.Window, Text: a.Text, Gone: a.Gone, Duration: usualPause}
+	if a.Ms > 0 {
+		wait.Duration = time.Duration(min(a.Ms*float64(time.Millisecond), float64(longestAsked)))
+	} else if a.Text != "" || a.Gone != "" {
+		wait.Duration = usualPatience
+	}
+	return wait, nil
+}
+
+func waitAction() action {
+	return defineAction[waitArgs](Tool{
+		Name:        "computer_wait",
+		Description: "Wait for text to show or go, or for a time. Only for slow work: actions wait for the app themselves.",
+		ReadOnly:    true,
+	})
+}
