@@ -1,0 +1,77 @@
+# Each target sets itself up on Debian or Ubuntu: it says what it installs, and is quick when
+# all is there. System packages are listed in scripts/packages; tools go in .cache.
+
+export CGO_ENABLED := 0
+SYSTEMS := linux windows darwin
+# Test results are not cached: they depend on the installed applications, which Go cannot see.
+GO_TEST := go test -count=1
+
+.PHONY: build demo test test-full test-windows test-race lint cross bench tasks soak dist clean
+.NOTPARALLEL:
+
+build:
+	go build -trimpath -o bin/ ./cmd/deskhand
+
+demo: build
+	@scripts/install-packages.sh desktop
+	go run ./examples/demo
+
+test:
+	@scripts/install-packages.sh desktop test
+	$(GO_TEST) ./...
+
+# Adds the slow tests: Chromium, LibreOffice, OCR accuracy, dsh, and the Windows build under Wine.
+test-full: test test-windows
+	@scripts/install-packages.sh full
+	@scripts/install-dsh.sh
+	scripts/test-tagged.sh full -timeout 20m
+
+test-windows:
+	scripts/wine-test.sh
+
+# The race detector needs a C compiler.
+test-race:
+	@scripts/install-packages.sh desktop test race
+	CGO_ENABLED=1 $(GO_TEST) -race ./...
+
+lint: node_modules/.package-lock.json
+	@scripts/install-tool.sh golangci-lint actionlint
+	for os in $(SYSTEMS); do \
+		echo "checking $$os" && \
+		GOOS=$$os go vet -tags full,tasks,soak ./... && \
+		GOOS=$$os .cache/bin/golangci-lint run --allow-parallel-runners --build-tags full,tasks,soak || exit 1; \
+	done
+	npm run --silent lint
+	.cache/bin/actionlint
+
+node_modules/.package-lock.json: package-lock.json
+	@command -v npm >/dev/null || scripts/install-packages.sh node
+	npm ci --no-audit --no-fund
+
+# Without -trimpath, so that it shares compiled packages with lint.
+cross:
+	for os in $(SYSTEMS); do for arch in amd64 arm64; do \
+		echo "building $$os/$$arch" && GOOS=$$os GOARCH=$$arch go build -o /dev/null ./cmd/deskhand || exit 1; \
+	done; done
+
+bench: build
+	@scripts/install-packages.sh desktop test full
+	go run ./bench
+
+tasks:
+	@scripts/install-packages.sh desktop test full tasks
+	scripts/test-tagged.sh tasks -v -timeout 30m
+
+soak:
+	@scripts/install-packages.sh desktop test
+	scripts/test-tagged.sh soak -v -timeout 2h
+
+# Archives, checksums and .deb packages, in dist/. It publishes nothing. On a clean, tagged
+# commit they carry the tag's version; on any other they are a snapshot.
+dist:
+	@scripts/install-tool.sh goreleaser
+	.cache/bin/goreleaser release --clean --skip=publish \
+		$$(git describe --tags --exact-match >/dev/null 2>&1 && test -z "$$(git status --porcelain)" || echo --snapshot)
+
+clean:
+	rm -rf bin dist .cache node_modules demo.jpg
