@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"deskhand/config"
 	"deskhand/hosts/dsh"
 	"deskhand/safety"
 )
@@ -20,29 +19,19 @@ func init() {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			// When dsh dies, the bridge must live long enough to say so.
 			signal.Ignore(syscall.SIGPIPE)
-			settings, err := openSettings()
+			a, err := openApp(cmd.Context())
 			if err != nil {
 				return err
 			}
-			home := settings.Home()
-			supervisor := newSupervisor(home, settings.Current)
-			defer supervisor.Close()
-			guard := safety.New(home, settings.Current, safety.Options{Observer: guardObserver(supervisor), Protected: dsh.Protected(home)})
-			defer guard.Close()
+			defer a.Close()
+			// This guard also keeps the agent from editing the plugin.
+			a.guard = safety.New(a.home, a.settings.Current, safety.Options{Observer: guardObserver(a.supervisor), Protected: dsh.Protected(a.home)})
 
 			ctx, stop := context.WithCancel(cmd.Context())
 			defer stop()
-			go supervisor.Run(ctx)
-			bridge := dsh.Bridge{Settings: settings, Guard: guard, Supervisor: supervisor}
+			go a.supervisor.Run(ctx)
+			bridge := dsh.Bridge{Settings: a.settings, Guard: a.guard, Supervisor: a.supervisor}
 			return bridge.Serve(ctx, cmd.InOrStdin(), cmd.OutOrStdout())
 		},
 	})
-}
-
-func openSettings() (*config.Source, error) {
-	home, err := config.FindHome()
-	if err != nil {
-		return nil, err
-	}
-	return config.Open(home)
 }

@@ -59,16 +59,11 @@ func init() {
 }
 
 func openHookQueue() (hook.Queue, error) {
-	settings, err := openSettings()
+	a, err := openApp(context.Background())
 	if err != nil {
 		return hook.Queue{}, err
 	}
-	home := settings.Home()
-	return hook.Queue{
-		StateDir:   home.StateDir,
-		Guard:      safety.New(home, settings.Current, safety.Options{}),
-		Supervisor: newSupervisor(home, settings.Current),
-	}, nil
+	return hook.Queue{StateDir: a.home.StateDir, Guard: a.guard, Supervisor: a.supervisor}, nil
 }
 
 func runHook(host string, open func() (hook.Queue, error)) {
