@@ -116,15 +116,19 @@ func describe(e platform.Element) string {
 	case e.Value != "" && e.Value != e.Name || e.Role == platform.Text:
 		text += " value=" + quote(e.Value, maxProse)
 	}
+	return text + stateWords(e, true)
+}
+
+func stateWords(e platform.Element, withFocus bool) string {
 	has := e.State.Has
-	return text + flagWords(
+	return flagWords(
 		flag{has(platform.Checked), "checked"}, flag{has(platform.Mixed), "mixed"},
 		// In a menu, selected only means that the pointer is over it.
 		flag{has(platform.Selected) && !isMenuPart(e), "selected"},
 		flag{has(platform.Expanded), "expanded"}, flag{has(platform.Collapsed), "collapsed"},
 		flag{has(platform.Disabled), "disabled"}, flag{has(platform.Modal), "modal"},
 		// Every click moves the focus; it is news only where typing would go.
-		flag{has(platform.Focused) && isField(e), "focused"},
+		flag{withFocus && has(platform.Focused) && isField(e), "focused"},
 	)
 }
 

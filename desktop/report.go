@@ -103,7 +103,7 @@ func (r *run) reportWindow(ctx context.Context, p *page, s *scene, among bool) [
 	default:
 		r.diff(p, seen.scene, s, among, id == r.active)
 		r.noteFocus(p, seen.scene, s)
-		if len(p.lines) == lines && !repainted.Empty() {
+		if len(p.lines) == lines && !repainted.Empty() && (lines == 0 || !among) {
 			p.add("no element changed, but pixels did in %s", span(s.space.boxToImage(repainted)))
 		}
 		r.remember(s, mode)
@@ -142,7 +142,7 @@ func compare(before, after []platform.Element) change {
 		switch {
 		case !ok:
 			c.appeared = append(c.appeared, e)
-		case describe(unfocused(was)) != describe(unfocused(e)) || was.Value != e.Value:
+		case !alike(was, e):
 			c.altered = append(c.altered, e)
 		case was.Bounds.Min != e.Bounds.Min:
 			c.moved++
@@ -151,12 +151,6 @@ func compare(before, after []platform.Element) change {
 	now := refSet(after)
 	c.gone = filter(before, func(e platform.Element) bool { return !now[e.Ref] })
 	return c
-}
-
-// unfocused leaves the focus out of a comparison: it has a line of its own.
-func unfocused(e platform.Element) platform.Element {
-	e.State &^= platform.Focused
-	return e
 }
 
 // diff writes what differs between two scenes of a window. Among several windows, each
@@ -225,13 +219,9 @@ func ranges(numbers []int) string {
 
 // noteFocus says where the focus went, if keys moved it or it landed where typing goes.
 func (r *run) noteFocus(p *page, before, after *scene) {
-	focus, ok := first(after.listed, func(e platform.Element) bool {
-		return e.State.Has(platform.Focused) && !isPane(e) || e.State.Has(platform.Selected) && isMenuPart(e) && after.inPopup(e)
-	})
-	was, known := before.element(focus.Ref)
-	fresh := known && was.State&(platform.Focused|platform.Selected) != focus.State&(platform.Focused|platform.Selected) || !known && !isField(focus)
-	said := slices.ContainsFunc(p.elements, hasRef(focus.Ref)) && isField(focus)
-	if ok && fresh && !said && (r.keyed || isField(focus)) {
+	focus, ok := after.element(after.focus())
+	said := isField(focus) && slices.ContainsFunc(p.elements, hasRef(focus.Ref))
+	if ok && focus.Ref != before.focus() && !said && (r.keyed || isField(focus)) {
 		p.add("focus: %s", r.mention(after, focus))
 	}
 }

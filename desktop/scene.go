@@ -167,10 +167,28 @@ func hasRole(roles ...platform.Role) func(platform.Element) bool {
 
 var isMenuPart = hasRole(platform.Menu, platform.MenuItem)
 
-// same reports whether nothing but a progress bar differs between two readings of a window.
+// same reports whether nothing but the focus or a progress bar differs between two readings of a window.
 func (s *scene) same(other *scene) bool {
 	return s.window.Title == other.window.Title && s.space == other.space &&
 		slices.EqualFunc(s.Elements, other.Elements, func(a, b platform.Element) bool {
-			return a.Ref == b.Ref && (a.Role == platform.Progress || a.Bounds == b.Bounds && describe(a) == describe(b))
+			return a.Ref == b.Ref && (a.Role == platform.Progress || a.Bounds == b.Bounds && alike(a, b))
 		})
 }
+
+// alike reports whether two elements would be listed the same, but for the focus and their place.
+func alike(a, b platform.Element) bool {
+	return a.Role == b.Role && a.Name == b.Name && a.Value == b.Value && stateWords(a, false) == stateWords(b, false)
+}
+
+// focus gives the element that keys go to: in an open menu, the highlighted entry.
+func (s *scene) focus() platform.Ref {
+	found := narrow(filter(s.listed, func(e platform.Element) bool {
+		return e.State.Has(platform.Focused) && !isPane(e) || e.State.Has(platform.Selected) && isMenuPart(e) && s.inPopup(e)
+	}), s.inPopup)
+	if len(found) == 0 {
+		return ""
+	}
+	return found[len(found)-1].Ref
+}
+
+func (s *scene) dialogs() int { return len(filter(s.Elements, hasRole(platform.Dialog))) }

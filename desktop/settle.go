@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"deskhand/platform"
+	"deskhand/safety"
 )
 
 const (
@@ -18,6 +19,9 @@ const (
 	// reactionLimit is how long an application that has shown nothing gets to start, before
 	// the answer is "no visible change". Timers for submenus and search fields are just under it.
 	reactionLimit = 300 * time.Millisecond
+	// commandLimit is the same for a button or menu item, which is expected to do something.
+	// GTK shows a key press on a button for 250 ms before it even starts.
+	commandLimit = 900 * time.Millisecond
 	// windowLimit is how long a promised dialog may take to appear, or a new one to fill.
 	windowLimit = 2500 * time.Millisecond
 	// settleLimit is when to report a window that never stops changing, such as a running log.
@@ -104,21 +108,23 @@ func (w *watcher) quiet(ctx context.Context, d time.Duration) {
 // that it opened. It reports whether elements or windows changed.
 func (r *run) settle(ctx context.Context, w *watcher, before *scene, st stroke) (changed bool, err error) {
 	windowsBefore := r.windows
-	patience := reactionLimit
-	if st.opensWindow {
-		patience = windowLimit
-	}
+	pressed := slices.ContainsFunc(st.action.Controls, func(c safety.Control) bool { return c.Acts })
 	begun := time.Now()
 	err = r.untilStill(ctx, w, before, func(now *scene) time.Duration {
 		rearranged := len(missingFrom(windowsBefore, r.windows))+len(missingFrom(r.windows, windowsBefore)) > 0
 		changed = rearranged || !now.same(before) || now.window.Bounds != before.window.Bounds || now.window.State != before.window.State
-		reacted := changed || !before.hasTree && len(w.places) > 0
-		if st.opensWindow {
-			reacted = rearranged || len(filter(now.Elements, hasRole(platform.Dialog))) > len(filter(before.Elements, hasRole(platform.Dialog)))
+		var patience time.Duration
+		switch {
+		case rearranged:
+		case st.opensWindow && now.dialogs() <= before.dialogs():
+			patience = windowLimit
+		case changed || !before.hasTree && len(w.places) > 0:
+		case pressed:
+			patience = commandLimit
+		case now.focus() == before.focus():
+			patience = reactionLimit
 		}
-		if reacted {
-			return 0
-		}
+		changed = changed || now.focus() != before.focus() && !pressed
 		return patience - time.Since(begun)
 	})
 	if err != nil || r.busy {

@@ -1,0 +1,147 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"deskhand/attention"
+	"deskhand/config"
+	"deskhand/platform"
+	"deskhand/vision"
+)
+
+// checkLimit is ample for a virtual desktop's first start, and ends a check of something frozen.
+const checkLimit = 20 * time.Second
+
+func init() {
+	var flags displayFlags
+	command := &cobra.Command{
+		Use:   "doctor",
+		Short: "Say what works here, what does not, and how to mend it",
+		Args:  cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			return doctor(command.Context(), command.OutOrStdout(), flags)
+		},
+	}
+	flags.addTo(command)
+	root.AddCommand(command)
+}
+
+// checkup prints findings. A failure stops the main job; a warning costs a feature.
+type checkup struct {
+	out    io.Writer
+	failed bool
+}
+
+func (c *checkup) say(verdict, subject, text string) {
+	fmt.Fprintf(c.out, "%-5s %-14s %s\n", verdict, subject, strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", 21)))
+}
+
+func (c *checkup) need(subject, fine string, err error) bool {
+	if err != nil {
+		c.failed = true
+		c.say("FAIL", subject, err.Error())
+		return false
+	}
+	c.say("ok", subject, fine)
+	return true
+}
+
+func (c *checkup) want(subject, fine string, err error) {
+	if err != nil {
+		c.say("warn", subject, err.Error())
+		return
+	}
+	c.say("ok", subject, fine)
+}
+
+func doctor(ctx context.Context, out io.Writer, flags displayFlags) error {
+	ctx, cancel := context.WithTimeout(ctx, checkLimit)
+	defer cancel()
+	c := &checkup{out: out}
+	fmt.Fprintln(out, "deskhand", buildVersion())
+
+	settings := config.Defaults()
+	if a, err := openApp(ctx); err != nil {
+		c.need("settings", "", err)
+	} else {
+		defer a.Close()
+		settings = a.settings.Current()
+		c.owner(ctx, a)
+	}
+	c.desktop(ctx, flags)
+	c.want("OCR", "tesseract reads windows that have no elements", vision.CheckOCR(ctx, settings.Vision))
+	c.want("notifications", "alerts can reach this desktop", attention.CheckDesktop(ctx))
+	if c.failed {
+		return errors.New("something that deskhand needs does not work; see FAIL above")
+	}
+	return nil
+}
+
+// owner checks the settings, the state and the guards.
+func (c *checkup) owner(ctx context.Context, a *app) {
+	file := a.home.SettingsFile
+	if _, err := os.Stat(file); err != nil {
+		file += " (no such file, so the defaults)"
+	}
+	c.need("settings", file, a.settings.Problem())
+	status, err := a.guard.Status(ctx)
+	if !c.need("state", a.home.StateDir, err) {
+		return
+	}
+	if status.Stopped {
+		c.say("warn", "guards", "all actions are stopped; run: "+a.home.Command("resume"))
+	}
+	if len(status.DeadEntries) > 0 {
+		c.say("warn", "guards", fmt.Sprintf("these denyTools entries match no known tool, and are kept: %q", status.DeadEntries))
+	}
+	if status.NoPython {
+		c.say("warn", "guards", "python-only is on, but no python tool is known, which leaves the agent no way to run code; set pythonOnly.provideTool: true")
+	}
+	supervisor, err := a.supervisor.Status(ctx)
+	if err == nil && !supervisor.Timers {
+		err = errors.New("no server, bridge or console is running, so there are no stall alerts; hooks alone cannot give them")
+	}
+	c.want("attention", "a running process keeps the timers", err)
+}
+
+// desktop opens what serve would, and tries each part.
+func (c *checkup) desktop(ctx context.Context, flags displayFlags) {
+	open, _, err := newOpener(flags)
+	var backend platform.Backend
+	if err == nil {
+		backend, err = open(ctx)
+	}
+	name := backend.Name
+	if backend.Private {
+		name = "a virtual desktop starts on first use"
+	}
+	if !c.need("display", name, err) {
+		return
+	}
+	defer backend.Close()
+	for _, limit := range backend.Limits {
+		c.say("note", "display", limit)
+	}
+	windows, err := backend.Screen.Windows(ctx)
+	c.need("windows", fmt.Sprintf("%d open", len(windows)), err)
+	screen, err := backend.Screen.Whole(ctx)
+	if err == nil {
+		_, err = backend.Screen.Capture(ctx, screen)
+	}
+	c.need("capture", fmt.Sprintf("%dx%d", screen.Bounds.Dx(), screen.Bounds.Dy()), err)
+	_, err = backend.Input.Pointer(ctx, screen)
+	c.need("input", "pointer and keyboard", err)
+	if tree, ok := backend.Tree.(interface{ Check(context.Context) error }); ok {
+		c.want("elements", "the accessibility service answers", tree.Check(ctx))
+	}
+	apps, err := backend.Apps.Installed(ctx)
+	c.want("apps", fmt.Sprintf("%d installed", len(apps)), err)
+}
