@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/gofrs/flock"
 	"go.yaml.in/yaml/v3"
@@ -133,6 +134,7 @@ func patch(node *yaml.Node, before, after reflect.Value) error {
 		if err := fresh.Encode(after.Interface()); err != nil {
 			return err
 		}
+		quoteListLike(&fresh)
 		replace(node, fresh)
 		return nil
 	}
@@ -158,10 +160,20 @@ func patch(node *yaml.Node, before, after reflect.Value) error {
 	return nil
 }
 
+// quoteListLike says, of each name that Parse would take for a slip, that it is meant.
+func quoteListLike(node *yaml.Node) {
+	if node.Tag == "!!str" && looksLikeList(node) {
+		node.Style = yaml.DoubleQuotedStyle
+	}
+	for _, child := range node.Content {
+		quoteListLike(child)
+	}
+}
+
 // entry finds a key in a mapping, adding it if need be.
 func entry(mapping *yaml.Node, key string) (name, value *yaml.Node) {
 	for pair := range slices.Chunk(mapping.Content, 2) {
-		if pair[0].Value == key {
+		if strings.TrimSpace(pair[0].Value) == key {
 			return pair[0], pair[1]
 		}
 	}

@@ -210,16 +210,15 @@ func suggestKey(name string, siblings []string) string {
 func (d *decoder) decodeList(node *yaml.Node, value reflect.Value, key string, tag reflect.StructTag) error {
 	items, verbatim := node.Content, tag.Get("verbatim") != ""
 	if node.Kind != yaml.SequenceNode {
-		// "a, b" and "-a" are each one valid name that would match nothing, without a word of warning.
-		if node.Style == 0 && (strings.ContainsAny(node.Value, ",，、") || strings.HasPrefix(node.Value, "-")) {
-			return lineError(node, key, `is the single value %.80q; write a list as [a, b], or one "- a" a line`, node.Value)
-		}
 		items = []*yaml.Node{node}
 	}
 	value.SetZero()
 	for _, item := range items {
 		if !verbatim && item.Kind == yaml.ScalarNode && (isNull(item) || strings.TrimSpace(item.Value) == "") {
 			continue
+		}
+		if (!verbatim || item == node) && looksLikeList(item) {
+			return lineError(item, key, `is the single value %.80q; write a list as [a, b] or as one "- a" a line, or put quotes round a value that is meant`, item.Value)
 		}
 		entry := reflect.New(value.Type().Elem()).Elem()
 		if err := d.decode(item, entry, key, tag); err != nil {
@@ -228,6 +227,12 @@ func (d *decoder) decodeList(node *yaml.Node, value reflect.Value, key string, t
 		value.Set(reflect.Append(value, entry))
 	}
 	return nil
+}
+
+// looksLikeList catches "a, b" and "-a", each of which is valid YAML for one name that would
+// match nothing, and so guard nothing, without a word of warning.
+func looksLikeList(node *yaml.Node) bool {
+	return node.Style == 0 && (strings.ContainsAny(node.Value, ",，、;；") || strings.HasPrefix(node.Value, "-") || strings.Contains(node.Value, " - "))
 }
 
 // setScalar stores text in value, or else says what the text must be.

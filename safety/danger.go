@@ -38,7 +38,7 @@ func (p policy) danger(a Action) string {
 		return a.Chord + " is a dangerous key"
 	}
 	for _, c := range a.Controls {
-		if slices.ContainsFunc(safe, func(label string) bool { return normalize(label) == normalize(c.Name) }) {
+		if slices.ContainsFunc(safe, func(label string) bool { return slices.Equal(wordsOf(label), wordsOf(c.Name)) }) {
 			continue
 		}
 		if a.Verb == Drag && isOneOf(c.Name, trashCans) {
@@ -80,10 +80,18 @@ func (p policy) dangerOf(c Control) string {
 	if isOneOf(c.Name, dangerousLabels) {
 		return fmt.Sprintf("%s says %s", quote(c.Name), quote(normalize(c.Name)))
 	}
-	if isOneOf(c.Name, assents) && p.findDanger(c.Dialog, dangerousPhrases+"|"+dangerousWarnings, false) != "" {
-		return "it agrees to " + quote(c.Dialog)
+	if isOneOf(c.Name, assents) && p.warns(c.Dialog) {
+		return "it agrees to " + quote(strings.Join(strings.Fields(c.Dialog), " "))
 	}
 	return ""
+}
+
+// warns reads a dialog by sentences, so that a "cancel" or "not" that ends one does not undo the next.
+func (p policy) warns(dialog string) bool {
+	sentences := strings.FieldsFunc(dialog, func(r rune) bool { return strings.ContainsRune("\n.?!;。？！；", r) })
+	return slices.ContainsFunc(sentences, func(sentence string) bool {
+		return p.findDanger(sentence, dangerousPhrases+"|"+dangerousWarnings, false) != ""
+	})
 }
 
 // findDanger gives the first of the owner's words, or else of the listed phrases, that text
@@ -94,6 +102,9 @@ func (p policy) findDanger(text, list string, leading bool) string {
 		if word = normalize(word); word != "" && strings.Contains(text, bounded(word)) {
 			return word
 		}
+	}
+	if isOneOf(text, harmlessLabels) {
+		return ""
 	}
 	for phrase := range strings.SplitSeq(harmlessPhrases, "|") {
 		text = strings.ReplaceAll(text, bounded(phrase), " | ")
@@ -155,14 +166,21 @@ func readsAsCommand(name string) bool {
 }
 
 // decoration is what a label carries besides its words: a mnemonic as Chinese interfaces
-// write it, "(_D)", and a shortcut after a tab or in brackets.
+// write it, "(_D)", a count, and a shortcut after a tab or in brackets.
 var decoration = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\([_&~]?[a-z0-9]\)|\((ctrl|alt|shift|cmd)\+[^)]*\)|\t(ctrl|alt|shift|cmd)\+\S+`)
+	return regexp.MustCompile(`\([a-z]\)|\(\d+( items?)?\)|\((ctrl|alt|shift|cmd)\+[^)]*\)|\t(ctrl|alt|shift|cmd)\+\S+`)
 })
 
-// normalize gives the words of a label as a person would read them: in lower case and usual
-// width, with one space between words and none inside Chinese, where OCR puts them.
+// normalize gives the words of text that carry its meaning, with one space between them.
 func normalize(text string) string {
+	return strings.Join(slices.DeleteFunc(wordsOf(text), func(word string) bool {
+		return slices.Contains([]string{"a", "an", "the", "my", "your", "this", "these", "all", "selected"}, word)
+	}), " ")
+}
+
+// wordsOf reads a label as a person would: whatever its case and width, and with a run of
+// Chinese as one word, although OCR puts spaces in it.
+func wordsOf(text string) []string {
 	text = strings.Map(func(r rune) rune {
 		invisible := unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
 		if invisible || r == '\u0332' || strings.ContainsRune("_&~'’", r) { // U+0332 underlines a mnemonic
@@ -187,7 +205,5 @@ func normalize(text string) string {
 			previous = ' '
 		}
 	}
-	return strings.Join(slices.DeleteFunc(strings.Fields(spaced.String()), func(word string) bool {
-		return slices.Contains([]string{"a", "an", "the", "my", "your", "this", "these", "all", "selected"}, word)
-	}), " ")
+	return strings.Fields(spaced.String())
 }

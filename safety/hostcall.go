@@ -37,7 +37,7 @@ func (c *commandText) UnmarshalJSON(data []byte) error {
 		return json.Unmarshal(data, (*string)(c))
 	}
 	for _, arg := range argv {
-		*c += commandText("'" + strings.ReplaceAll(arg, "'", `'\''`) + "' ")
+		*c += commandText("'" + strings.ReplaceAll(arg, "'", `'"'"'`) + "' ")
 	}
 	return nil
 }

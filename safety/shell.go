@@ -3,7 +3,6 @@ package safety
 import (
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -53,7 +52,7 @@ func (f ownFiles) checkScript(script string, depth int) error {
 		case program == "cd" || program == "pushd" || program == "set-location":
 			f.cwd = f.absolute(expand(append(words, "~")[1]))
 		case slices.Contains(wrappers, program):
-			if err := f.checkWrapped(words[1:], depth); err != nil {
+			if err := f.checkWrapped(append(words[1:], command.input), depth); err != nil {
 				return err
 			}
 		default:
@@ -128,60 +127,4 @@ func expand(word string) string {
 		}
 		return os.ExpandEnv(fallback)
 	})
-}
-
-// simpleCommand is one command of a script, and the files that its output is sent to.
-type simpleCommand struct{ words, outputs []string }
-
-// splitScript reads just enough of sh and PowerShell to find commands, and never fails.
-func splitScript(script string) (commands []simpleCommand) {
-	var (
-		command                     simpleCommand
-		word                        strings.Builder
-		quoted                      rune
-		escaped, redirected, remark bool
-	)
-	endWord := func() {
-		switch {
-		case word.Len() == 0:
-			return
-		case redirected:
-			command.outputs = append(command.outputs, word.String())
-		default:
-			command.words = append(command.words, word.String())
-		}
-		word.Reset()
-		redirected = false
-	}
-	for _, r := range script + "\n" {
-		switch {
-		case remark && r != '\n':
-		case escaped:
-			if escaped = false; r != '\n' {
-				word.WriteRune(r)
-			}
-		case r == '\\' && quoted != '\'' && runtime.GOOS != "windows":
-			escaped = true
-		case quoted != 0 && r == quoted:
-			quoted = 0
-		case quoted != 0:
-			word.WriteRune(r)
-		case r == '\'' || r == '"':
-			quoted = r
-		case r == '#' && word.Len() == 0:
-			remark = true
-		case r == '>':
-			endWord()
-			redirected = true
-		case r == ' ' || r == '\t' || r == '\r' || r == '<' || (redirected && word.Len() == 0 && (r == '|' || r == '&')):
-			endWord()
-		case strings.ContainsRune("\n;|&()`", r):
-			endWord()
-			commands = append(commands, command)
-			command, remark = simpleCommand{}, false
-		default:
-			word.WriteRune(r)
-		}
-	}
-	return commands
 }

@@ -37,13 +37,16 @@ func entryCovers(entry, tool string) bool {
 	if globMatches(entry, tool) {
 		return true
 	}
-	bare := tool
-	if strings.HasPrefix(tool, "mcp__") {
-		if i := strings.LastIndex(tool, "__"); i > len("mcp__") {
-			bare = tool[i+len("__"):]
-		}
+	if slices.Contains(OwnTools, tool) {
+		return globMatches(entry, ownPrefix+tool)
 	}
-	return slices.Contains(OwnTools, bare) && (globMatches(entry, bare) || globMatches(entry, ownPrefix+bare))
+	// Someone who registers deskhand by hand may give the server any name.
+	i := strings.LastIndex(tool, "__")
+	if !strings.HasPrefix(tool, "mcp__") || i <= len("mcp__") {
+		return false
+	}
+	bare := tool[i+len("__"):]
+	return slices.Contains(OwnTools, bare) && globMatches(entry, bare)
 }
 
 // toolRule is an entry of the settings, with what the model is told when it bites.
@@ -139,9 +142,12 @@ func entryPattern(entry string) string {
 			pattern.WriteString(regexp.QuoteMeta(string(r)))
 		}
 	}
-	own := slices.DeleteFunc(slices.Clone(OwnTools), func(tool string) bool { return !entryCovers(entry, tool) })
-	if len(own) > 0 {
-		pattern.WriteString("|(?:mcp__.+__)?(?:" + strings.Join(own, "|") + ")")
+	for _, tool := range OwnTools {
+		if globMatches(entry, tool) {
+			pattern.WriteString("|mcp__.+__" + tool)
+		} else if globMatches(entry, ownPrefix+tool) {
+			pattern.WriteString("|" + tool)
+		}
 	}
 	return "^(?:" + pattern.String() + ")$"
 }

@@ -22,18 +22,21 @@ const dangerousLabels = "remove|check out|restart|restart now"
 // dangerousWarnings count only in a dialog's text. The past tense is left out, because
 // "3 files were deleted" reports what is already done.
 const dangerousWarnings = "remove|be deleted|be removed|be erased|be formatted|be uninstalled|be charged|be transferred|be signed out|be logged out|" +
-	"deleting|erasing|uninstalling|cannot be undone|cant be undone|can not be undone|irreversible|to trash|to recycle bin|" +
+	"deleting|erasing|uninstalling|cannot be undone|cant be undone|can not be undone|cannot undo|cant undo|irreversible|to trash|to recycle bin|" +
 	"无法撤销|不可撤销|无法恢复|不可恢复"
 
 // harmlessPhrases hold a dangerous phrase without meaning it. They are struck out first, so
 // "支付宝" passes and "支付宝支付" does not.
 const harmlessPhrases = "删除线|刪除線|已删除|最近删除|删除筛选|删除格式|移除筛选|移除格式|移除链接|移除超链接|清空筛选|清空搜索|清空输入|清空格式|" +
-	"格式化代码|格式化文档|格式化单元格|格式化文本|代码格式化|永久链接|永久丢失|支付宝|支付方式|支付设置|支付记录|付款方式|付款记录|待支付|待付款|已支付|已付款|" +
-	"购买记录|购买须知|已购买|转账记录|以下单|下单元|下单词|相关机|有关机|" +
-	"delete filter|delete word|delete line|delete character|delete formatting|delete key|" +
+	"格式化代码|格式化文档|格式化单元格|格式化文本|代码格式化|永久链接|更改将永久丢失|支付宝|支付方式|支付设置|支付记录|付款方式|付款记录|待支付|待付款|已支付|已付款|" +
+	"购买记录|购买须知|已购买|转账记录|下单位|下单元|下单词|相关机|有关机|" +
+	"要不要|delete filter|delete formatting|" +
 	"remove filter|remove filters|remove formatting|remove link|remove hyperlink|remove duplicates|" +
-	"permanently lost|purchase history|purchase date|purchase orders|purchase details|buy list|best buy|pay period|pay stub|pay stubs|pay rate|" +
+	"changes will be permanently lost|purchase history|purchase date|purchase orders|purchase details|buy list|best buy|pay period|pay stub|pay stubs|pay rate|" +
 	"file transfer|transfer history|transfer rate|transfer speed|transfer settings|transfer function|transfer learning|transfer protocol|checkout branch"
+
+// harmlessLabels are editing commands, but only as a whole label: "Delete Word document" is not one.
+const harmlessLabels = "delete word|delete line|delete character"
 
 // negations undo the phrase that follows them, as in "Don't Delete".
 const negations = "dont|not|never|cannot|cant|undo|cancel|failed to|unable to|不|不要|无法|取消|撤销|撤消"
@@ -44,7 +47,7 @@ const assents = "ok|okay|yes|yes to|continue|confirm|proceed|accept|agree|i agre
 	"确定|确认|是|是的|全是|全部是|好|好的|继续|同意|確定|確認|繼續"
 
 // trashCans are what a drag must not end on.
-const trashCans = "trash|trash can|bin|recycle bin|wastebasket|rubbish bin|deleted items|回收站|废纸篓|垃圾桶|垃圾箱|資源回收筒"
+const trashCans = "trash|trash can|recycle bin|wastebasket|rubbish bin|deleted items|回收站|废纸篓|垃圾桶|垃圾箱|資源回收筒"
 
 // clipboardLabels are the menu items that move text into or out of a field.
 const clipboardLabels = "paste|copy|cut|粘贴|复制|剪切|貼上|複製|剪下"

@@ -1,0 +1,114 @@
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"deskhand/config"
+	"deskhand/safety"
+)
+
+type approveFlags struct{ deny, yes, asJSON bool }
+
+func init() {
+	var flags approveFlags
+	command := &cobra.Command{
+		Use:   "approve [ID]",
+		Short: "List the actions that wait for you, or answer one",
+		Long: "Without an ID, list the actions that wait for your answer. With one, show that action and ask.\n" +
+			"An approval covers one action on one target, once. Giving one needs a terminal; denying does not.",
+		Args: cobra.MaximumNArgs(1),
+		RunE: flags.run,
+	}
+	command.Flags().BoolVar(&flags.deny, "deny", false, "refuse the action")
+	command.Flags().BoolVarP(&flags.yes, "yes", "y", false, "approve without being asked again")
+	command.Flags().BoolVar(&flags.asJSON, "json", false, "list as one JSON array")
+	command.MarkFlagsMutuallyExclusive("deny", "yes", "json")
+	root.AddCommand(command)
+}
+
+func (f *approveFlags) run(cmd *cobra.Command, args []string) error {
+	if (len(args) == 0 && (f.deny || f.yes)) || (len(args) == 1 && f.asJSON) {
+		return errors.New("--deny and --yes go with an ID, and --json without one")
+	}
+	app, err := openApp(cmd.Context())
+	if err != nil {
+		return err
+	}
+	defer app.Close()
+	pending, err := app.guard.Pending(cmd.Context())
+	switch {
+	case err != nil:
+		return err
+	case f.asJSON:
+		return json.NewEncoder(cmd.OutOrStdout()).Encode(pending)
+	case len(args) == 0:
+		listApprovals(cmd, app.home, pending)
+		return nil
+	}
+	i := slices.IndexFunc(pending, func(p safety.Approval) bool { return p.ID == args[0] })
+	if i < 0 {
+		return safety.NotPending(args[0])
+	}
+	allow, err := f.answer(cmd, pending[i])
+	if err != nil {
+		return err
+	}
+	if err := app.guard.Decide(cmd.Context(), args[0], allow, "terminal"); err != nil {
+		return err
+	}
+	if allow {
+		fmt.Fprintln(cmd.OutOrStdout(), "Approved, once. Tell the agent to try again.")
+	} else {
+		fmt.Fprintln(cmd.OutOrStdout(), "Denied.")
+	}
+	return nil
+}
+
+func listApprovals(cmd *cobra.Command, home config.Home, pending []safety.Approval) {
+	out := cmd.OutOrStdout()
+	if len(pending) == 0 {
+		fmt.Fprintln(out, "Nothing is waiting for approval.")
+		return
+	}
+	for _, p := range pending {
+		fmt.Fprintf(out, "%s  %s (expires in %v)\n", p.ID, p.Question, time.Until(p.Expires).Round(time.Second))
+	}
+	fmt.Fprintln(out, "To answer:", home.Command("approve ID"))
+}
+
+// answer wants a terminal because an agent's shell tool seldom has one. It shows our own
+// description of the action, which the agent may have put differently.
+func (f *approveFlags) answer(cmd *cobra.Command, p safety.Approval) (allow bool, err error) {
+	if !f.deny && !term.IsTerminal(int(os.Stdin.Fd())) {
+		return false, errors.New("only the owner can approve, from a terminal; run this in one, or answer in the console")
+	}
+	fmt.Fprintln(cmd.OutOrStdout(), p.Question)
+	if f.deny || f.yes {
+		return f.yes, nil
+	}
+	fmt.Fprint(cmd.OutOrStdout(), "Approve? [y/n] ")
+	// Reading in the background lets Ctrl+C through, which main turns into a cancelled context.
+	typed := make(chan string, 1)
+	go func() {
+		line, _ := bufio.NewReader(os.Stdin).ReadString('\n')
+		typed <- strings.ToLower(strings.TrimSpace(line))
+	}()
+	select {
+	case <-cmd.Context().Done():
+	case word := <-typed:
+		if allow := word == "y" || word == "yes"; allow || word == "n" || word == "no" {
+			return allow, nil
+		}
+	}
+	return false, errors.New("no answer was given, so the action still waits")
+}
