@@ -14,6 +14,7 @@ type app struct {
 	settings   *config.Source
 	guard      *safety.Guard
 	supervisor *attention.Supervisor
+	relay      *relay
 }
 
 // openApp reads the settings. The state is opened only when something needs it.
@@ -27,8 +28,9 @@ func openApp(_ context.Context) (*app, error) {
 		return nil, err
 	}
 	supervisor := newSupervisor(home, settings.Current)
-	guard := safety.New(home, settings.Current, safety.Options{Observer: guardObserver(supervisor)})
-	return &app{home: home, settings: settings, guard: guard, supervisor: supervisor}, nil
+	relay := &relay{next: guardObserver(supervisor)}
+	guard := safety.New(home, settings.Current, safety.Options{Observer: relay})
+	return &app{home: home, settings: settings, guard: guard, supervisor: supervisor, relay: relay}, nil
 }
 
 // Close writes what is still queued.

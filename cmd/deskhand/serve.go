@@ -31,6 +31,7 @@ func serve(ctx context.Context, flags displayFlags) error {
 		return err
 	}
 	defer s.Close()
+	defer s.register()()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	go s.supervisor.Run(ctx)

@@ -59,6 +59,7 @@ type opener func(context.Context) (platform.Backend, error)
 type session struct {
 	*app
 	desktop *desktop.Desktop
+	live    *desktop.Live
 	toolbox server.Toolbox
 }
 
@@ -76,9 +77,10 @@ func openSession(ctx context.Context, flags displayFlags) (*session, error) {
 		a.guard.UseSeparateDisplay()
 	}
 	a.settings.Watch(ctx, nil)
-	d := desktop.New(desktop.Options{Open: open, Settings: a.settings.Current, Guard: a.guard})
+	live := new(desktop.Live)
+	d := desktop.New(desktop.Options{Open: live.Tap(open), Settings: a.settings.Current, Guard: a.guard})
 	all := tools.All(tools.Parts{Desktop: d, Guard: a.guard, Settings: a.settings, Supervisor: a.supervisor})
-	return &session{app: a, desktop: d, toolbox: server.Toolbox{Tools: all, Guard: a.guard, Settings: a.settings}}, nil
+	return &session{app: a, desktop: d, live: live, toolbox: server.Toolbox{Tools: all, Guard: a.guard, Settings: a.settings}}, nil
 }
 
 // Close releases all input, and ends a virtual desktop.

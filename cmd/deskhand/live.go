@@ -1,0 +1,71 @@
+package main
+
+import (
+	"context"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"sync/atomic"
+
+	"deskhand/control"
+	"deskhand/safety"
+)
+
+// register lets consoles watch this server, until the returned function is called. A server
+// that cannot be watched still serves: its guards and approvals do not pass this way.
+func (s *session) register() (unregister func()) {
+	folder, _ := os.Getwd()
+	server, err := control.Register(s.home, filepath.Base(folder), func(ctx context.Context, send func(control.View) error) error {
+		return s.live.Show(ctx, viewer(send))
+	})
+	if err != nil {
+		slog.Warn("the console will not show this server's desktop", "error", err)
+		return func() {}
+	}
+	s.relay.server.Store(server)
+	return server.Close
+}
+
+// viewer sends the desktop down a control socket.
+type viewer func(control.View) error
+
+func (send viewer) Desktop(name string, problem error) error {
+	d := control.Desktop{Name: name}
+	if problem != nil {
+		d.Problem = problem.Error()
+	}
+	return send(control.View{Desktop: &d})
+}
+
+func (send viewer) Frame(jpeg []byte) error { return send(control.View{Frame: jpeg}) }
+
+func (send viewer) Pointer(x, y float64, pressed bool) error {
+	return send(control.View{Pointer: &control.Pointer{X: x, Y: y, Pressed: pressed}})
+}
+
+// relay passes the guard's news on, and to the consoles too once a server has registered.
+type relay struct {
+	next   safety.Observer
+	server atomic.Pointer[control.Server]
+}
+
+func (r *relay) publish(event control.Event) {
+	if server := r.server.Load(); server != nil {
+		server.Publish(event)
+	}
+}
+
+func (r *relay) ApprovalAsked(p safety.Approval) {
+	r.next.ApprovalAsked(p)
+	r.publish(control.ApprovalAsked)
+}
+
+func (r *relay) ApprovalEnded(p safety.Approval) {
+	r.next.ApprovalEnded(p)
+	r.publish(control.ApprovalEnded)
+}
+
+func (r *relay) Acted(entry safety.Entry) {
+	r.next.Acted(entry)
+	r.publish(control.Acted)
+}

@@ -1,0 +1,93 @@
+// Starts the page, and draws all of it from the state whenever anything changes.
+
+import { approvals } from './approvals.js'
+import { attention } from './attention.js'
+import { draw, h } from './dom.js'
+import { edits, load, saved } from './draft.js'
+import { tellHost } from './embed.js'
+import { settingsForm } from './fields.js'
+import { guards } from './guards.js'
+import { inbox } from './inbox.js'
+import { locale, t } from './language.js'
+import { live, shownServer } from './live.js'
+import { announce } from './notifications.js'
+import { embedded, preference } from './preferences.js'
+import { paintWith, redraw } from './redraw.js'
+import { play } from './screen.js'
+import { bar, footer, tabs, warnings } from './shell.js'
+import { follow, offline, state } from './state.js'
+import { toast } from './toast.js'
+
+/** @import { State } from './types.js' */
+
+/** The guards close a window to the agent by these words, so every title keeps them, in any language. */
+const baseTitle = document.title
+const page = /** @type {HTMLElement} */ (document.getElementById('page'))
+let tick = 0
+
+/** The view that the address names, and the inbox item, as in #inbox/12. */
+function place() {
+  const [tab, item] = location.hash.slice(1).split('/')
+  if (embedded) return { tab: embedded === 'settings' ? 'settings' : 'inbox', item }
+  return { tab: tabs.includes(tab) ? tab : 'live', item }
+}
+
+/** @param {State} now */
+function view(now) {
+  const { tab, item } = place()
+  if (tab === 'live') return live(now)
+  if (tab === 'inbox') return inbox(now, item)
+  return saved && settingsForm(tab === 'attention' ? [] : guards(), tab === 'guards' ? [] : attention())
+}
+
+function paint() {
+  const { tab } = place()
+  document.documentElement.lang = locale()
+  Object.assign(document.documentElement.dataset, { theme: preference('theme') ?? 'auto', embedded: Boolean(embedded) })
+  draw(page, [
+    state && !embedded && bar(state, tab),
+    h('main.stack', {}, warnings(state), state && !embedded && approvals(state.approvals), state && h('div', { key: tab }, view(state))),
+    state && !embedded && footer(),
+    toast(),
+  ])
+  play(state && tab === 'live' && !document.hidden && !offline ? shownServer(state)?.id : undefined)
+
+  const waiting = state?.approvals.length ?? 0
+  const news = waiting ? `${t('waiting', waiting)} · ` : state?.stopped ? `${t('is.stopped')} · ` : state?.open ? `(${state.open}) ` : ''
+  const title = news + baseTitle
+  if (document.title !== title) document.title = title
+  const icon = document.querySelector('link[rel=icon]')
+  const picture = waiting || (state && state.level >= 'C2') ? 'icon-alert.svg' : 'icon.svg'
+  if (icon?.getAttribute('href') !== picture) icon?.setAttribute('href', picture)
+
+  // Only the clock changes between states: a countdown in seconds, and ages in minutes.
+  clearTimeout(tick)
+  if (!document.hidden) tick = window.setTimeout(redraw, waiting ? 1000 : 30000)
+}
+
+/** A failure means that the console is away, which the page shows already. */
+const reloadSettings = () => load().catch(() => undefined)
+
+function arrive() {
+  paint()
+  const { item } = place()
+  if (item) document.getElementById(`item-${item}`)?.focus()
+  else scrollTo(0, 0)
+}
+
+// Hosts report their tools with no change to the file, so the roster is read again on each return.
+addEventListener('hashchange', () => {
+  arrive()
+  reloadSettings()
+})
+addEventListener('focus', reloadSettings)
+addEventListener('visibilitychange', redraw)
+addEventListener('beforeunload', (event) => edits.size > 0 && event.preventDefault())
+
+paintWith(paint)
+follow((now, before) => {
+  if (now.revision !== saved?.revision) reloadSettings()
+  tellHost({ type: 'deskhand:status', level: now.level, open: now.open })
+  if (before) announce(now, before)
+  else arrive()
+})

@@ -1,0 +1,53 @@
+// The guards describe actions and reasons in English. This puts the known sentences into
+// Chinese. Quoted text from the screen is never touched, and what is not known stays English.
+
+import { isChinese } from './language.js'
+
+/** @import { Approval } from './types.js' */
+
+const quoted = String.raw`("(?:[^"\\]|\\.)*")`
+
+/** @type {[RegExp, string][]} */
+const reasons = [
+  [new RegExp(`^${quoted} says ${quoted}$`), '$1 含有危险词 $2'],
+  [new RegExp(`^it agrees to ${quoted}$`), '此操作会确认 $1'],
+  [new RegExp(`^it drags to or from ${quoted}$`), '此操作会拖入或拖出 $1'],
+  [/^(\S+) is a dangerous key$/, '$1 是危险按键'],
+  [/^the window has no accessibility tree, so the target cannot be checked$/, '该窗口没有无障碍树，无法核实目标'],
+  [/^the clipboard may hold text from an app that is not allowed$/, '剪贴板中可能有来自未允许应用的文本'],
+]
+
+/** @type {Record<string, string>} */
+const terms = {
+  launch: '启动', hover: '悬停', scroll: '滚动', click: '点击', drag: '拖动', key: '按键', type: '输入', manage: '管理窗口',
+  'read clipboard': '读取剪贴板', 'write clipboard': '写入剪贴板', 'run python': '运行 Python', stop: '停止', resume: '恢复',
+  'approved:': '已批准：', 'denied:': '已拒绝：', 'expired:': '已过期：', characters: '个字符',
+  '(a character)': '（一个字符）', '(double)': '（双击）', '(right)': '（右键）', '(middle)': '（中键）', '(close)': '（关闭）',
+  'on button': '按钮', 'on toggle': '开关', 'on menuitem': '菜单项', 'on menu': '菜单', 'on link': '链接', 'on item': '列表项',
+  'on text': '文本框', 'on password': '密码框', 'on checkbox': '复选框', 'on radio': '单选按钮', 'on tab': '标签页',
+  'on combobox': '下拉框', 'on cell': '单元格', 'on document': '文档', 'on label': '文字', 'on terminal': '终端',
+}
+
+/** One term: quoted text, a bracket, a two-word phrase or a word. */
+const term = new RegExp(String.raw`${quoted}|\([^)]*\)|(?:on|read|write|run) \w+|\S+`, 'g')
+
+/** @param {string} action */
+export function sayAction(action) {
+  if (!isChinese()) return action.charAt(0).toUpperCase() + action.slice(1)
+  return action.replace(term, (found) => (Object.hasOwn(terms, found) ? terms[found] : found))
+}
+
+/** @param {string} reason */
+export function sayReason(reason) {
+  const known = isChinese() && reasons.find(([pattern]) => pattern.test(reason))
+  return known ? reason.replace(known[0], known[1]) : reason
+}
+
+/**
+ * The title of the window that an approval is for. The question has it just before the reason.
+ * @param {Approval} approval
+ */
+export function windowOf({ question, action }) {
+  const rest = question.slice(`Allow ${action}`.length)
+  return rest.match(new RegExp(`^ in (?:${quoted}|an unidentified app), window ${quoted}`))?.[2].slice(1, -1)
+}

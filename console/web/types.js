@@ -1,0 +1,46 @@
+// The shapes of the routes' answers, as far as the page reads them. Only the type checker loads this.
+
+/**
+ * @typedef {'C0' | 'C1' | 'C2' | 'C3'} Level
+ *
+ * @typedef {object} State
+ * @property {boolean} stopped
+ * @property {{ id: string, pid: number, started: string, label: string }[]} servers
+ * @property {Approval[]} approvals
+ * @property {Entry[]} actions
+ * @property {Item[]} inbox
+ * @property {Level} level
+ * @property {number} open
+ * @property {string} revision
+ * @property {string} [settingsProblem]
+ * @property {string[]} problems
+ *
+ * @typedef {{ id: string, app: string, action: string, reason: string, question: string, expires: string, hasPicture: boolean }} Approval
+ * @typedef {{ id: number, time: string, verdict: string, action: string, app?: string, code?: string, done: boolean, changed: boolean, unverified?: boolean }} Entry
+ * @typedef {{ at: string, reason: string, authority: string, tool?: string, count?: number, idleMs?: number }} Evidence
+ *
+ * @typedef {object} Item
+ * @property {string} id
+ * @property {Level} level
+ * @property {string} reason
+ * @property {string} status
+ * @property {string} source
+ * @property {number} count
+ * @property {number} alerts
+ * @property {Evidence[]} evidence
+ * @property {string} updatedAt
+ * @property {string} [snoozedUntil]
+ * @property {string} [mutedUntil]
+ * @property {{ useful: boolean, note?: string }} [feedback]
+ *
+ * @typedef {{ level: Level, action: string, confidence: number, matchedRules: string[], suppressedBy?: string }} Decision
+ * @typedef {Decision & { deliveries: { sink: string, state: string }[] }} Explanation
+ * @typedef {{ source: string, handle?: string, hint: string }} Jump
+ *
+ * @typedef {string | number | boolean | string[]} Value
+ * @typedef {{ [key: string]: Value | Tree | null }} Tree
+ * @typedef {{ name: string, description: string, source: string, deniedBy: string[] }} Tool
+ * @typedef {{ file: string, revision: string, settings: Tree, defaults: Tree, roster: Tool[], deadEntries: string[] | null, noPython: boolean }} SettingsPage
+ */
+
+export {}
