@@ -29,17 +29,18 @@ func (st *state) outages() []outage { return fact[[]outage](st, "outages") }
 
 // probed turns a run of failed probes into one outage with one recovery.
 func (st *state) probed(e Event) {
+	same := func(o outage) bool { return o.Source == e.Source && o.PID == e.PID }
 	if e.Kind == HostAnswered {
-		st.endOutages(func(o outage) bool { return o.Source == e.Source && o.PID == e.PID })
-		return
-	}
-	if e.Kind == HostDied && !st.endSessionsOf(e.Source, e.PID, nil) {
-		// Nothing was under way, so nothing is lost and nothing is left to wait for.
-		st.probed(Event{Kind: HostAnswered, Source: e.Source, PID: e.PID})
+		st.endOutages(same)
 		return
 	}
 	outages := st.outages()
-	i := slices.IndexFunc(outages, func(o outage) bool { return o.Source == e.Source && o.PID == e.PID })
+	i := slices.IndexFunc(outages, same)
+	if e.Kind == HostDied && !st.endSessionsOf(e.Source, e.PID, nil) {
+		// Nothing was under way, so nothing is lost and nothing is left to wait for.
+		st.endOutages(func(o outage) bool { return same(o) && !o.Dead })
+		return
+	}
 	if i < 0 {
 		i, outages = len(outages), append(outages, outage{Source: e.Source, PID: e.PID})
 	}

@@ -34,6 +34,14 @@ func (st *state) apply(e Event) {
 	}
 
 	s := st.sessionOf(e)
+	if e.Kind == TurnAborted || s.Running && (e.Kind == TurnStarted || e.Kind == Idle) {
+		// An interrupted turn takes its subagents with it, and hooks report neither.
+		for _, child := range st.children(s.Ref) {
+			st.endSession(child.Ref)
+		}
+		s.Subagents = nil
+		s.end(causeSubagents)
+	}
 	s.observe(e.hashed(), st.now, st.settings)
 	if e.Source == Deskhand && e.Kind == ApprovalAsked && len(s.news.found) > 0 {
 		s.news.found[0].handle = token(e.ID, maxHandle)
@@ -99,7 +107,9 @@ func (st *state) endSession(id string) {
 		return
 	}
 	st.exec(`DELETE FROM repeats WHERE cause LIKE ? || '%'`, id)
-	st.exec(`DELETE FROM sessions WHERE body ->> 'parent' = ?`, id)
+	for _, child := range st.children(id) {
+		st.endSession(child.Ref)
+	}
 	for _, r := range st.items(`session = ? AND keep > 0`, id) {
 		if r.Reason.Class() != Completion && r.Reason != ToolFailureLoop {
 			r.ExpiresAt = st.now.Add(orphanLife)

@@ -131,7 +131,8 @@ func (s *session) observe(e Event, now time.Time, settings config.Attention) {
 		s.finishTurn()
 		s.raise(finding{Signal: signal, cause: causeTurn})
 	case Idle:
-		// A host also calls itself idle while it waits for an answer.
+		// An approval with an id is kept for the turn's end, which may be told after this.
+		s.endWaits(func(w wait) bool { return w.ID == "" || w.Reason != HumanApprovalRequired })
 		s.Running, s.Calls = false, nil
 	case ToolStarted:
 		s.startCall(e)

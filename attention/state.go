@@ -143,6 +143,10 @@ func (st *state) saveItem(r *record) {
 
 func (st *state) sessions() []*session { return load[*session](st, `SELECT body FROM sessions`) }
 
+func (st *state) children(ref string) []*session {
+	return load[*session](st, `SELECT body FROM sessions WHERE body ->> 'parent' = ?`, ref)
+}
+
 func (st *state) session(ref string) *session {
 	return loadOne[*session](st, `SELECT body FROM sessions WHERE ref = ?`, ref)
 }

@@ -87,23 +87,23 @@ func (s *Supervisor) release(ctx context.Context) error {
 
 func (st *state) runTimers(alive func(pid int) bool) {
 	sessions, outages := st.sessions(), st.outages()
-	var died []int
+	var gone []int
 	for _, s := range sessions {
-		down := slices.ContainsFunc(outages, func(o outage) bool {
-			return o.Source == s.Source && o.PID == s.PID && o.Failures >= outageProbes && !o.Dead
-		})
+		failing := slices.ContainsFunc(outages, func(o outage) bool { return o.Source == s.Source && o.PID == s.PID && !o.Dead })
 		stallAt := s.stallAt(st.settings)
 		switch idle := st.now.Sub(s.ActiveAt); {
-		case slices.Contains(died, s.PID):
+		case slices.Contains(gone, s.PID):
 		case idle > sessionLife:
 			st.endSession(s.Ref)
 		case s.PID != 0 && !alive(s.PID):
-			// A period's grace lets a host that quit in good order have its goodbye recorded.
-			if idle >= time.Duration(st.settings.HealthPollSeconds)*time.Second {
-				died = append(died, s.PID)
-				st.apply(Event{Kind: HostDied, Source: s.Source, PID: s.PID})
+			// It takes two probes, so that a host that quit in good order can have its goodbye recorded.
+			probe := Event{Kind: HostFailed, Source: s.Source, PID: s.PID}
+			if failing {
+				probe.Kind = HostDied
 			}
-		case stallAt.IsZero() || stallAt.After(st.now) || down || excused(s, sessions):
+			st.apply(probe)
+			gone = append(gone, s.PID)
+		case stallAt.IsZero() || stallAt.After(st.now) || failing || excused(s, sessions):
 		case st.now.Sub(stallAt) > staleStall:
 			s.Running = false
 			st.saveSession(s)
