@@ -2,9 +2,11 @@ package atspi
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -18,6 +20,16 @@ func (r *reader) try(path string, m *method, args encoder) (worked bool) {
 	return worked
 }
 
+// catchUp gives a browser's tree time to show what was just done to it.
+func (r *reader) catchUp(done func() bool) {
+	deadline := time.Now().Add(3 * r.app.toolkit.lag())
+	for time.Now().Before(deadline) && r.err == nil && !done() {
+		if r.err == nil {
+			r.err = sleep(r.ctx, revealPoll)
+		}
+	}
+}
+
 func unsupported(what string) error {
 	return fmt.Errorf("%w: the application does not let this element be %s", platform.ErrUnsupported, what)
 }
@@ -25,9 +37,17 @@ func unsupported(what string) error {
 // Focus implements platform.Tree.
 func (t *Tree) Focus(ctx context.Context, w platform.Window, ref platform.Ref) error {
 	return t.withElement(ctx, w, ref, func(r *reader, n *node) error {
-		if !n.states.has(stateFocused) && !r.try(n.path, grabFocus, nil) {
+		if n.states.has(stateFocused) && !r.marksCurrent(n) {
+			return nil
+		}
+		if n.cell != nil || !r.try(n.path, grabFocus, nil) {
 			return unsupported("focused without the pointer")
 		}
+		// A window without the keyboard shows no focus, so the wait running out is no failure.
+		r.catchUp(func() bool {
+			r.askState(n)
+			return !r.flush() || n.states.has(stateFocused)
+		})
 		return nil
 	})
 }
@@ -93,7 +113,8 @@ func (t *Tree) Insert(ctx context.Context, w platform.Window, ref platform.Ref, 
 		r.askAbilities(n)
 		r.flush()
 		writable := n.states.has(stateEditable) && !n.states.has(stateReadOnly) && n.states.has(stateEnabled|stateSensitive)
-		if !writable || !n.can.has(canEdit) || !n.can.has(hasText) {
+		// A browser acknowledges an edit that the page may never see.
+		if !writable || n.web || !n.can.has(canEdit) || !n.can.has(hasText) {
 			return unsupported("edited without the keyboard")
 		}
 		start, end := r.replaced(n, replace)
@@ -110,7 +131,7 @@ func (t *Tree) Insert(ctx context.Context, w platform.Window, ref platform.Ref, 
 			advance = length
 		}
 		if !r.try(n.path, insertText, ints(start).text(text).ints(length)) {
-			return fmt.Errorf("the application refused the text")
+			return errors.New("the application refused the text")
 		}
 		r.try(n.path, setCaretOffset, ints(start+advance))
 		return nil

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"time"
+
+	"deskhand/platform"
 )
 
 // app is one application on the bus. Each has its own connection and its own turn, so one
@@ -21,6 +23,11 @@ type app struct {
 	toolkit     toolkit
 	// scale is the last that a window was seen to have.
 	scale float64
+	// awake: a browser has had time to publish its pages.
+	awake bool
+	// lastID and popups are what is known of a Qt application's numbering and open pop-ups.
+	lastID int64
+	popups map[platform.WindowID]string
 }
 
 // open gives a pipeline to the application. The caller has its turn.

@@ -26,6 +26,10 @@ const (
 	recheck = 100 * time.Millisecond
 	// batchSize keeps a batch well inside a socket's buffer, so writing one never blocks.
 	batchSize = 256
+// napPerCall is less than any application takes over a call, so a nap loses no time.
+// Below napAbove calls, the timer is too coarse.
+napPerCall = 12 * time.Microsecond
+napAbove = 64
 	// readBuffer holds any usual reply; a larger one is allocated and let go.
 	readBuffer = 32 << 10
 
@@ -138,6 +142,10 @@ func (c *conn) exchange(ctx context.Context, destination string, calls []call, w
 		return c.lose(err)
 	}
 	for left := len(calls); left > 0; {
+		// Waking for each reply would cost both sides more than the reply does.
+		if left > napAbove && c.in.Buffered() == 0 {
+			time.Sleep(time.Duration(left) * napPerCall)
+		}
 		m, err := c.next(ctx, wait)
 		if err != nil {
 			if errors.Is(err, platform.ErrFrozen) {
@@ -162,11 +170,11 @@ func (c *conn) exchange(ctx context.Context, destination string, calls []call, w
 // next waits for a message. A time-out leaves the stream in step, ready for another try.
 func (c *conn) next(ctx context.Context, wait time.Duration) (*message, error) {
 	for {
-		_ = c.socket.SetReadDeadline(time.Now().Add(wait))
+		deadline := time.Now().Add(wait)
+		_ = c.socket.SetReadDeadline(deadline)
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		deadline := time.Now().Add(wait)
 		m, err := c.read()
 		switch {
 		case err == nil:

@@ -1,9 +1,12 @@
 package atspi
 
 import (
+	"cmp"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"deskhand/platform"
 )
@@ -33,10 +36,10 @@ func (r *reader) describe(nodes []*node) {
 // isLayout reports whether n cannot be worth a call.
 func (r *reader) isLayout(n *node) bool {
 	switch n.role {
-	case roleSeparator, roleViewport, roleScrollPane, roleScrollBar:
+	case roleSeparator, roleViewport, roleScrollPane, roleScrollBar, rolePageTabList, roleRootPane:
 		return true
 	case roleFiller:
-		return r.app.toolkit == gtk3
+		return r.app.toolkit != qt
 	}
 	return false
 }
@@ -63,9 +66,36 @@ func (r *reader) askDescription(n *node) {
 		}
 	}
 	r.then(func() {
+		r.cleanName(n, kind)
 		r.askValue(n, kind)
 		r.then(func() { r.completeName(n, kind) })
 	})
+}
+
+// cleanName takes out of a name what a person would not call the element.
+func (r *reader) cleanName(n *node, kind platform.Role) {
+	switch {
+	case r.app.toolkit == gtk4 && kind != platform.Label && n.parent != nil:
+		// For want of a name, GTK 4 gives the widget's class.
+		if isClassName(n.name) || n.name == "Tab" && !isControl(n.parent.role.portable()) {
+			n.name = ""
+		}
+	case r.app.toolkit != chromium || n.web:
+	case kind == platform.Tab:
+		n.name, _, _ = strings.Cut(n.name, " - Memory usage - ")
+	case kind == platform.MenuItem:
+		if name, chord, ok := cutAccelerator(n.name); ok {
+			n.name, n.keys = name, append(slices.DeleteFunc(n.keys, func(c platform.Chord) bool { return c == chord }), chord)
+		}
+	}
+}
+
+// isClassName reports whether s looks like GtkButton: capitalised words run together.
+func isClassName(s string) bool {
+	if len(s) < 6 || !unicode.IsUpper(rune(s[0])) || !unicode.IsLower(rune(s[1])) {
+		return false
+	}
+	return strings.ContainsFunc(s[2:], unicode.IsUpper) && !strings.ContainsFunc(s, func(c rune) bool { return c > 'z' || !unicode.IsLetter(c) })
 }
 
 func (r *reader) askKeys(n *node) {
@@ -87,6 +117,9 @@ func (r *reader) askValue(n *node, kind platform.Role) {
 	case kind == platform.Password:
 	case kind == platform.Combobox:
 		r.askChoice(n)
+	case n.role == roleDocumentWeb && r.app.toolkit == firefox:
+		// Text that stands directly in the body has no object of its own.
+		r.askText(n.path, platform.MaxValue, func(s string) { n.value = tidy(s) })
 	case kind == platform.Terminal && n.can.has(hasText):
 		r.askTail(n)
 	case (kind == platform.Text || kind == platform.Spinner) && n.can.has(hasText):
@@ -96,7 +129,10 @@ func (r *reader) askValue(n *node, kind platform.Role) {
 			n.value = strconv.FormatFloat(d.float(), 'f', -1, 32)
 		})
 	case n.web && n.can.has(canAct) && !isControl(kind):
-		r.ask(n.path, getActionName, ints(0), func(d *decoder) { n.clickable = d.text() == "click" })
+		r.ask(n.path, getActionName, ints(0), func(d *decoder) {
+			// A page that listens for clicks on its whole body has not made a button of it.
+			n.clickable = d.text() == "click" && n.role != roleLabel && n.box.Dy() < r.window.Bounds.Dy()/2
+		})
 	}
 }
 
@@ -126,7 +162,7 @@ func (r *reader) askContent(path string, limit, depth int, reply func(string)) {
 		}
 		inner := make([]string, len(runs))
 		r.askEmbedded(path, len(runs)-1, func(i int, child string, is role) {
-			if is == rolePasswordText {
+			if is == rolePasswordText || isControl(is.portable()) && is != roleLink && is != roleListItem {
 				return
 			}
 			r.askContent(child, limit, depth-1, func(s string) {
@@ -200,14 +236,19 @@ func (r *reader) completeName(n *node, kind platform.Role) {
 	if n.name != "" && (kind != platform.Combobox || n.web) {
 		return
 	}
-	if !isControl(kind) || n.web && (kind == platform.Item || kind == platform.Cell) {
+	if n.can.has(hasText) && r.app.toolkit != chromium && (!isControl(kind) || kind == platform.Item || kind == platform.Cell) {
 		// Chromium gives each run of text an object; elsewhere the block holds it.
-		if n.can.has(hasText) && r.app.toolkit != chromium {
-			r.askText(n.path, platform.MaxValue, func(s string) { n.name = tidy(s) })
-		}
+		r.askText(n.path, platform.MaxValue, func(own string) {
+			if n.name = tidy(own); n.name != "" && strings.Contains(own, embedded) {
+				r.askContent(n.path, platform.MaxValue, 1, func(s string) { n.name = tidy(s) })
+			}
+		})
 		return
 	}
-	if kind == platform.Menu {
+	if !isControl(kind) && !n.clickable || n.web && (kind == platform.Item || kind == platform.Cell) {
+		return
+	}
+	if kind == platform.Menu && n.role != roleMenuItem {
 		return
 	}
 	var labels, inner []*string
@@ -216,18 +257,17 @@ func (r *reader) completeName(n *node, kind platform.Role) {
 		r.askLabels(n, &labels)
 		r.get(n.path, propDescription, func(d *decoder) { description = tidy(d.text()) })
 	}
-	if isPressed(kind) && kind != platform.Tab {
+	// A GTK 3 tool item keeps the tooltip of the button inside it.
+	if p := n.parent; p != nil && p.role == rolePanel && p.states.has(stateHasTooltip) && p.box == n.box {
+		r.get(p.path, propDescription, func(d *decoder) { description = cmp.Or(description, tidy(d.text())) })
+	}
+	if n.clickable || isPressed(kind) && (kind != platform.Tab || r.app.toolkit == gtk4) {
 		r.askInnerText(n.path, innerDepth, &inner)
 	} else {
 		r.askAttribute(n.path, &placeholder, "placeholder-text", "placeholder")
 	}
 	r.finally(func() {
-		for _, name := range []string{joined(labels), n.name, joined(inner), description, placeholder} {
-			if name != "" {
-				n.name = name
-				return
-			}
-		}
+		n.name = cmp.Or(joined(labels), n.name, joined(inner), description, placeholder)
 	})
 }
 
@@ -268,7 +308,7 @@ func (r *reader) askInnerText(path string, depth int, into *[]*string) {
 				case kind == platform.Label || kind == platform.Cell:
 					*into = append(*into, new(string))
 					r.askName(child, (*into)[len(*into)-1])
-				case kind == platform.Group && depth > 1:
+				case depth > 1 && (kind == platform.Group || kind == platform.Button && r.app.toolkit == gtk4):
 					r.askInnerText(child, depth-1, into)
 				}
 			})

@@ -56,6 +56,8 @@ func (r *reader) kind(n *node) platform.Role {
 		return platform.Text
 	case n.web && editable && n.states.has(stateFocusable) && (kind == platform.Group || kind == platform.Label):
 		return platform.Text
+	case kind == platform.Menubar && n.popup:
+		return platform.Group // Chromium wraps one round each of its menus.
 	case kind == platform.MenuItem && n.parent != nil && n.parent.role == roleMenuBar:
 		return platform.Menu
 	case kind == platform.MenuItem && n.parent != nil && n.parent.parent != nil && n.parent.parent.role == roleComboBox:
@@ -64,12 +66,25 @@ func (r *reader) kind(n *node) platform.Role {
 	return kind
 }
 
+// marksCurrent reports whether FOCUSED on n only means that it is the current one of its
+// kind, as in Qt's tabs and lists, wherever the focus is.
+func (r *reader) marksCurrent(n *node) bool {
+	kind := n.role.portable()
+	return r.app.toolkit == qt && !n.popup && (kind == platform.Tab || kind == platform.Item || kind == platform.Cell)
+}
+
 func (r *reader) element(n *node) platform.Element {
 	e := platform.Element{Ref: r.ref(n), Role: r.kind(n), Name: n.name, Value: n.value, Bounds: n.seen, Keys: n.keys}
 	if e.Role == platform.Group && n.name != "" && n.can.has(hasText) && r.app.toolkit == firefox && !n.clickable {
 		e.Role = platform.Label
 	}
 	s := n.states
+	if r.marksCurrent(n) && s.has(stateFocused) {
+		s &^= stateFocused
+		if e.Role == platform.Tab {
+			s |= stateSelected
+		}
+	}
 	field := e.Role == platform.Text || e.Role == platform.Password || e.Role == platform.Spinner || e.Role == platform.Combobox
 	for _, flag := range []struct {
 		platform.State
@@ -101,7 +116,7 @@ func (r *reader) worthListing(n, above *node) bool {
 	kind := r.kind(n)
 	switch kind {
 	case platform.Group, platform.Label, platform.Image:
-		if n.clickable || n.states.has(stateFocused) && n.parent != nil {
+		if n.clickable || n.states.has(stateFocused) && n.states.has(stateFocusable) && n.parent != nil {
 			return true
 		}
 		if n.name == "" || n.parent == nil {
@@ -110,7 +125,7 @@ func (r *reader) worthListing(n, above *node) bool {
 		// The text of a button or a field is there already, as its name or value.
 		if above != nil {
 			holder := r.kind(above)
-			repeats := isPressed(holder) && holder != platform.Tab || holder == platform.Heading || holder == platform.Label
+			repeats := isPressed(holder) && holder != platform.Tab || holder == platform.Heading || holder == platform.Label || above.clickable
 			return holder != platform.Text && (!repeats || !strings.Contains(above.name, n.name))
 		}
 	case platform.Cell:
@@ -118,6 +133,14 @@ func (r *reader) worthListing(n, above *node) bool {
 		if n.parent != nil && n.parent.role == roleTableCell && strings.Contains(n.parent.name, n.name) {
 			return false
 		}
+	case platform.Button:
+		// GTK 4 builds a menu button and a drop-down round a plain button.
+		if r.app.toolkit == gtk4 && above != nil && (above.role == rolePushButton || above.role == roleComboBox) {
+			return n.popup != above.popup || !strings.Contains(above.name, n.name)
+		}
+	case platform.Menu:
+		// A drop-down's choices go straight under it.
+		return n.parent == nil || n.parent.role != roleComboBox
 	case platform.Scrollbar:
 		return n.onScreen()
 	}

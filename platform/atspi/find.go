@@ -83,7 +83,7 @@ func (s *search) searchPage(page *node) {
 			s.get(path, propName, check)
 			if fields[path] || s.app.toolkit != chromium {
 				s.ask(path, getRole, nil, func(d *decoder) {
-					if is := role(d.uint32()); !matched[i] && is != rolePasswordText && is != roleLink && is != roleImage {
+					if is := role(d.uint32()); !matched[i] && (fields[path] && is != rolePasswordText || holdsText(is)) {
 						s.ask(path, getText, ints(0, -1), check)
 					}
 				})
@@ -100,6 +100,15 @@ func (s *search) searchPage(page *node) {
 		}
 	}
 	s.attach(found[:min(len(found), enough)])
+}
+
+// holdsText reports whether an object of a page may have text that is not in its name.
+func holdsText(is role) bool {
+	switch is.portable() {
+	case platform.Group, platform.Label, platform.Text, platform.Item, platform.Cell, platform.Dialog:
+		return is != roleSeparator
+	}
+	return false
 }
 
 func (s *search) searchTable(w *walk, t *node) {

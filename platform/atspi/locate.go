@@ -2,6 +2,7 @@ package atspi
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"slices"
@@ -11,10 +12,12 @@ import (
 )
 
 const (
-	// hitTries and hitPause bound the wait for Chromium's hit test. It answers at once with a
-	// guess that ignores stacking, and with the truth after it has heard from the page.
-	hitTries = 12
-	hitPause = 8 * time.Millisecond
+	// Chromium answers a hit test at once with a guess that ignores stacking, and with the
+	// truth after it has heard from the page. An answer counts once it has held for hitsAgreed
+	// polls in a row.
+	hitsAgreed = 6
+	hitTries   = 40
+	hitPause   = 20 * time.Millisecond
 )
 
 var errNoFocus = fmt.Errorf("the focus is %w: no element of this window has it", platform.ErrGone)
@@ -42,14 +45,18 @@ func (r *reader) nodeAt(p image.Point) (*node, error) {
 	for _, t := range w.tables {
 		r.readTable(t, t.seen.Intersect(image.Rectangle{Min: p, Max: p.Add(image.Pt(1, 1))}))
 	}
-	if inPopup {
-		for _, page := range w.pages {
-			r.attach(r.matches(page, stateShowing, maxNodes))
-		}
+	for _, page := range w.pages {
+		r.readPage(page)
 	}
 	var hit *node
+	var overlap bool
 	for _, n := range r.all() {
-		if p.In(n.seen) && (n.popup || !inPopup) && r.covers(n, hit) {
+		if !p.In(n.seen) || inPopup && !n.popup {
+			continue
+		}
+		inside := hit == nil || slices.Contains(n.lineage(), hit)
+		overlap = overlap || !inside && n.web && hit.web
+		if inside || covers(n, hit) {
 			hit = n
 		}
 	}
@@ -58,17 +65,18 @@ func (r *reader) nodeAt(p image.Point) (*node, error) {
 		return nil, fmt.Errorf("%w: the pop-up at that point has no accessible elements", platform.ErrUnsupported)
 	case hit == nil:
 		return nil, fmt.Errorf("%w: no element is at that point", platform.ErrGone)
-	case !inPopup && slices.Contains(w.pages, hit):
-		return r.hitTest(hit, p)
+	case overlap && hit.web && !inPopup:
+		page := hit
+		for page.web {
+			page = page.parent
+		}
+		return r.hitTest(page, p)
 	}
 	return hit, nil
 }
 
 // covers reports whether n, which comes later in the tree, takes a click in place of under.
-func (r *reader) covers(n, under *node) bool {
-	if under == nil || slices.Contains(n.lineage(), under) {
-		return true
-	}
+func covers(n, under *node) bool {
 	// An empty overlay lets clicks through.
 	return n.role.portable() != platform.Group || n.popup && !under.popup || n.states.has(stateModal) ||
 		under.role.portable() == platform.Group
@@ -93,9 +101,9 @@ func (r *reader) hitTest(page *node, p image.Point) (*node, error) {
 		return path
 	}
 	path := deepest()
-	for try, agreed := 0, 0; r.app.toolkit == chromium && agreed < 2; try++ {
+	for try, agreed := 0, 0; r.app.toolkit == chromium && agreed < hitsAgreed; try++ {
 		if try == hitTries {
-			return nil, fmt.Errorf("the page keeps changing at that point; wait and try again")
+			return nil, errors.New("the page keeps changing at that point; wait and try again")
 		}
 		if err := sleep(r.ctx, hitPause); err != nil {
 			return nil, err
@@ -151,30 +159,63 @@ func (r *reader) forget() {
 
 func (r *reader) focusIn(w *walk) (focus *node) {
 	for _, page := range w.pages {
-		if !page.hidden {
-			r.attach(r.matches(page, stateFocused, 0))
+		if page.hidden {
+			continue
+		}
+		// Asking for one lets the browser stop early, but a frame may share the focus with its content.
+		if found := r.attach(r.matches(page, stateFocused, 1)); len(found) > 0 && !isControl(r.kind(found[0])) {
+			r.attach(r.matches(page, stateFocused, maxNodes))
 		}
 	}
 	for _, t := range w.tables {
-		if t.states.has(stateFocused) {
+		if t.states.has(stateFocused) || r.app.toolkit == qt {
 			r.readActiveCell(t)
 		}
 	}
-	var highlighted *node
+	best, tied := noClaim, false
 	for _, n := range r.all() {
-		// An open menu takes the keys, though the focus stays where it was.
-		if kind := n.role.portable(); n.popup && n.onScreen() && n.states.has(stateSelected|stateFocused) &&
-			(kind == platform.MenuItem || kind == platform.Menu) {
-			highlighted = n
-		}
-		if n.states.has(stateFocused) && (focus == nil || !isControl(r.kind(focus)) || slices.Contains(n.lineage(), focus)) {
-			focus = n
+		if c := r.claim(n); c > noClaim && c >= best {
+			focus, best, tied = n, c, c == best
 		}
 	}
-	if highlighted != nil {
-		return highlighted
+	if tied && best == currentItem {
+		return nil
 	}
 	return focus
+}
+
+// claim is how strongly a node claims the keys. Several nodes often say that they are
+// focused, and an open menu takes the keys though the focus stays where it was.
+type claim int
+
+const (
+	noClaim claim = iota
+	currentItem
+	focusedContainer
+	focusedControl
+	openMenu
+	highlightedItem
+)
+
+func (r *reader) claim(n *node) claim {
+	kind := n.role.portable()
+	lit := n.states.has(stateSelected | stateFocused)
+	switch menus := len(r.window.Popups) > 0 && n.onScreen(); {
+	case menus && n.popup && lit && (kind == platform.MenuItem || kind == platform.Menu && n.parent != nil && n.parent.role == roleMenu):
+		return highlightedItem
+	case menus && kind == platform.Menu && (lit || n.popup && (n.parent == nil || n.parent.role != roleMenu)):
+		return openMenu
+	case !n.states.has(stateFocused) || n.role == roleDocumentWeb && n.extents.Empty():
+		return noClaim
+	case r.marksCurrent(n):
+		if kind == platform.Tab {
+			return noClaim
+		}
+		return currentItem
+	case isControl(r.kind(n)):
+		return focusedControl
+	}
+	return focusedContainer
 }
 
 // readActiveCell reads enough of a large table to take in its focused cell.

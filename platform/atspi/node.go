@@ -4,6 +4,7 @@ import (
 	"errors"
 	"image"
 	"slices"
+	"strings"
 
 	"deskhand/platform"
 )
@@ -27,6 +28,8 @@ type node struct {
 	role    role
 	states  states
 	extents image.Rectangle
+	// unmapped: GTK 4 is not drawing it, whatever its states and extents say.
+	unmapped bool
 
 	// box is all of it, in the window's coordinates, and seen is the part on screen.
 	box, seen image.Rectangle
@@ -38,7 +41,7 @@ type node struct {
 	web bool
 	// popup: it is in a menu or drop-down, over the rest of the window.
 	popup bool
-	// shift corrects its position, for a GTK 4 pop-up.
+	// shift corrects its position, where the toolkit is wrong.
 	shift image.Point
 	// cell is its column and row, for a spreadsheet's cell.
 	cell *image.Point
@@ -86,6 +89,9 @@ func (r *reader) path(d *decoder) string {
 		r.incomplete = "part of the window belongs to another process, and is not read"
 		return ""
 	}
+	if r.app.toolkit == qt {
+		r.app.noteQtID(path)
+	}
 	return path
 }
 
@@ -102,8 +108,25 @@ func (r *reader) askState(n *node) {
 	r.ask(n.path, getState, nil, func(d *decoder) { n.states = d.states() })
 }
 
+// askRole follows askState.
 func (r *reader) askRole(n *node) {
-	r.ask(n.path, getRole, nil, func(d *decoder) { n.role = role(d.uint32()) })
+	r.ask(n.path, getRole, nil, func(d *decoder) {
+		n.role = role(d.uint32())
+		if r.app.toolkit == gtk4 && n.role == roleText && !n.states.has(stateMultiLine) {
+			r.askIfMasked(n)
+		}
+	})
+}
+
+// askIfMasked finds out a GTK 4 entry that hides its text, which has a plain field's role and
+// would give its text away. This one call answers with what is drawn.
+func (r *reader) askIfMasked(n *node) {
+	const byCharacter = 0
+	r.ask(n.path, getStringAtOffset, ints(0, byCharacter), func(d *decoder) {
+		if strings.ContainsAny(d.text(), "●•✱✺") {
+			n.role = rolePasswordText
+		}
+	})
 }
 
 func (r *reader) askShape(n *node) {
@@ -112,7 +135,22 @@ func (r *reader) askShape(n *node) {
 }
 
 func (r *reader) askExtents(n *node) {
-	r.ask(n.path, getExtents, ints(r.app.toolkit.coordinates()), func(d *decoder) { n.extents = d.rectangle() })
+	r.ask(n.path, getExtents, ints(r.app.toolkit.coordinates()), func(d *decoder) {
+		n.extents = d.rectangle()
+		// A hidden page keeps its last extents. Only a widget that is drawn contains its centre.
+		if r.app.toolkit == gtk4 && !n.extents.Empty() && n.role != roleLabel {
+			r.ask(n.path, contains, gtk4.point(centre(n.extents)), func(d *decoder) { n.unmapped = !d.bool() })
+		}
+	})
+}
+
+// whenShaped runs f once askShape has been answered, with the calls that it leads to.
+func (r *reader) whenShaped(f func()) {
+	if r.app.toolkit == gtk4 {
+		r.then(func() { r.then(f) })
+	} else {
+		r.then(f)
+	}
 }
 
 // adopt gives parent a new child, or gives nil for an object already met or past the caps.
@@ -133,89 +171,6 @@ func (r *reader) adopt(parent *node, path string) *node {
 	return n
 }
 
-// showing reports whether the toolkit itself takes n to be shown.
-func (r *reader) showing(n *node) bool {
-	if r.app.toolkit == gtk4 {
-		// GTK 4 sets SHOWING on windows alone.
-		return n.states.has(stateVisible)
-	}
-	return n.states.has(stateShowing)
-}
-
-// place works out where n is on screen. Its parent has been placed.
-func (r *reader) place(n *node) {
-	p := n.parent
-	n.hidden = !r.showing(n)
-	if p == nil {
-		n.box, n.popup = r.space.toWindow(n.extents), n != r.top
-		n.clip = r.window.Content()
-		if n.popup {
-			n.clip = r.window.View()
-		}
-		n.seen, n.hidden = n.box.Intersect(n.clip), false
-		return
-	}
-	n.web = p.web || p.role == roleDocumentWeb && r.app.toolkit.isBrowser()
-	// On a page, a fixed banner shows though its parent has scrolled away.
-	n.hidden = n.hidden || p.hidden && !p.web
-	n.clip, n.popup, n.shift = p.clip, p.popup, p.shift
-	if r.floats(n) {
-		n.clip, n.popup = r.window.View(), true
-	}
-	n.box = r.space.toWindow(n.extents).Add(n.shift)
-	if !n.hidden {
-		n.seen = n.box.Intersect(n.clip)
-	}
-	if n.web {
-		n.seen = trimToScrollers(n)
-	}
-	if r.clips(n) {
-		n.clip = n.seen
-	}
-}
-
-// floats reports whether n is drawn in a pop-up that its parent opened.
-func (r *reader) floats(n *node) bool {
-	p := n.parent
-	if n.web {
-		return p.role == roleComboBox && len(r.window.Popups) > 0
-	}
-	switch {
-	case n.role == rolePopupMenu, n.role == roleWindow, p.role == roleMenu:
-		return true
-	case n.role == roleMenu:
-		return p.role != roleMenuBar
-	}
-	return p.role == roleComboBox && n.role.portable() == platform.List
-}
-
-// clips reports whether nothing inside n shows outside it.
-func (r *reader) clips(n *node) bool {
-	switch n.role {
-	case roleScrollPane, roleViewport, roleDocumentWeb:
-		return true
-	case roleTable, roleTreeTable, roleTree, roleList, roleListBox:
-		return !n.web
-	case roleFiller, rolePanel, roleLayeredPane:
-		// Qt gives a scroll area no role of its own, but every widget clips its children.
-		return r.app.toolkit == qt
-	}
-	return false
-}
-
-// trimToScrollers cuts an element that straddles the edge of a box around it. Browsers do
-// not say which boxes scroll; if this one does not, what is left is still part of the element.
-func trimToScrollers(n *node) image.Rectangle {
-	seen := n.seen
-	for p := n.parent; p.web; p = p.parent {
-		inside := seen.Intersect(p.box)
-		if kind := p.role.portable(); !inside.Empty() && (kind == platform.Group || kind == platform.List) {
-			seen = inside
-		}
-	}
-	return seen
-}
-
 // onScreen reports whether n answered and some of it can be seen.
 func (n *node) onScreen() bool { return n.role != 0 && !n.seen.Empty() }
 
@@ -227,16 +182,26 @@ func (n *node) lineage() (nodes []*node) {
 	return nodes
 }
 
-// all gives the nodes that have answered, in document order.
-func (r *reader) all() []*node { return descendants(make([]*node, 0, len(r.nodes)), r.roots) }
-
-func descendants(into, nodes []*node) []*node {
-	for _, n := range nodes {
-		if n.role != 0 {
-			into = descendants(append(into, n), n.children)
+// all gives the nodes that have answered, in document order. A pop-up that hangs from a mere
+// container goes last, after what it covers.
+func (r *reader) all() []*node {
+	nodes := make([]*node, 0, len(r.nodes))
+	queue := slices.Clone(r.roots)
+	var add func(*node)
+	add = func(n *node) {
+		nodes = append(nodes, n)
+		for _, child := range n.children {
+			if child.popup && !n.popup && n.role.portable() == platform.Group {
+				queue = append(queue, child)
+			} else if child.role != 0 {
+				add(child)
+			}
 		}
 	}
-	return into
+	for i := 0; i < len(queue); i++ {
+		add(queue[i])
+	}
+	return nodes
 }
 
 // attach reads objects that were found by other means than a walk, and joins them to the
@@ -276,7 +241,7 @@ func (r *reader) attach(paths []string) (nodes []*node) {
 		}
 		n := r.adopt(parent, path)
 		if n != nil {
-			n.role, n.states, n.extents = found.role, found.states, found.extents
+			n.role, n.states, n.extents, n.unmapped = found.role, found.states, found.extents, found.unmapped
 			r.place(n)
 		}
 		return n

@@ -20,7 +20,6 @@ const (
 	editableText = "org.a11y.atspi.EditableText"
 	selection    = "org.a11y.atspi.Selection"
 	table        = "org.a11y.atspi.Table"
-	tableCell    = "org.a11y.atspi.TableCell"
 	textual      = "org.a11y.atspi.Text"
 	valued       = "org.a11y.atspi.Value"
 	properties   = "org.freedesktop.DBus.Properties"
@@ -52,17 +51,18 @@ var (
 	getMatches     = &method{collection, "GetMatches", "(aiia{ss}iaiiasib)uib"}
 
 	getAccessibleAtPoint = &method{component, "GetAccessibleAtPoint", "iiu"}
+	contains             = &method{component, "Contains", "iiu"}
 	getExtents           = &method{component, "GetExtents", "u"}
 	grabFocus            = &method{component, "GrabFocus", ""}
 	scrollTo             = &method{component, "ScrollTo", "u"}
 
-	deleteText      = &method{editableText, "DeleteText", "ii"}
-	insertText      = &method{editableText, "InsertText", "isi"}
-	getText         = &method{textual, "GetText", "ii"}
-	getNSelections  = &method{textual, "GetNSelections", ""}
-	getSelection    = &method{textual, "GetSelection", "i"}
-	setCaretOffset  = &method{textual, "SetCaretOffset", "i"}
-	getRangeExtents = &method{textual, "GetRangeExtents", "iiu"}
+	deleteText        = &method{editableText, "DeleteText", "ii"}
+	insertText        = &method{editableText, "InsertText", "isi"}
+	getText           = &method{textual, "GetText", "ii"}
+	getNSelections    = &method{textual, "GetNSelections", ""}
+	getSelection      = &method{textual, "GetSelection", "i"}
+	setCaretOffset    = &method{textual, "SetCaretOffset", "i"}
+	getStringAtOffset = &method{textual, "GetStringAtOffset", "iu"}
 
 	getSelectedChild = &method{selection, "GetSelectedChild", "i"}
 	selectChild      = &method{selection, "SelectChild", "i"}
@@ -83,7 +83,6 @@ var (
 	propActionCount    = property(action, "NActions")
 	propColumns        = property(table, "NColumns")
 	propRows           = property(table, "NRows")
-	propPosition       = property(tableCell, "Position")
 	propCaretOffset    = property(textual, "CaretOffset")
 	propCharacterCount = property(textual, "CharacterCount")
 	propCurrentValue   = property(valued, "CurrentValue")
@@ -116,6 +115,7 @@ const (
 	stateExpanded      states = 1 << 10
 	stateFocusable     states = 1 << 11
 	stateFocused       states = 1 << 12
+	stateHasTooltip    states = 1 << 13
 	stateModal         states = 1 << 16
 	stateMultiLine     states = 1 << 17
 	statePressed       states = 1 << 20

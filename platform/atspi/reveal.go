@@ -17,8 +17,10 @@ const (
 	// about half a second.
 	revealTime = 1500 * time.Millisecond
 	revealPoll = 20 * time.Millisecond
-	// maxScrolls is enough to halve any scroll bar's range down to a pixel.
-	maxScrolls = 24
+	// maxPages caps the pages tried in search of an element, at a fraction of a second.
+	maxPages = 400
+	// maxNudges allows for a scroll bar whose units are not pixels.
+	maxNudges = 4
 )
 
 // Reveal implements platform.Tree.
@@ -30,10 +32,15 @@ func (t *Tree) Reveal(ctx context.Context, w platform.Window, ref platform.Ref) 
 		if r.app.toolkit.isBrowser() && r.try(n.path, scrollTo, ints(scrollAnywhere)) {
 			return r.awaitShown(ref)
 		}
-		for _, pane := range n.lineage()[1:] {
-			if n.popup && !pane.popup {
-				break
+		if n.cell != nil {
+			r.scrollSheet(n)
+		}
+		// From the outside in, because GTK 3 places nothing in a pane that is itself out of sight.
+		for _, pane := range slices.Backward(n.lineage()[1:]) {
+			if n.cell != nil || n.popup && !pane.popup {
+				continue
 			}
+			r.askExtents(pane)
 			for _, bar := range r.scrollBars(pane) {
 				r.scrollTowards(n, pane, bar)
 			}
@@ -74,7 +81,7 @@ func (r *reader) scrollBars(pane *node) (bars []*node) {
 	var look func(path string, depth int)
 	look = func(path string, depth int) {
 		r.get(path, propChildCount, func(d *decoder) {
-			if count := d.int(); count < 0 || count > innerWidth {
+			if count := d.int(); count < 0 || count > 2*innerWidth {
 				return
 			}
 			r.ask(path, getChildren, nil, func(d *decoder) {
@@ -111,26 +118,74 @@ func (r *reader) scrollTowards(n, pane, bar *node) {
 	r.get(bar.path, propMaximumValue, func(d *decoder) { high = d.float() })
 	r.get(bar.path, propCurrentValue, func(d *decoder) { value = d.float() })
 	r.flush()
+	if low >= high {
+		return
+	}
 	view := pane.extents
-	for try := 0; try < maxScrolls && r.err == nil && low < high; try++ {
+	page := float64(max(1, along(view.Size())))
+	placed := func() bool {
 		r.askExtents(n)
-		r.flush()
-		box := n.extents
-		fits := along(box.Min) >= along(view.Min) && along(box.Max) <= along(view.Max)
-		distance := float64(along(centre(box)) - along(centre(view)))
-		if fits || math.Abs(distance) < 1 {
-			return
-		}
-		if box.Min.X == math.MinInt32 || box.Empty() {
-			// GTK 3 gives no position for what is out of sight, so go a page at a time.
-			if !vertical {
+		return !r.flush() || n.extents.Min.X != math.MinInt32 && !n.extents.Empty()
+	}
+	if !placed() {
+		// GTK 3 gives no position for what is out of sight. Look round where it is likely to be.
+		guess, before := low+r.shareBefore(n, pane)*(high-low), value
+		for try := 0; ; try++ {
+			if !vertical || try == maxPages || float64(try/2)*page > high-low+page {
+				r.setValue(bar, before)
 				return
 			}
-			value = low + float64(try)*float64(along(view.Size()))
-		} else {
-			value += distance
+			value = min(max(guess+page*float64((try+1)/2*(try%2*2-1)), low), high)
+			if r.setValue(bar, value); placed() {
+				break
+			}
 		}
-		r.setValue(bar, min(max(value, low), high))
+	}
+	for range maxNudges {
+		box := n.extents
+		if along(box.Min) >= along(view.Min) && along(box.Max) <= along(view.Max) {
+			return
+		}
+		value = min(max(value+float64(along(centre(box))-along(centre(view))), low), high)
+		if r.setValue(bar, value); !placed() {
+			return
+		}
+	}
+}
+
+// shareBefore estimates how far down pane n lies, from 0 to 1, by its place in the widest
+// of the containers between them.
+func (r *reader) shareBefore(n, pane *node) (share float64) {
+	widest := 0
+	for ; n != pane; n = n.parent {
+		index := 0
+		r.ask(n.path, getIndexInParent, nil, func(d *decoder) { index = d.int() })
+		r.get(n.parent.path, propChildCount, func(d *decoder) {
+			if count := d.int(); count > widest {
+				widest, share = count, float64(index)/float64(count)
+			}
+		})
+	}
+	r.flush()
+	return share
+}
+
+// scrollSheet brings a cell to the corner of its sheet, whose bars count rows and columns.
+// A bar reaches only a little past what has been seen, and grows each time that it is moved.
+func (r *reader) scrollSheet(n *node) {
+	for _, pane := range n.lineage() {
+		for _, bar := range r.scrollBars(pane) {
+			target, shown := n.cell.X, n.box.Min.X >= n.clip.Min.X && n.box.Max.X <= n.clip.Max.X && !n.box.Empty()
+			if bar.extents.Dy() > bar.extents.Dx() {
+				target, shown = n.cell.Y, n.box.Min.Y >= n.clip.Min.Y && n.box.Max.Y <= n.clip.Max.Y && !n.box.Empty()
+			}
+			for reached, last, try := 0.0, -1.0, 0; !shown && reached != last && try < maxPages; try++ {
+				last = reached
+				r.setValue(bar, float64(target))
+				r.get(bar.path, propCurrentValue, func(d *decoder) { reached = d.float() })
+				r.flush()
+			}
+		}
 	}
 }
 

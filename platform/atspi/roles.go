@@ -37,6 +37,7 @@ const (
 	rolePushButton        role = 43
 	roleRadioButton       role = 44
 	roleRadioMenuItem     role = 45
+	roleRootPane          role = 46
 	roleRowHeader         role = 47
 	roleScrollBar         role = 48
 	roleScrollPane        role = 49

@@ -28,7 +28,7 @@ func (n *node) isSheet() bool {
 func (r *reader) probe(t *node, points []image.Point, found func(path string)) {
 	met := map[string]bool{"": true, t.path: true}
 	for _, p := range points {
-		r.ask(t.path, getAccessibleAtPoint, r.app.toolkit.point(r.space.toToolkit(p)), func(d *decoder) {
+		r.ask(t.path, getAccessibleAtPoint, r.app.toolkit.point(r.space.toToolkit(p.Sub(t.shift))), func(d *decoder) {
 			if path := r.path(d); !met[path] {
 				met[path] = true
 				found(path)
@@ -106,12 +106,15 @@ func (r *reader) size(t *node) (size image.Point) {
 	return size
 }
 
+// askPosition reads a cell's place from its name, such as "B7" or "Cell B7". Its index would
+// overflow past row 131,072.
 func (r *reader) askPosition(path string, reply func(image.Point)) {
-	r.get(path, propPosition, func(d *decoder) {
-		d.structure()
-		row := d.int()
-		if at := image.Pt(d.int(), row); at.X >= 0 && at.Y >= 0 {
-			reply(at)
+	r.get(path, propName, func(d *decoder) {
+		for word := range strings.FieldsSeq(d.text()) {
+			if at, ok := parseAddress(word); ok {
+				reply(at)
+				return
+			}
 		}
 	})
 }

@@ -103,7 +103,10 @@ func (x *transcript) askNode(n *node) {
 	x.askState(n)
 	x.askRole(n)
 	x.askAbilities(n)
-	x.then(func() {
+	if x.app.toolkit == gtk4 {
+		x.askExtents(n)
+	}
+	x.whenShaped(func() {
 		n.web = n.parent != nil && (n.parent.web || n.parent.role == roleDocumentWeb)
 		if x.skips(n) {
 			return
@@ -123,6 +126,7 @@ func (x *transcript) askInside(n *node) {
 	own := x.own[n]
 	if own == "" && (isPressed(n.role.portable()) || n.role.portable() == platform.Label || n.role == roleImage) {
 		x.askName(n.path, &n.name)
+		x.then(func() { x.cleanName(n, n.role.portable()) })
 	}
 	if own != "" && !strings.Contains(own, embedded) || x.isGrid(n) {
 		return
@@ -144,15 +148,15 @@ func (x *transcript) isGrid(n *node) bool { return n.can.has(hasTable) && !n.web
 // skips reports whether n's text is secret, or would not be seen however far one scrolled.
 func (x *transcript) skips(n *node) bool {
 	switch {
-	case n.role == 0, n.role == rolePasswordText, n.role == roleScrollBar:
+	case n.role == 0, n.role == rolePasswordText, n.role == roleScrollBar, n.unmapped:
 		return true
 	case n.web || n.parent == nil:
 		return false
-	case n.role == roleDocumentWeb, n.role.portable() == platform.Menu, n.role == roleMenuItem:
+	case n.role == roleDocumentWeb, n.role.portable() == platform.Menu, n.role.portable() == platform.MenuItem:
 		return !x.showing(n)
 	}
 	return !n.states.has(stateVisible) && n.role != roleTableCell && n.role != roleParagraph ||
-		n.parent.role == rolePageTab && !n.parent.states.has(stateSelected)
+		n.parent.role == rolePageTab && !n.parent.states.has(stateSelected) && x.app.toolkit == gtk3
 }
 
 func (x *transcript) write(n *node) {

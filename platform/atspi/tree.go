@@ -11,7 +11,6 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"time"
 
 	"deskhand/platform"
 )
@@ -59,6 +58,9 @@ func (t *Tree) with(ctx context.Context, w platform.Window, f func(*reader) erro
 		return err
 	}
 	defer r.app.turn.release()
+	if r.app.toolkit.isBrowser() && !r.app.awake {
+		r.wake()
+	}
 	if err := f(r); r.err == nil {
 		return err
 	}
@@ -91,17 +93,6 @@ func (t *Tree) reading(ctx context.Context, w platform.Window, f func(*reader) [
 		reading.Incomplete = strings.TrimPrefix(err.Error(), platform.ErrUnsupported.Error()+": ")
 	}
 	return reading
-}
-
-// lag is how long the toolkit may hold back a change to its tree.
-func (k toolkit) lag() time.Duration {
-	switch k {
-	case chromium:
-		return 200 * time.Millisecond
-	case firefox:
-		return 100 * time.Millisecond
-	}
-	return 0
 }
 
 // Elements implements platform.Tree.

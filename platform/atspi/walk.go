@@ -37,14 +37,15 @@ func (w *walk) visit(n *node) {
 	}
 	w.ask(n.path, getState, nil, func(d *decoder) {
 		n.states = d.states()
-		if n.states.has(stateDefunct) || !w.everything && !w.showing(n) && !n.states.has(stateFocused) {
+		mayShow := w.showing(n) || n.parent.role == roleScrollPane && n.states.has(stateVisible)
+		if n.states.has(stateDefunct) || !w.everything && !mayShow && !n.states.has(stateFocused) {
 			return
 		}
 		w.askRole(n)
-		if w.showing(n) && !n.parent.hidden {
+		if mayShow && !n.parent.hidden {
 			w.askExtents(n)
 		}
-		w.then(func() {
+		w.whenShaped(func() {
 			if n.role == 0 {
 				return
 			}
@@ -97,19 +98,11 @@ func (w *walk) isLeaf(n *node) bool {
 	return false
 }
 
-// matches asks a page for its descendants that have all of want. The browser goes through
-// its own tree many times faster than it can be walked from outside.
-func (r *reader) matches(page *node, want states, limit int) (paths []string) {
-	r.ask(page.path, getMatches, matchRule(want, limit), func(d *decoder) { paths = r.paths(d) })
-	r.flush()
-	return paths
-}
-
 // readScreen reads the structure of all that is on screen.
 func (r *reader) readScreen() {
 	w := (&walk{reader: r}).run(r.roots...)
 	for _, page := range w.pages {
-		r.attach(r.matches(page, stateShowing, maxNodes))
+		r.readPage(page)
 	}
 	for _, t := range w.tables {
 		r.readTable(t, t.seen)

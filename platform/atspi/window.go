@@ -220,6 +220,9 @@ func (r *reader) choose(tops []*node, known *bindings, owns bool) error {
 	}
 	r.app.scale = r.space.scale
 	r.roots = []*node{r.top}
+	if r.app.toolkit == qt && owns {
+		tops = append(tops, r.qtPopups()...)
+	}
 	for _, popup := range slices.Backward(r.window.Popups) {
 		for _, n := range tops {
 			if r.showing(n) && n.role != roleToolTip && !slices.Contains(r.roots, n) && alike(r.space.toWindow(n.extents), popup.Bounds) {

@@ -1,0 +1,113 @@
+"""The form that the tests operate, in GTK 3 or 4: gtk.py VERSION [twins]. It prints what happens to it."""
+import sys
+
+import gi
+
+gi.require_version("Gtk", sys.argv[1] + ".0")
+from gi.repository import Gio, GLib, Gtk
+
+GTK4 = sys.argv[1] == "4"
+
+
+def say(*words):
+    print(*words, flush=True)
+
+
+def column(*children):
+    box = Gtk.Box(orientation=Gtk.Orientation.VERTICAL)
+    for child in children:
+        (box.append if GTK4 else box.add)(child)
+    return box
+
+
+def holding(parent, child):
+    (parent.set_child if GTK4 else parent.add)(child)
+    return parent
+
+
+def scrolled(child):
+    return holding(Gtk.ScrolledWindow(min_content_height=110, min_content_width=220), child)
+
+
+def button(name, **properties):
+    widget = Gtk.Button(label=name, **properties)
+    widget.connect("clicked", lambda _: say("clicked", name))
+    return widget
+
+
+def labelled(name, widget):
+    return column(Gtk.Label(label=name, mnemonic_widget=widget), widget)
+
+
+def menu(app, name, accelerator=None):
+    action = Gio.SimpleAction(name=name)
+    action.connect("activate", lambda *_: say("clicked", name))
+    app.add_action(action)
+    if accelerator:
+        app.set_accels_for_action("app." + name, [accelerator])
+    model = Gio.Menu()
+    model.append(name, "app." + name)
+    return model
+
+
+def form(app):
+    window = Gtk.ApplicationWindow(application=app, title="Fixture", show_menubar=True)
+    name = Gtk.Entry()
+    name.connect("changed", lambda _: say("name=" + name.get_text() + ";"))
+    secret = Gtk.PasswordEntry() if GTK4 else Gtk.Entry(visibility=False)
+    secret.set_text("hunter2")
+    colour = Gtk.ComboBoxText()
+    for choice in "Red", "Green", "Blue":
+        colour.append_text(choice)
+    colour.set_active(0)
+    colour.connect("changed", lambda _: say("clicked", colour.get_active_text()))
+    notes = Gtk.TextView()
+    notes.get_buffer().set_text("first line\nsecond line")
+    tabs = Gtk.Notebook()
+    tabs.append_page(button("Front"), Gtk.Label(label="One"))
+    tabs.append_page(button("Behind"), Gtk.Label(label="Two"))
+    store = Gtk.ListStore(str, str)
+    for i in range(1000):
+        store.append([f"Item {i}", f"Size {i}"])
+    table = Gtk.TreeView(model=store)
+    for i, title in enumerate(["Thing", "Bulk"]):
+        table.append_column(Gtk.TreeViewColumn(title, Gtk.CellRendererText(), text=i))
+    table.connect("cursor-changed", lambda _: say("clicked Item", table.get_cursor()[0]))
+    more = Gtk.MenuButton(label="More", menu_model=menu(app, "Popped"))
+    accept = button("Accept")
+    left = column(
+        button("Plain"), more, button("Locked", sensitive=False), Gtk.CheckButton(label="Remember", active=True),
+        labelled("Name", name), labelled("Secret", secret), Gtk.Entry(placeholder_text="Search here"),
+        labelled("Colour", colour), accept, Gtk.Entry(visibility=False, text="hunter2"),
+    )
+    right = column(
+        tabs, scrolled(column(*[button(f"Row {i}") for i in range(60)])), scrolled(table), labelled("Notes", notes),
+    )
+    both = column(left, right)
+    both.set_orientation(Gtk.Orientation.HORIZONTAL)
+    holding(window, both)
+    if GTK4:
+        window.set_default_widget(accept)
+    else:
+        accept.set_can_default(True)
+        accept.grab_default()
+        window.show_all()
+    window.present()
+
+
+def start(app):
+    if "twins" in sys.argv:
+        for name in "Left", "Right":
+            window = Gtk.Window(application=app, title="Fixture", default_width=200, default_height=100)
+            holding(window, button(name, visible=True)).present()
+        return
+    bar = Gio.Menu()
+    bar.append_submenu("_File", menu(app, "Save", "<Control>s"))
+    app.set_menubar(bar)
+    form(app)
+
+
+GLib.set_prgname("fixture")
+application = Gtk.Application()
+application.connect("activate", start)
+application.run()
