@@ -26,10 +26,10 @@ const (
 	recheck = 100 * time.Millisecond
 	// batchSize keeps a batch well inside a socket's buffer, so writing one never blocks.
 	batchSize = 256
-// napPerCall is less than any application takes over a call, so a nap loses no time.
-// Below napAbove calls, the timer is too coarse.
-napPerCall = 12 * time.Microsecond
-napAbove = 64
+	// napPerCall is less than any application takes over a call, so a nap loses no time.
+	// Below napAbove calls, the timer is too coarse.
+	napPerCall = 12 * time.Microsecond
+	napAbove   = 64
 	// readBuffer holds any usual reply; a larger one is allocated and let go.
 	readBuffer = 32 << 10
 

@@ -236,7 +236,7 @@ func (r *reader) completeName(n *node, kind platform.Role) {
 	if n.name != "" && (kind != platform.Combobox || n.web) {
 		return
 	}
-	if n.can.has(hasText) && r.app.toolkit != chromium && (!isControl(kind) || kind == platform.Item || kind == platform.Cell) {
+	if (n.can.has(hasText) || n.role == roleLabel && r.app.toolkit == gtk3) && r.app.toolkit != chromium && (!isControl(kind) || kind == platform.Item || kind == platform.Cell) {
 		// Chromium gives each run of text an object; elsewhere the block holds it.
 		r.askText(n.path, platform.MaxValue, func(own string) {
 			if n.name = tidy(own); n.name != "" && strings.Contains(own, embedded) {

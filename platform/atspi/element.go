@@ -31,10 +31,7 @@ func (r *reader) resolve(ref platform.Ref) (*node, error) {
 	if !ours || !validPath(path) {
 		return nil, errElementGone
 	}
-	var n *node
-	if found := r.attach([]string{path}); len(found) > 0 {
-		n = found[0]
-	}
+	n := r.locate(path)
 	if at, ok := parseAddress(cell); n != nil && isCell {
 		if !ok || !n.isSheet() {
 			return nil, errElementGone
@@ -45,6 +42,25 @@ func (r *reader) resolve(ref platform.Ref) (*node, error) {
 		return nil, errElementGone
 	}
 	return n, nil
+}
+
+// locate finds an object's place in the window, or gives nil.
+func (r *reader) locate(path string) *node {
+	if found := r.attach([]string{path}); len(found) > 0 {
+		return found[0]
+	}
+	// Some of LibreOffice's objects name a parent that is not in the tree.
+	n := &node{path: path}
+	r.askState(n)
+	if r.flush(); n.states == 0 || n.states.has(stateDefunct) || r.app.toolkit != gtk3 {
+		return nil
+	}
+	r.forget()
+	(&walk{reader: r, everything: !r.showing(n)}).run(r.roots...)
+	if n = r.nodes[path]; n == nil || n.role == 0 {
+		return nil
+	}
+	return n
 }
 
 // kind is n's portable role, where its context changes that.

@@ -84,7 +84,7 @@ func (s *search) searchPage(page *node) {
 			if fields[path] || s.app.toolkit != chromium {
 				s.ask(path, getRole, nil, func(d *decoder) {
 					if is := role(d.uint32()); !matched[i] && (fields[path] && is != rolePasswordText || holdsText(is)) {
-						s.ask(path, getText, ints(0, -1), check)
+						s.ask(path, getText, wholeText, check)
 					}
 				})
 			}

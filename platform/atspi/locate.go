@@ -220,14 +220,10 @@ func (r *reader) claim(n *node) claim {
 
 // readActiveCell reads enough of a large table to take in its focused cell.
 func (r *reader) readActiveCell(t *node) {
-	if t.isSheet() {
-		var first *image.Point
-		r.askFirstSelected(t, func(at image.Point) { first = &at })
-		if r.flush(); first != nil {
-			if n := r.readCell(t, *first); n != nil && n.states.has(stateFocused) {
-				return
-			}
-		}
+	if t.isSheet() && r.markActiveCell(t) {
+		return
 	}
-	r.readTable(t, t.seen)
+	if r.readTable(t, t.seen); t.isSheet() {
+		r.markCells(t)
+	}
 }

@@ -90,6 +90,9 @@ var (
 	propMinimumValue   = property(valued, "MinimumValue")
 )
 
+// wholeText is the range of all of a text, for ATK.
+var wholeText = ints(0, -1)
+
 func property(iface, name string) encoder { return encoder{}.text(iface).text(name) }
 
 // get reads a property; reply finds the decoder inside the variant.

@@ -4,10 +4,6 @@ import (
 	"image"
 	"maps"
 	"slices"
-	"strconv"
-	"strings"
-
-	"deskhand/platform"
 )
 
 const (
@@ -18,11 +14,6 @@ const (
 	// maxColumns caps the columns read of a table that is not a sheet.
 	maxColumns = 64
 )
-
-// isSheet reports whether n is a spreadsheet's grid, which claims billions of children.
-func (n *node) isSheet() bool {
-	return n.role == roleTable && n.parent != nil && n.parent.role == roleSpreadsheet
-}
 
 // probe asks what lies at each point of a table, and hands each object to found once.
 func (r *reader) probe(t *node, points []image.Point, found func(path string)) {
@@ -104,147 +95,4 @@ func (r *reader) size(t *node) (size image.Point) {
 	r.get(t.path, propRows, func(d *decoder) { size.Y = d.int() })
 	r.flush()
 	return size
-}
-
-// askPosition reads a cell's place from its name, such as "B7" or "Cell B7". Its index would
-// overflow past row 131,072.
-func (r *reader) askPosition(path string, reply func(image.Point)) {
-	r.get(path, propName, func(d *decoder) {
-		for word := range strings.FieldsSeq(d.text()) {
-			if at, ok := parseAddress(word); ok {
-				reply(at)
-				return
-			}
-		}
-	})
-}
-
-// readSheet reads the cells in area. The grid's lines give the place of an empty cell, which
-// saves a call on most of a thousand cells.
-func (r *reader) readSheet(t *node, area image.Rectangle) {
-	first, last := inset(area)
-	columns, rows := map[int]image.Rectangle{}, map[int]image.Rectangle{}
-	measure := func(points []image.Point, into map[int]image.Rectangle, index func(image.Point) int) {
-		r.probe(t, points, func(path string) {
-			r.askPosition(path, func(at image.Point) {
-				if _, met := into[index(at)]; !met {
-					into[index(at)] = image.Rectangle{}
-					r.ask(path, getExtents, ints(screenCoordinates), func(d *decoder) { into[index(at)] = d.rectangle() })
-				}
-			})
-		})
-	}
-	// The last row and column are the least likely to run through merged cells.
-	measure(r.line(image.Pt(first.X, last.Y), last, columnStep), columns, func(at image.Point) int { return at.X })
-	measure(r.line(image.Pt(last.X, first.Y), last, rowStep), rows, func(at image.Point) int { return at.Y })
-	r.flush()
-
-	across := slices.Sorted(maps.Keys(columns))
-	for _, row := range slices.Sorted(maps.Keys(rows)) {
-		for _, column := range across {
-			r.askCell(t, image.Pt(column, row), func(n *node) {
-				n.extents = image.Rect(columns[column].Min.X, rows[row].Min.Y, columns[column].Max.X, rows[row].Max.Y)
-				r.askCellText(n, func() { r.askExtents(n) })
-			})
-		}
-	}
-	r.flush()
-	r.markSelection(t)
-	for _, n := range t.children {
-		r.place(n)
-	}
-}
-
-// askCell adds a sheet's cell to the tree.
-func (r *reader) askCell(t *node, at image.Point, reply func(*node)) {
-	r.ask(t.path, getAccessibleAt, ints(at.Y, at.X), func(d *decoder) {
-		if n := r.adopt(t, r.path(d)); n != nil {
-			n.role, n.cell, n.name, n.described = roleTableCell, &at, address(at), true
-			n.states, n.can = stateShowing|stateEnabled|t.states&stateEditable, hasText
-			reply(n)
-		}
-	})
-}
-
-// askCellText reads a cell's value, and calls filled if it has one.
-func (r *reader) askCellText(n *node, filled func()) {
-	r.ask(n.path, getText, ints(0, -1), func(d *decoder) {
-		if n.value = cut(d.text(), platform.MaxValue); n.value != "" {
-			filled()
-		}
-	})
-}
-
-// markSelection reads the states of a sheet's selected cells, among which is the active one.
-func (r *reader) markSelection(t *node) {
-	selected := 0
-	var first *image.Point
-	r.get(t.path, propSelectedCount, func(d *decoder) { selected = d.int() })
-	r.askFirstSelected(t, func(at image.Point) { first = &at })
-	r.flush()
-	for _, n := range t.children {
-		if selected != 1 || first != nil && *n.cell == *first {
-			r.askCellState(n)
-		}
-	}
-	r.flush()
-}
-
-func (r *reader) askFirstSelected(t *node, reply func(image.Point)) {
-	r.ask(t.path, getSelectedChild, ints(0), func(d *decoder) {
-		if path := r.path(d); path != "" {
-			r.askPosition(path, reply)
-		}
-	})
-}
-
-func (r *reader) askCellState(n *node) {
-	r.ask(n.path, getState, nil, func(d *decoder) {
-		n.states |= d.states() & (stateSelected | n.parent.states&stateFocused)
-	})
-}
-
-// readCell reads one cell of a sheet, wherever it is. It gives nil if there is none.
-func (r *reader) readCell(t *node, at image.Point) (cell *node) {
-	for _, n := range t.children {
-		if n.cell != nil && *n.cell == at {
-			return n
-		}
-	}
-	if !at.In(image.Rectangle{Max: r.size(t)}) {
-		return nil
-	}
-	r.askCell(t, at, func(n *node) {
-		cell = n
-		r.askCellText(n, func() {})
-		r.askCellState(n)
-		r.askExtents(n)
-		r.then(func() { r.place(n) })
-	})
-	r.flush()
-	return cell
-}
-
-// address spells a column and row, counted from 0, as "B7".
-func address(at image.Point) string {
-	letters := ""
-	for column := at.X + 1; column > 0; column = (column - 1) / 26 {
-		letters = string(rune('A'+(column-1)%26)) + letters
-	}
-	return letters + strconv.Itoa(at.Y+1)
-}
-
-func parseAddress(s string) (at image.Point, ok bool) {
-	s = strings.ToUpper(s)
-	digits := strings.TrimLeft(s, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
-	letters := s[:len(s)-len(digits)]
-	row, err := strconv.Atoi(digits)
-	if err != nil || row < 1 || letters == "" || len(letters) > 3 {
-		return at, false
-	}
-	for _, letter := range letters {
-		at.X = at.X*26 + int(letter-'A') + 1
-	}
-	at = image.Pt(at.X-1, row-1)
-	return at, address(at) == s
 }

@@ -321,7 +321,7 @@ func (r *reader) sheetText(t *node, limit int) (rows [][]string, whole bool) {
 func (r *reader) askValueAt(t *node, at image.Point, reply func(string)) {
 	r.ask(t.path, getAccessibleAt, ints(at.Y, at.X), func(d *decoder) {
 		if path := r.path(d); path != "" {
-			r.ask(path, getText, ints(0, -1), func(d *decoder) {
+			r.ask(path, getText, wholeText, func(d *decoder) {
 				if value := strings.Join(strings.Fields(d.text()), " "); value != "" {
 					reply(value)
 				}

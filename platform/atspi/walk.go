@@ -105,7 +105,9 @@ func (r *reader) readScreen() {
 		r.readPage(page)
 	}
 	for _, t := range w.tables {
-		r.readTable(t, t.seen)
+		if r.readTable(t, t.seen); t.isSheet() {
+			r.markCells(t)
+		}
 	}
 }
 

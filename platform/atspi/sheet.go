@@ -1,0 +1,207 @@
+package atspi
+
+import (
+	"image"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"deskhand/platform"
+)
+
+// cellLife is how long a cell's object is used again. Making one is most of the cost of
+// reading a cell, and the application keeps it for 15 s.
+const cellLife = 12 * time.Second
+
+// cellObjects holds the paths of one sheet's cells, but nothing that they contain.
+type cellObjects struct {
+	sheet string
+	since time.Time
+	paths map[image.Point]string
+}
+
+// isSheet reports whether n is a spreadsheet's grid, which claims billions of children.
+func (n *node) isSheet() bool {
+	return n.role == roleTable && n.parent != nil && n.parent.role == roleSpreadsheet
+}
+
+// askPosition reads a cell's place from its name, such as "B7" or "Cell B7". Its index would
+// overflow past row 131,072.
+func (r *reader) askPosition(path string, reply func(image.Point)) {
+	r.get(path, propName, func(d *decoder) {
+		for word := range strings.FieldsSeq(d.text()) {
+			if at, ok := parseAddress(word); ok {
+				reply(at)
+				return
+			}
+		}
+	})
+}
+
+// readSheet reads the cells in area. The grid's lines give the place of an empty cell, which
+// saves a call on most of a thousand cells.
+func (r *reader) readSheet(t *node, area image.Rectangle) {
+	first, last := inset(area)
+	columns, rows := map[int]image.Rectangle{}, map[int]image.Rectangle{}
+	measure := func(points []image.Point, into map[int]image.Rectangle, index func(image.Point) int) {
+		r.probe(t, points, func(path string) {
+			r.askPosition(path, func(at image.Point) {
+				if _, met := into[index(at)]; !met {
+					into[index(at)] = image.Rectangle{}
+					r.ask(path, getExtents, ints(screenCoordinates), func(d *decoder) { into[index(at)] = d.rectangle() })
+				}
+			})
+		})
+	}
+	// The last row and column are the least likely to run through merged cells.
+	measure(r.line(image.Pt(first.X, last.Y), last, columnStep), columns, func(at image.Point) int { return at.X })
+	measure(r.line(image.Pt(last.X, first.Y), last, rowStep), rows, func(at image.Point) int { return at.Y })
+	r.flush()
+
+	known := &r.app.cells
+	if known.sheet != t.path || time.Since(known.since) > cellLife {
+		*known = cellObjects{t.path, time.Now(), map[image.Point]string{}}
+	}
+	across := slices.Sorted(maps.Keys(columns))
+	for _, row := range slices.Sorted(maps.Keys(rows)) {
+		for _, column := range across {
+			n := r.addCell(t, image.Pt(column, row))
+			if n == nil {
+				continue
+			}
+			n.extents = image.Rect(columns[column].Min.X, rows[row].Min.Y, columns[column].Max.X, rows[row].Max.Y)
+			read := func() { r.askCellText(n, func() { r.askExtents(n) }) }
+			if n.path = known.paths[*n.cell]; n.path == "" {
+				r.askCellObject(n, read)
+			} else {
+				read()
+			}
+		}
+	}
+	r.flush()
+	for _, n := range t.children {
+		known.paths[*n.cell] = n.path
+		r.place(n)
+	}
+}
+
+// addCell adds a cell that has no object yet, unless the sheet has that cell already.
+func (r *reader) addCell(t *node, at image.Point) *node {
+	name := address(at)
+	n := r.adopt(t, t.path+"#"+name)
+	if n != nil {
+		n.path, n.role, n.cell, n.name, n.described = "", roleTableCell, &at, name, true
+		n.states, n.can = stateShowing|stateEnabled|t.states&stateEditable, hasText
+	}
+	return n
+}
+
+func (r *reader) askCellObject(n *node, then func()) {
+	r.ask(n.parent.path, getAccessibleAt, ints(n.cell.Y, n.cell.X), func(d *decoder) {
+		if n.path = r.path(d); n.path != "" {
+			then()
+		}
+	})
+}
+
+// askCellText reads a cell's value, and calls filled if it has one.
+func (r *reader) askCellText(n *node, filled func()) {
+	reply := func(d *decoder) {
+		if n.value = cut(d.text(), platform.MaxValue); n.value != "" {
+			filled()
+		}
+	}
+	expired := func() { r.askCellObject(n, func() { r.ask(n.path, getText, wholeText, reply) }) }
+	r.calls = append(r.calls, call{n.path, getText, wholeText, reply, expired})
+}
+
+// markActiveCell reads which of a sheet's cells has the focus. Nothing leads to that cell,
+// but the name box usually spells it, which saves asking every cell on screen.
+func (r *reader) markActiveCell(t *node) (found bool) {
+	var guesses []image.Point
+	for _, n := range r.nodes {
+		if n.role == roleText && !n.states.has(stateMultiLine) {
+			r.ask(n.path, getText, wholeText, func(d *decoder) {
+				for corner := range strings.SplitSeq(d.text(), ":") {
+					if at, ok := parseAddress(corner); ok {
+						guesses = append(guesses, at)
+					}
+				}
+			})
+		}
+	}
+	r.flush()
+	return slices.ContainsFunc(guesses, func(at image.Point) bool {
+		n := r.readCell(t, at)
+		return n != nil && n.states.has(stateFocused)
+	})
+}
+
+// markCells reads which of the cells that have been read are selected or focused.
+func (r *reader) markCells(t *node) {
+	selected := 0
+	r.get(t.path, propSelectedCount, func(d *decoder) { selected = d.int() })
+	if r.flush(); selected == 0 && (!t.states.has(stateFocused) || r.markActiveCell(t)) {
+		return
+	}
+	for _, n := range t.children {
+		if n.path != "" {
+			r.askCellState(n)
+		}
+	}
+	r.flush()
+}
+
+func (r *reader) askCellState(n *node) {
+	r.ask(n.path, getState, nil, func(d *decoder) {
+		n.states |= d.states() & (stateSelected | n.parent.states&stateFocused)
+	})
+}
+
+// readCell reads one cell of a sheet, wherever it is. It gives nil if there is none.
+func (r *reader) readCell(t *node, at image.Point) *node {
+	if !at.In(image.Rectangle{Max: r.size(t)}) {
+		return nil
+	}
+	r.addCell(t, at)
+	n := r.nodes[t.path+"#"+address(at)]
+	if n == nil {
+		return nil
+	}
+	r.askCellObject(n, func() {
+		r.askCellText(n, func() {})
+		r.askCellState(n)
+		r.askExtents(n)
+	})
+	if r.flush(); n.path == "" {
+		return nil
+	}
+	r.place(n)
+	return n
+}
+
+// address spells a column and row, counted from 0, as "B7".
+func address(at image.Point) string {
+	letters := ""
+	for column := at.X + 1; column > 0; column = (column - 1) / 26 {
+		letters = string(rune('A'+(column-1)%26)) + letters
+	}
+	return letters + strconv.Itoa(at.Y+1)
+}
+
+func parseAddress(s string) (at image.Point, ok bool) {
+	s = strings.ToUpper(s)
+	digits := strings.TrimLeft(s, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
+	letters := s[:len(s)-len(digits)]
+	row, err := strconv.Atoi(digits)
+	if err != nil || row < 1 || letters == "" || len(letters) > 3 {
+		return at, false
+	}
+	for _, letter := range letters {
+		at.X = at.X*26 + int(letter-'A') + 1
+	}
+	at = image.Pt(at.X-1, row-1)
+	return at, address(at) == s
+}
