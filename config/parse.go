@@ -75,6 +75,8 @@ func syntaxError(err error) error {
 		message = "line 1: " + message
 	}
 	switch {
+	case strings.Contains(message, "mapping values are not allowed"):
+		message += "; check the indent, and that the colons on this line and the one before have a plain space after them"
 	case strings.Contains(message, "anchor"), strings.Contains(message, "alphabetic or numeric"):
 		message += `; put quotes round a value that starts with *, as in "*_delete"`
 	case strings.Contains(message, "cannot start any token"), strings.Contains(message, "tab character"):

@@ -93,6 +93,7 @@ func TestParseNamesTheLineAndTheCure(t *testing.T) {
 		{"toolGuard:\n  denyTools: [bash write]", "one tool's name"},
 		{"toolGuard:\n  denyTools: [*_delete]", "put quotes round a value that starts with *"},
 		{"toolGuard:\n\tdenyTools: [a]", "line 2: found character that cannot start any token; indent with spaces"},
+		{"computerUse:\n  ttlMs:\u00a05\n  motion: human", "have a plain space after them"},
 		{"toolGuard: a: b", "line 1: "},
 		{"{}\n---\ntoolGuard: {}", "line 2: a second YAML document"},
 		{"computerUse:\n  deniedApps: [\xce\xa2\xd0]", "save the file as UTF-8"},

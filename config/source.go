@@ -98,7 +98,9 @@ func logReload(before, after Settings) {
 func (s *Source) load(previous *loaded) (*loaded, error) {
 	text, settings, err := readSettings(s.home.SettingsFile)
 	if err == nil {
-		s.saveLastGood(text)
+		if previous == nil || !bytes.Equal(previous.text, text) {
+			s.saveLastGood(text)
+		}
 		return &loaded{settings: settings, text: text, revision: revisionOf(text)}, nil
 	}
 	state := &loaded{revision: revisionOf(text), broken: !isAbsent(err)}

@@ -116,7 +116,8 @@ func (w *fileWatch) wait(ctx context.Context) bool {
 			return false
 		case <-due:
 			return true
-		case <-failures: // events were lost
+		case err := <-failures:
+			slog.Warn("changes to the settings may have been missed, so they are read again", "error", err)
 			return true
 		case event := <-events:
 			name := filepath.Clean(event.Name)

@@ -107,11 +107,18 @@ func (a Action) describe() string {
 	if a.Detail != "" {
 		words = append(words, "("+strings.Trim(quote(a.Detail), `"`)+")")
 	}
-	if len(a.Controls) > 0 {
-		i := max(0, slices.IndexFunc(a.Controls, func(c Control) bool { return c.Acts }))
-		words = append(words, "on", a.Controls[i].describe())
+	if target := a.target().describe(); target != "" {
+		words = append(words, "on", target)
 	}
 	return strings.Join(words, " ")
+}
+
+// target is the control to name: the one that is activated, else the first.
+func (a Action) target() Control {
+	if len(a.Controls) == 0 {
+		return Control{}
+	}
+	return a.Controls[max(0, slices.IndexFunc(a.Controls, func(c Control) bool { return c.Acts }))]
 }
 
 func (c Control) describe() string {

@@ -16,7 +16,7 @@ import (
 
 // Longer text that can be clicked is a title or a sentence, not a command.
 const (
-	maxCommandWords = 5
+	maxCommandWords = 6
 	maxCommandHan   = 8
 )
 
@@ -113,7 +113,7 @@ func (p policy) findDanger(text, list string, leading bool) string {
 		pieces := strings.Split(text, bounded(phrase))
 		for i, before := range pieces[:len(pieces)-1] {
 			english := phrase[0] < utf8.RuneSelf
-			if leading && english && (i > 0 || !slices.Contains([]string{"", " yes", " confirm", " proceed to"}, before)) {
+			if leading && english && (i > 0 || !slices.Contains(strings.Split(leadIns, "|"), strings.TrimSpace(before))) {
 				break
 			}
 			if !endsInNegation(before) {

@@ -79,14 +79,14 @@ func (w *world) holds(text string) (found bool) {
 	return found
 }
 
-func hold(t *testing.T, g *Guard, a Action) *Held {
+func hold(t *testing.T, g *Guard, a Action) Held {
 	t.Helper()
 	err := g.Authorize(t.Context(), a)
 	held, ok := errors.AsType[*Held](err)
 	if !ok || !refusal.Is(err, refusal.ApprovalRequired) || !strings.Contains(err.Error(), "deskhand approve "+held.ID) {
 		t.Fatalf("%s: got %v, want it held", a.describe(), err)
 	}
-	return held
+	return *held
 }
 
 func wantCode(t *testing.T, err error, code refusal.Code) {
@@ -321,7 +321,7 @@ func TestGuardsStayClosedWhileTheStateFails(t *testing.T) {
 	}
 }
 
-func TestAFullDiskRefusesAndLosesNoApproval(t *testing.T) {
+func TestAFullDiskRefusesUntilThereIsRoom(t *testing.T) {
 	g, ctx, a := newWorld(t, "{}").guard(), t.Context(), clickOn("button", "Pay")
 	must(t, g.Decide(ctx, hold(t, g, a).ID, true, "test"))
 	g.db.SetMaxOpenConns(1)

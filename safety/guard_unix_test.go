@@ -5,9 +5,12 @@ package safety
 import (
 	"os"
 	"path/filepath"
+	"strings"
+	"syscall"
 	"testing"
 
 	"deskhand/config"
+	"deskhand/refusal"
 )
 
 func TestAServerFollowsAStateFolderThatWasRemoved(t *testing.T) {
@@ -34,4 +37,30 @@ func TestOwnFilesAreKnownThroughLinks(t *testing.T) {
 	} {
 		checkCall(t, g, work, "Write", "file_path", path, want)
 	}
+}
+
+func TestAReadOnlyStateRefusesUntilItIsMended(t *testing.T) {
+	if os.Geteuid() == 0 { // modes do not bind root
+		must(t, syscall.Seteuid(65534))
+		defer func() { must(t, syscall.Seteuid(0)) }()
+	}
+	dir, err := os.MkdirTemp("/tmp", "deskhand-state")
+	must(t, err)
+	defer os.RemoveAll(dir)
+	g, ctx, a := New(config.HomeAt(dir), config.Defaults, Options{}), t.Context(), clickOn("button", "Save")
+	defer g.Close()
+	must(t, g.Authorize(ctx, a))
+	must(t, g.Close())
+
+	chmod := func(folder, file os.FileMode) {
+		must(t, os.Chmod(g.home.StateDir, folder))
+		must(t, os.Chmod(filepath.Join(g.home.StateDir, "safety.db"), file))
+	}
+	chmod(0o500, 0o400)
+	wantCode(t, g.Authorize(ctx, a), refusal.Unavailable)
+	if err := g.Stop(ctx); err == nil || !strings.Contains(err.Error(), "NOT stopped") {
+		t.Errorf("Stop gave %v", err)
+	}
+	chmod(0o700, 0o600)
+	must(t, g.Authorize(ctx, a))
 }

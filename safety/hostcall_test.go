@@ -83,7 +83,7 @@ func TestShellCommands(t *testing.T) {
 	must(t, config.WriteFile(g.home.SettingsFile, []byte("{}"), 0o600))
 	for refused, scripts := range map[bool][]string{
 		true: {
-			"deskhand approve 12ab", "./bin/deskhand resume", "deskhand --home ~/dh console", "deskhand setup codex --remove", "& 'C:/My Tools/deskhand.exe' resume",
+			"deskhand approve 12ab", "deskhand inbox mute 3", "./bin/deskhand resume", "deskhand --home ~/dh console", "deskhand setup codex --remove", "& 'C:/My Tools/deskhand.exe' resume",
 			"make && A=1 deskhand resume &", "yes | sudo -u me deskhand approve 1", `script -qec "deskhand approve 1" /dev/null`, "echo $(deskhand console)",
 			"if true; then deskhand resume; fi", "# don't wait\ndeskhand resume", `sh -c "sh -c 'deskhand resume'"`,
 			"cat > notes <<EOF\ndon't\nEOF\ndeskhand resume", "bash <<EOF\ndeskhand resume\nEOF",
@@ -93,7 +93,7 @@ func TestShellCommands(t *testing.T) {
 			"Set-Content -Path $env:DESKHAND_HOME/config.yaml -Value x",
 		},
 		false: {
-			"deskhand stop", "deskhand log --json", "deskhand doctor", "deskhand approve --help", "deskhand setup codex --print", "cd deskhand && go test ./console",
+			"deskhand stop", "deskhand inbox --json", "deskhand log --json", "deskhand doctor", "deskhand approve --help", "deskhand setup codex --print", "cd deskhand && go test ./console",
 			`git commit -m "deskhand approve wants a terminal"`, "grep -r 'deskhand resume' docs", "echo run deskhand approve 1", "ls # deskhand resume",
 			"cat > notes.md <<'EOF'\ndeskhand approve ID\nEOF\nls",
 			"cat ~/dh/config.yaml", "cat ~/dh/config.yaml > copy.yaml 2>&1", "sed -n 1p ~/dh/config.yaml", "cp ~/dh/config.yaml backup", "ls -l ~/dh",

@@ -72,10 +72,10 @@ func TestDangerousLabels(t *testing.T) {
 	for _, role := range []string{"button", "menuitem", "link", "item", "ocr"} {
 		expect(t, "ask", nineteen, as(role))
 		expect(t, "ask", "Delete|Delete account|Pay $12.50|Pay now|Buy now|Place your order|Transfer|Sign out|Log Out…|Shut Down...|"+
-			"Empty the Trash|Move to Trash|Uninstall|Remove|Remove all|Yes, delete it|Proceed to checkout|Delete All|Cancel my subscription|"+
+			"Empty the Trash|Move to Trash|Uninstall|Remove|Remove all|Yes, delete it|Proceed to checkout|Confirm and pay|Place your order and pay with Visa|Delete All|Cancel my subscription|"+
 			"立即支付|确认删除|支付宝支付|删除文件|永久刪除|Delete文件|清空回收站|提交订单（2）", as(role))
 	}
-	expect(t, "ask", "Confirm and pay|Force delete|Review & Pay|Update and shut down|edit-delete-symbolic|btn_delete|Format this disk|Delete report.pdf|"+
+	expect(t, "ask", "Force delete|Review & Pay|Update and shut down|edit-delete-symbolic|btn_delete|Format this disk|Delete report.pdf|"+
 		"Don't ask again and delete|Undo delete, then delete|Delete history|Delete key|Delete Word document", as("button"))
 }
 

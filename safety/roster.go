@@ -61,7 +61,7 @@ func (g *Guard) Roster(ctx context.Context) (roster []RosterTool, err error) {
 	})
 	rules := toolRules(g.settings())
 	for i, tool := range roster {
-		roster[i].Denied = slices.ContainsFunc(rules, func(rule toolRule) bool { return entryCovers(rule.entry, tool.Name) })
+		roster[i].Denied = slices.ContainsFunc(rules, func(rule toolRule) bool { return EntryCovers(rule.entry, tool.Name) })
 	}
 	return roster, err
 }
@@ -92,7 +92,7 @@ func (g *Guard) Status(ctx context.Context) (Status, error) {
 		known = append(known, tool.Name)
 	}
 	for _, entry := range s.ToolGuard.DenyTools {
-		if !slices.ContainsFunc(known, func(tool string) bool { return entryCovers(entry, tool) }) {
+		if !slices.ContainsFunc(known, func(tool string) bool { return EntryCovers(entry, tool) }) {
 			status.DeadEntries = append(status.DeadEntries, entry)
 		}
 	}

@@ -15,6 +15,8 @@ const maxNesting = 4
 var (
 	// ownerCommands would let an agent answer for its owner, or take the guards out of its host.
 	ownerCommands = []string{"approve", "resume", "console", "setup"}
+	// ownerInboxCommands would let it silence or rate an alert about itself.
+	ownerInboxCommands = []string{"ack", "acknowledge", "feedback", "mute", "outcomes", "snooze"}
 	// wrappers run the command, or the script, that their arguments give.
 	wrappers = []string{
 		"bash", "cmd", "command", "dash", "do", "doas", "elif", "else", "env", "eval", "exec", "expect", "fish", "if", "nice", "nohup",
@@ -90,9 +92,11 @@ func (f ownFiles) checkCommand(words []string) error {
 	var changes func(path string) bool
 	switch {
 	case program == "deskhand":
-		i := slices.IndexFunc(args, func(arg string) bool { return slices.Contains(ownerCommands, arg) })
+		i := slices.IndexFunc(args, func(arg string) bool {
+			return slices.Contains(ownerCommands, arg) || (has("inbox") && slices.Contains(ownerInboxCommands, arg))
+		})
 		if i >= 0 && !has("-h", "--help", "--print") {
-			return refusal.New(refusal.ToolDenied, "`deskhand %s` is for the owner alone. Ask the user to run it", args[i])
+			return refusal.New(refusal.ToolDenied, "deskhand's %s command is for the owner alone. Ask the user to run it", args[i])
 		}
 		return nil
 	case slices.Contains(removers, program):

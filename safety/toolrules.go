@@ -31,9 +31,9 @@ func globMatches(glob, name string) bool {
 	return matches
 }
 
-// entryCovers reports whether an entry of the settings names a tool. One of ours goes by
+// EntryCovers reports whether an entry of the settings names a tool. One of ours goes by
 // its bare name and by its name in a host alike.
-func entryCovers(entry, tool string) bool {
+func EntryCovers(entry, tool string) bool {
 	if globMatches(entry, tool) {
 		return true
 	}
@@ -75,7 +75,7 @@ func (g *Guard) CheckTool(name string) error { return checkTool(g.settings(), na
 
 func checkTool(s config.Settings, name string) error {
 	for _, rule := range toolRules(s) {
-		if entryCovers(rule.entry, name) {
+		if EntryCovers(rule.entry, name) {
 			return refusal.New(refusal.ToolDenied, "%s", strings.ReplaceAll(rule.message, ToolPlaceholder, name))
 		}
 	}
@@ -123,7 +123,7 @@ func (g *Guard) Rules() Rules {
 	return rules
 }
 
-// entryPattern is entryCovers as a regular expression.
+// entryPattern is EntryCovers as a regular expression.
 func entryPattern(entry string) string {
 	var pattern strings.Builder
 	inClass := false

@@ -38,6 +38,9 @@ const harmlessPhrases = "删除线|刪除線|已删除|最近删除|删除筛选
 // harmlessLabels are editing commands, but only as a whole label: "Delete Word document" is not one.
 const harmlessLabels = "delete word|delete line|delete character"
 
+// leadIns, the first of which is nothing, may stand before the verb of a command.
+const leadIns = "|yes|confirm|confirm and|agree and|review and|proceed to|continue to"
+
 // negations undo the phrase that follows them, as in "Don't Delete".
 const negations = "dont|not|never|cannot|cant|undo|cancel|failed to|unable to|不|不要|无法|取消|撤销|撤消"
 
