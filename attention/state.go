@@ -15,6 +15,7 @@ import (
 // in columns are Unix milliseconds, and 0 is never.
 var migrations = []string{`
 CREATE TABLE sessions (ref TEXT PRIMARY KEY, active INTEGER NOT NULL, due INTEGER NOT NULL, body TEXT NOT NULL) WITHOUT ROWID;
+CREATE INDEX sessions_due ON sessions (due) WHERE due > 0;
 CREATE TABLE items (
 	id INTEGER PRIMARY KEY AUTOINCREMENT, session TEXT NOT NULL, status TEXT NOT NULL, level TEXT NOT NULL,
 	keep INTEGER NOT NULL, updated INTEGER NOT NULL, due INTEGER NOT NULL, held INTEGER NOT NULL,
@@ -27,6 +28,8 @@ CREATE TABLE ledger (
 	id INTEGER PRIMARY KEY AUTOINCREMENT, alert TEXT NOT NULL, item TEXT NOT NULL, sink TEXT NOT NULL, state TEXT NOT NULL,
 	spends INTEGER NOT NULL, at INTEGER NOT NULL, due INTEGER NOT NULL, attempts INTEGER NOT NULL DEFAULT 0,
 	receipt TEXT NOT NULL DEFAULT '', body TEXT NOT NULL, UNIQUE (alert, sink));
+CREATE INDEX ledger_spends ON ledger (at) WHERE spends;
+CREATE INDEX ledger_due ON ledger (due) WHERE due > 0;
 CREATE TABLE outcomes (key TEXT PRIMARY KEY, at INTEGER NOT NULL, body TEXT NOT NULL);
 CREATE TABLE journal (id INTEGER PRIMARY KEY, body TEXT NOT NULL);
 CREATE TABLE facts (name TEXT PRIMARY KEY, body TEXT NOT NULL) WITHOUT ROWID`,
