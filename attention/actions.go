@@ -142,7 +142,9 @@ func (s *Supervisor) Jump(ctx context.Context, id string, by Actor) (Jump, error
 		jump := Jump{Source: r.Source, Handle: r.Handle}
 		switch {
 		case r.Source == Deskhand && r.Reason == HumanApprovalRequired:
-			jump.Hint = "deskhand approve " + r.Handle
+			if jump.Hint = "deskhand approve"; r.Count == 1 {
+				jump.Hint += " " + r.Handle
+			}
 		case r.Source == Deskhand:
 			jump.Hint = "deskhand log"
 		case r.Handle == "":

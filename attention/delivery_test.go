@@ -22,7 +22,7 @@ func (r *rig) deliveryOf(id string) Delivery {
 	return get(r.Explain(r.t.Context(), id)).Deliveries[0]
 }
 
-// drive plays steps and lets alerts fail.
+// drive records an event and gives its alert every chance on one sink.
 func (r *rig) drive(e Event, sink Sink) {
 	r.options.Sinks = func(config.Attention) []Sink { return []Sink{sink} }
 	r.must(r.Record(r.t.Context(), e))
@@ -106,7 +106,7 @@ func TestAnAlertWaitsForAProcessThatCanSendIt(t *testing.T) {
 		r.drive(Event{Kind: ApprovalAsked, Source: DSH, Session: "a", ID: "p1"}, sinkFunc(nil))
 		r.play(c.then)
 		r.options.Sinks = reachable
-		r.play(minute)
+		r.play(progress)
 		if got := r.deliveryOf("1").State; got != c.want || len(r.alerts) != c.alert {
 			t.Errorf("%s: %s with %d alerts", name, got, len(r.alerts))
 		}

@@ -104,9 +104,12 @@ func (s *Supervisor) Status(ctx context.Context) (Status, error) {
 			Budget:   Budget{Used: now.spent, Limit: st.settings.MaxInterruptsPerHour},
 			Quiet:    now.quiet(),
 			Timers:   s.running.Load(),
-			Sinks:    append([]string{}, st.sinks...),
+			Sinks:    []string{},
 
 			Deliveries: map[DeliveryState]int{},
+		}
+		for _, sink := range st.sinks {
+			status.Sinks = append(status.Sinks, sink.Name())
 		}
 		for _, level := range load[Level](st, `SELECT json_quote(level) FROM items WHERE status IN ('open', 'seen')`) {
 			status.Level, status.Open = max(status.Level, level), status.Open+1

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 )
 
@@ -60,12 +61,20 @@ func (st *state) dueDeliveries() []job {
 	return st.jobs(`due > 0 AND due <= ? AND state IN ('pending', 'sent') ORDER BY id`, millis(st.now))
 }
 
+// pickUp takes on work that another process left. Any process may deliver, since the one that
+// decided may have had no desktop, or have died.
+func (st *state) pickUp() {
+	for _, j := range st.dueDeliveries() {
+		st.posted = st.posted || slices.ContainsFunc(st.sinks, func(sink Sink) bool { return sink.Name() == j.Sink && sink.Reachable() })
+	}
+}
+
 // post enters an alert in the ledger, in the transaction that decided on it.
 func (st *state) post(alert Alert, item string, spends bool) {
 	const enter = `INSERT INTO ledger (alert, item, sink, state, spends, at, due, body) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`
 	now, body := millis(st.now), encode(st, alert)
 	for _, sink := range st.sinks {
-		st.exec(enter, alert.ID, item, sink, Pending, spends, now, now, body)
+		st.exec(enter, alert.ID, item, sink.Name(), Pending, spends, now, now, body)
 		st.posted = true
 	}
 	if len(st.sinks) == 0 {

@@ -48,7 +48,7 @@ type state struct {
 	now      time.Time
 	settings config.Attention
 	// sinks are where alerts go.
-	sinks []string
+	sinks []Sink
 	// posted says that the ledger has new work.
 	posted bool
 	err    error

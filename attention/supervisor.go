@@ -104,6 +104,8 @@ func (s *Supervisor) record(ctx context.Context, events []Event) error {
 			}
 			st.apply(e)
 		}
+		st.now = now
+		st.pickUp()
 	})
 }
 
@@ -195,11 +197,8 @@ func (s *Supervisor) open(ctx context.Context, create bool) (*sql.DB, error) {
 }
 
 func (s *Supervisor) stateOn(ctx context.Context, db querier) *state {
-	st := &state{ctx: ctx, db: db, now: s.options.Now().UTC().Truncate(time.Millisecond), settings: s.Settings()}
-	for _, sink := range s.options.Sinks(st.settings) {
-		st.sinks = append(st.sinks, sink.Name())
-	}
-	return st
+	settings, now := s.Settings(), s.options.Now().UTC().Truncate(time.Millisecond)
+	return &state{ctx: ctx, db: db, now: now, settings: settings, sinks: s.options.Sinks(settings)}
 }
 
 // update sweeps and then runs change, in one transaction. With no file and create false,

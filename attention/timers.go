@@ -61,8 +61,7 @@ func (s *Supervisor) Run(ctx context.Context) {
 // a holder that was frozen and replaced can change nothing when it wakes.
 func (s *Supervisor) Tick(ctx context.Context) error {
 	return s.update(ctx, false, func(st *state) {
-		// Any process may deliver: the holder may be one with no desktop.
-		st.posted = st.posted || len(st.dueDeliveries()) > 0
+		st.pickUp()
 		lease := fact[Lease](st, "lease")
 		if lease.Holder != s.id {
 			if s.inForce(lease, st.now) {

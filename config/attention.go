@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	_ "time/tzdata" // Windows and small containers have no zone files
 )
 
 // Attention governs when the owner is called.
@@ -88,7 +89,7 @@ func (q QuietHours) Covers(t time.Time) (bool, error) {
 	if q.TimeZone != "" {
 		var err error
 		if zone, err = time.LoadLocation(q.TimeZone); err != nil {
-			return false, fmt.Errorf("quietHours.timeZone %.60q is not known here; use a name such as Asia/Shanghai, or leave it out", q.TimeZone)
+			return false, fmt.Errorf("quietHours.timeZone %.60q is not known; use a name such as Asia/Shanghai, or leave it out", q.TimeZone)
 		}
 	}
 	if !q.Enabled {

@@ -13,7 +13,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"deskhand/attention"
-	"deskhand/config"
 )
 
 func init() {
@@ -52,26 +51,20 @@ func init() {
 
 // inboxCall is one run of an inbox command.
 type inboxCall struct {
-	ctx        context.Context
-	cmd        *cobra.Command
-	args       []string
-	settings   *config.Source
-	supervisor *attention.Supervisor
+	*app
+	ctx  context.Context
+	cmd  *cobra.Command
+	args []string
 }
 
 func inboxCommand(use, short string, args cobra.PositionalArgs, run func(inboxCall) error) *cobra.Command {
 	return &cobra.Command{Use: use, Short: short, Args: args, RunE: func(cmd *cobra.Command, args []string) error {
-		home, err := config.FindHome()
+		a, err := openApp(cmd.Context())
 		if err != nil {
 			return err
 		}
-		settings, err := config.Open(home)
-		if err != nil {
-			return err
-		}
-		supervisor := newSupervisor(home, settings.Current)
-		defer supervisor.Close()
-		return run(inboxCall{ctx: cmd.Context(), cmd: cmd, args: args, settings: settings, supervisor: supervisor})
+		defer a.Close()
+		return run(inboxCall{app: a, ctx: cmd.Context(), cmd: cmd, args: args})
 	}}
 }
 

@@ -32,10 +32,6 @@ func replayCommand() *cobra.Command {
 		}
 		var runs []attention.Replayed
 		for _, file := range []string{baseline, candidate} {
-			if file == "" && len(runs) > 0 {
-				runs = append(runs, runs[0])
-				break
-			}
 			settings, err := attentionSettingsIn(file, c.settings)
 			if err != nil {
 				return err
@@ -48,8 +44,8 @@ func replayCommand() *cobra.Command {
 		}
 		return answer(c, attention.Compare(runs[0], runs[1]), nil, printComparison)
 	})
-	cmd.Flags().StringVar(&candidate, "candidate", "", "the settings `file` to try")
-	cmd.Flags().StringVar(&baseline, "baseline", "", "the settings `file` to compare with, in place of the settings in force")
+	cmd.Flags().StringVar(&candidate, "candidate", "", "the settings `file` to try (default: the settings in force)")
+	cmd.Flags().StringVar(&baseline, "baseline", "", "the settings `file` to compare with (default: the settings in force)")
 	return cmd
 }
 
