@@ -40,7 +40,7 @@ func (t *Tree) Focus(ctx context.Context, w platform.Window, ref platform.Ref) e
 		if n.states.has(stateFocused) && !r.marksCurrent(n) {
 			return nil
 		}
-		if n.cell != nil || !r.try(n.path, grabFocus, nil) {
+		if !r.try(n.path, grabFocus, nil) {
 			return unsupported("focused without the pointer")
 		}
 		// A window without the keyboard shows no focus, so the wait running out is no failure.

@@ -45,6 +45,8 @@ type bus struct {
 	session *conn
 	conn    *conn
 	address string
+	// advertised is what the display said when conn was made.
+	advertised string
 	// listening: applications have been told to send events, for as long as conn lasts.
 	listening bool
 	apps      map[string]*app
@@ -61,16 +63,24 @@ func (b *bus) getenv(key string) (value string) {
 
 // connect looks for the bus where toolkits do, in their order.
 func (b *bus) connect(ctx context.Context) error {
-	if b.conn != nil && !b.conn.broken {
-		return nil
+	advertised := ""
+	if b.options.BusAddress != nil {
+		advertised = b.options.BusAddress()
 	}
-	b.listening = false
+	if b.conn != nil {
+		// A bus may live on after another has taken its place.
+		if !b.conn.broken && advertised == b.advertised {
+			return nil
+		}
+		b.conn.close()
+	}
+	b.listening, b.advertised = false, advertised
 	try := func(address string) bool {
 		c, err := dial(ctx, address, true)
 		b.conn, b.address = c, address
 		return err == nil
 	}
-	if try(b.getenv("AT_SPI_BUS_ADDRESS")) || b.options.BusAddress != nil && try(b.options.BusAddress()) {
+	if try(b.getenv("AT_SPI_BUS_ADDRESS")) || try(advertised) {
 		return nil
 	}
 	address, err := b.askSession(ctx)

@@ -1,12 +1,9 @@
 package atspi
 
 import (
-	"cmp"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"deskhand/platform"
 )
@@ -70,32 +67,6 @@ func (r *reader) askDescription(n *node) {
 		r.askValue(n, kind)
 		r.then(func() { r.completeName(n, kind) })
 	})
-}
-
-// cleanName takes out of a name what a person would not call the element.
-func (r *reader) cleanName(n *node, kind platform.Role) {
-	switch {
-	case r.app.toolkit == gtk4 && kind != platform.Label && n.parent != nil:
-		// For want of a name, GTK 4 gives the widget's class.
-		if isClassName(n.name) || n.name == "Tab" && !isControl(n.parent.role.portable()) {
-			n.name = ""
-		}
-	case r.app.toolkit != chromium || n.web:
-	case kind == platform.Tab:
-		n.name, _, _ = strings.Cut(n.name, " - Memory usage - ")
-	case kind == platform.MenuItem:
-		if name, chord, ok := cutAccelerator(n.name); ok {
-			n.name, n.keys = name, append(slices.DeleteFunc(n.keys, func(c platform.Chord) bool { return c == chord }), chord)
-		}
-	}
-}
-
-// isClassName reports whether s looks like GtkButton: capitalised words run together.
-func isClassName(s string) bool {
-	if len(s) < 6 || !unicode.IsUpper(rune(s[0])) || !unicode.IsLower(rune(s[1])) {
-		return false
-	}
-	return strings.ContainsFunc(s[2:], unicode.IsUpper) && !strings.ContainsFunc(s, func(c rune) bool { return c > 'z' || !unicode.IsLetter(c) })
 }
 
 func (r *reader) askKeys(n *node) {
@@ -228,100 +199,6 @@ func (r *reader) askChoice(n *node) {
 	case r.app.toolkit == qt:
 		n.value = n.name
 	}
-}
-
-// completeName finds a name for a node that has none of its own.
-func (r *reader) completeName(n *node, kind platform.Role) {
-	// GTK 3 and Qt name a drop-down after its choice.
-	if n.name != "" && (kind != platform.Combobox || n.web) {
-		return
-	}
-	if (n.can.has(hasText) || n.role == roleLabel && r.app.toolkit == gtk3) && r.app.toolkit != chromium && (!isControl(kind) || kind == platform.Item || kind == platform.Cell) {
-		// Chromium gives each run of text an object; elsewhere the block holds it.
-		r.askText(n.path, platform.MaxValue, func(own string) {
-			if n.name = tidy(own); n.name != "" && strings.Contains(own, embedded) {
-				r.askContent(n.path, platform.MaxValue, 1, func(s string) { n.name = tidy(s) })
-			}
-		})
-		return
-	}
-	if !isControl(kind) && !n.clickable || n.web && (kind == platform.Item || kind == platform.Cell) {
-		return
-	}
-	if kind == platform.Menu && n.role != roleMenuItem {
-		return
-	}
-	var labels, inner []*string
-	var description, placeholder string
-	if kind != platform.Cell {
-		r.askLabels(n, &labels)
-		r.get(n.path, propDescription, func(d *decoder) { description = tidy(d.text()) })
-	}
-	// A GTK 3 tool item keeps the tooltip of the button inside it.
-	if p := n.parent; p != nil && p.role == rolePanel && p.states.has(stateHasTooltip) && p.box == n.box {
-		r.get(p.path, propDescription, func(d *decoder) { description = cmp.Or(description, tidy(d.text())) })
-	}
-	if n.clickable || isPressed(kind) && (kind != platform.Tab || r.app.toolkit == gtk4) {
-		r.askInnerText(n.path, innerDepth, &inner)
-	} else {
-		r.askAttribute(n.path, &placeholder, "placeholder-text", "placeholder")
-	}
-	r.finally(func() {
-		n.name = cmp.Or(joined(labels), n.name, joined(inner), description, placeholder)
-	})
-}
-
-func (r *reader) askLabels(n *node, into *[]*string) {
-	r.ask(n.path, getRelationSet, nil, func(d *decoder) {
-		d.array(8, func() {
-			relation := d.int()
-			for _, path := range r.paths(d) {
-				if relation == labelledBy {
-					*into = append(*into, new(string))
-					r.askName(path, (*into)[len(*into)-1])
-				}
-			}
-		})
-	})
-}
-
-func (r *reader) askAttribute(path string, into *string, names ...string) {
-	r.ask(path, getAttributes, nil, func(d *decoder) {
-		d.array(8, func() {
-			key, value := d.bytes(), d.bytes()
-			for _, name := range names {
-				if string(key) == name {
-					*into = tidy(string(value))
-				}
-			}
-		})
-	})
-}
-
-// askInnerText gathers the names of the labels inside a control, the shallowest first.
-func (r *reader) askInnerText(path string, depth int, into *[]*string) {
-	r.ask(path, getChildren, nil, func(d *decoder) {
-		children := r.paths(d)
-		for _, child := range children[:min(len(children), innerWidth)] {
-			r.ask(child, getRole, nil, func(d *decoder) {
-				switch kind := role(d.uint32()).portable(); {
-				case kind == platform.Label || kind == platform.Cell:
-					*into = append(*into, new(string))
-					r.askName(child, (*into)[len(*into)-1])
-				case depth > 1 && (kind == platform.Group || kind == platform.Button && r.app.toolkit == gtk4):
-					r.askInnerText(child, depth-1, into)
-				}
-			})
-		}
-	})
-}
-
-func joined(parts []*string) string {
-	var all strings.Builder
-	for _, part := range parts {
-		all.WriteString(*part + " ")
-	}
-	return tidy(all.String())
 }
 
 // tidy makes a name one line, without the marks that stand for children.

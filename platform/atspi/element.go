@@ -72,11 +72,13 @@ func (r *reader) kind(n *node) platform.Role {
 		return platform.Text
 	case n.web && editable && n.states.has(stateFocusable) && (kind == platform.Group || kind == platform.Label):
 		return platform.Text
+	case n.role == roleFileChooser && n.parent != nil:
+		return platform.Group
 	case kind == platform.Menubar && n.popup:
 		return platform.Group // Chromium wraps one round each of its menus.
 	case kind == platform.MenuItem && n.parent != nil && n.parent.role == roleMenuBar:
 		return platform.Menu
-	case kind == platform.MenuItem && n.parent != nil && n.parent.parent != nil && n.parent.parent.role == roleComboBox:
+	case kind == platform.MenuItem && r.app.toolkit.isBrowser() && n.parent != nil && n.parent.parent != nil && n.parent.parent.role == roleComboBox:
 		return platform.Item
 	}
 	return kind
@@ -130,6 +132,13 @@ func (r *reader) element(n *node) platform.Element {
 // worthListing reports whether n tells a reader anything. above is its nearest listed ancestor.
 func (r *reader) worthListing(n, above *node) bool {
 	kind := r.kind(n)
+	if n == r.top {
+		return false
+	}
+	// GTK's file chooser names its containers for the sake of its own tests.
+	if kind == platform.Group && !n.web && slices.ContainsFunc(n.lineage(), func(a *node) bool { return a.role == roleFileChooser }) {
+		return false
+	}
 	switch kind {
 	case platform.Group, platform.Label, platform.Image:
 		if n.clickable || n.states.has(stateFocused) && n.states.has(stateFocusable) && n.parent != nil {
@@ -141,7 +150,7 @@ func (r *reader) worthListing(n, above *node) bool {
 		// The text of a button or a field is there already, as its name or value.
 		if above != nil {
 			holder := r.kind(above)
-			repeats := isPressed(holder) && holder != platform.Tab || holder == platform.Heading || holder == platform.Label || above.clickable
+			repeats := isPressed(holder) && (holder != platform.Tab || r.app.toolkit == gtk4) || holder == platform.Heading || holder == platform.Label || above.clickable
 			return holder != platform.Text && (!repeats || !strings.Contains(above.name, n.name))
 		}
 	case platform.Cell:

@@ -171,19 +171,43 @@ func (r *reader) shareBefore(n, pane *node) (share float64) {
 }
 
 // scrollSheet brings a cell to the corner of its sheet, whose bars count rows and columns.
-// A bar reaches only a little past what has been seen, and grows each time that it is moved.
 func (r *reader) scrollSheet(n *node) {
 	for _, pane := range n.lineage() {
 		for _, bar := range r.scrollBars(pane) {
-			target, shown := n.cell.X, n.box.Min.X >= n.clip.Min.X && n.box.Max.X <= n.clip.Max.X && !n.box.Empty()
+			target, shown := n.cell.X, n.box.Min.X >= n.clip.Min.X && n.box.Max.X <= n.clip.Max.X
 			if bar.extents.Dy() > bar.extents.Dx() {
-				target, shown = n.cell.Y, n.box.Min.Y >= n.clip.Min.Y && n.box.Max.Y <= n.clip.Max.Y && !n.box.Empty()
+				target, shown = n.cell.Y, n.box.Min.Y >= n.clip.Min.Y && n.box.Max.Y <= n.clip.Max.Y
 			}
-			for reached, last, try := 0.0, -1.0, 0; !shown && reached != last && try < maxPages; try++ {
-				last = reached
-				r.setValue(bar, float64(target))
-				r.get(bar.path, propCurrentValue, func(d *decoder) { reached = d.float() })
-				r.flush()
+			// A cell that is far away has no size, and its position means nothing.
+			if !shown || n.box.Empty() {
+				r.stepTo(bar, target)
+			}
+		}
+	}
+}
+
+// stepTo works a LibreOffice scroll bar by its actions, since it ignores a new value.
+func (r *reader) stepTo(bar *node, target int) {
+	const lineBack, pageBack = 0, 2 // Each is followed by the action that goes forward.
+	position := func() (value int) {
+		r.get(bar.path, propCurrentValue, func(d *decoder) { value = int(d.float()) })
+		r.flush()
+		return value
+	}
+	at := position()
+	for _, back := range []int{pageBack, lineBack} {
+		for stride, tries := 1, 0; max(target-at, at-target) >= stride && tries < maxPages; tries++ {
+			move := back
+			if target > at {
+				move++
+			}
+			r.ask(bar.path, doAction, ints(move), nil)
+			before := at
+			if at = position(); at == before {
+				break
+			}
+			if back == pageBack {
+				stride = max(at-before, before-at)
 			}
 		}
 	}

@@ -39,6 +39,19 @@ def labelled(name, widget):
     return column(Gtk.Label(label=name, mnemonic_widget=widget), widget)
 
 
+def drop_down(choices):
+    if GTK4:
+        widget = Gtk.DropDown.new_from_strings(choices)
+        widget.connect("notify::selected", lambda *_: say("clicked", choices[widget.get_selected()]))
+        return widget
+    widget = Gtk.ComboBoxText()
+    for choice in choices:
+        widget.append_text(choice)
+    widget.set_active(0)
+    widget.connect("changed", lambda _: say("clicked", widget.get_active_text()))
+    return widget
+
+
 def menu(app, name, accelerator=None):
     action = Gio.SimpleAction(name=name)
     action.connect("activate", lambda *_: say("clicked", name))
@@ -56,11 +69,7 @@ def form(app):
     name.connect("changed", lambda _: say("name=" + name.get_text() + ";"))
     secret = Gtk.PasswordEntry() if GTK4 else Gtk.Entry(visibility=False)
     secret.set_text("hunter2")
-    colour = Gtk.ComboBoxText()
-    for choice in "Red", "Green", "Blue":
-        colour.append_text(choice)
-    colour.set_active(0)
-    colour.connect("changed", lambda _: say("clicked", colour.get_active_text()))
+    colour = drop_down(["Red", "Green", "Blue"])
     notes = Gtk.TextView()
     notes.get_buffer().set_text("first line\nsecond line")
     tabs = Gtk.Notebook()
