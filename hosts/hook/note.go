@@ -71,12 +71,12 @@ func (in input) note(source attention.Source, denied bool) *Note {
 	return &Note{e, kind == preToolUse || kind == postToolUse || kind == postToolUseFailure}
 }
 
-// failed reads a result for signs of failure, since Codex has no event for that.
+// failed reads an MCP result's error flag, since Codex has no event for a failure. It gives a
+// command's output without its exit status, so there a failing command shows only as a repeat.
 func failed(response json.RawMessage) bool {
 	var result struct {
-		IsError  bool `json:"isError"`
-		ExitCode int  `json:"exit_code"`
+		IsError bool `json:"isError"`
 	}
 	_ = json.Unmarshal(response, &result) // most results have another shape
-	return result.IsError || result.ExitCode != 0
+	return result.IsError
 }
