@@ -29,28 +29,26 @@ func (b *Bridge) held(ctx context.Context, tool, text string) *held {
 	warn(err)
 	_, id, _ := strings.Cut(first, "id=")
 	for _, approval := range pending {
-		if !strings.HasPrefix(id, approval.ID) {
-			continue
+		if strings.HasPrefix(id, approval.ID) {
+			return &held{ID: approval.ID, Question: approval.Question}
 		}
-		found := &held{ID: approval.ID, Question: approval.Question}
-		if tool == toolPrefix+"computer_batch" {
-			found.InsteadOfRetry = "The user has now answered. Do not repeat the steps that were done: send the batch again from the held step, which goes ahead if they allowed it."
-		}
-		return found
 	}
 	return nil
 }
 
-// awaitAnswer returns when an approval has been answered or has expired, or ctx ends.
-func (b *Bridge) awaitAnswer(ctx context.Context, id string) {
+// awaitAnswer waits until an approval is no longer pending, and reports whether that was before it expired.
+func (b *Bridge) awaitAnswer(ctx context.Context, id string) bool {
+	var expires time.Time
 	for {
 		pending, err := b.Guard.Pending(ctx)
-		if err == nil && !slices.ContainsFunc(pending, func(a safety.Approval) bool { return a.ID == id }) {
-			return
+		if i := slices.IndexFunc(pending, func(a safety.Approval) bool { return a.ID == id }); i >= 0 {
+			expires = pending[i].Expires
+		} else if err == nil {
+			return expires.IsZero() || time.Now().Before(expires)
 		}
 		select {
 		case <-ctx.Done():
-			return
+			return false
 		case <-time.After(answerPoll):
 		}
 	}

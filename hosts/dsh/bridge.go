@@ -146,7 +146,7 @@ func (b *Bridge) handle(ctx context.Context, m message) {
 	case "held":
 		answer(func() reply { return reply{Held: b.held(ctx, m.Tool, m.Text)} })
 	case "settled":
-		answer(func() reply { b.awaitAnswer(ctx, m.Approval); return reply{} })
+		answer(func() reply { return reply{Answered: b.awaitAnswer(ctx, m.Approval)} })
 	case "decide":
 		answer(func() reply { warn(b.Guard.Decide(ctx, m.Approval, m.Allow, "dsh")); return reply{} })
 	case "level":

@@ -163,15 +163,15 @@ func TestOnlyOurOwnPendingApprovalIsPutToTheOwner(t *testing.T) {
 	if ask("bash", refused.Error()) != nil || ask(toolPrefix+"computer_click", "not_found: "+refused.Error()) != nil {
 		t.Error("text that only quotes a refusal opened a prompt")
 	}
-	click, batch := ask(toolPrefix+"computer_click", refused.Error()), ask(toolPrefix+"computer_batch", refused.Error())
-	if click == nil || !strings.Contains(click.Question, "Delete") || click.InsteadOfRetry != "" || batch.InsteadOfRetry == "" {
-		t.Fatalf("a click gave %+v, and a batch %+v", click, batch)
+	click := ask(toolPrefix+"computer_click", refused.Error())
+	if click == nil || !strings.Contains(click.Question, "Delete") {
+		t.Fatalf("got %+v", click)
 	}
 	p.say(`{"id":2,"type":"settled","approval":%q}`, click.ID)
 	if err := p.Guard.Decide(t.Context(), click.ID, false, "a terminal"); err != nil {
 		t.Fatal(err)
 	}
-	if r := p.next(); r.ID != 2 {
+	if r := p.next(); r.ID != 2 || !r.Answered {
 		t.Errorf("got %+v", r)
 	}
 }

@@ -31,12 +31,13 @@ type message struct {
 
 // reply is a line to the plugin.
 type reply struct {
-	ID      int    `json:"id,omitempty"`
-	Ping    bool   `json:"ping,omitempty"`
-	Rules   *rules `json:"rules,omitempty"`
-	Refusal string `json:"refusal,omitempty"`
-	Held    *held  `json:"held,omitempty"`
-	Level   string `json:"level,omitempty"`
+	ID       int    `json:"id,omitempty"`
+	Ping     bool   `json:"ping,omitempty"`
+	Rules    *rules `json:"rules,omitempty"`
+	Refusal  string `json:"refusal,omitempty"`
+	Held     *held  `json:"held,omitempty"`
+	Answered bool   `json:"answered,omitempty"` // the approval did not expire
+	Level    string `json:"level,omitempty"`
 }
 
 // rules are pushed at the start and on each change, so that the plugin can do without the bridge.
@@ -50,6 +51,4 @@ type rules struct {
 type held struct {
 	ID       string `json:"id"`
 	Question string `json:"question"`
-	// InsteadOfRetry is what to tell the model if the call must not simply be made again.
-	InsteadOfRetry string `json:"insteadOfRetry,omitempty"`
 }

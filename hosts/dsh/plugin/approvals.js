@@ -1,5 +1,5 @@
 /** @import {Bridge} from './bridge.js' */
-/** @import {Context} from './types.js' */
+/** @import {Context, Execution} from './types.js' */
 
 /**
  * The calls that dsh is asking about on deskhand's behalf.
@@ -15,29 +15,35 @@ export const heldCalls = new Set()
  */
 export function askThroughDsh(ctx, bridge) {
   ctx.on('tools/execute', async (exec, next) => {
-    const result = await next()
-    const { agent } = exec
+    let result = await next()
+    // The server takes a repeated call up where it was held. A batch may then be held again, further on.
+    while (result.isError && (await ownerAnswers(exec, result.error.message))) result = await next()
+    return result
+  }, { prepend: true })
+
+  /**
+   * @param {Execution} exec
+   * @param {string} text the call's error
+   */
+  async function ownerAnswers({ agent, name, callId, signal }, text) {
     const approvals = ctx.get('approval')
     // Under "never", as in a subagent, dsh rejects without asking. That is not the owner's answer.
-    if (!result.isError || !agent || !approvals || approvals.effectivePolicy(agent.session) === 'never') return result
-    const { held } = (await bridge.ask({ type: 'held', tool: exec.name, text: result.error.message })) ?? {}
-    if (!held) return result
+    if (!agent || !approvals || approvals.effectivePolicy(agent.session) === 'never') return false
+    const { held } = (await bridge.ask({ type: 'held', tool: name, text })) ?? {}
+    if (!held) return false
 
-    // The owner may answer in the console or a terminal instead, which takes the prompt down.
-    const elsewhere = new AbortController()
-    bridge.ask({ type: 'settled', approval: held.id }, { patient: true }).then((reply) => reply && elsewhere.abort())
-    const signal = AbortSignal.any([exec.signal, elsewhere.signal])
-    heldCalls.add(exec.callId)
+    // The prompt comes down if the approval expires, or the owner answers in the console or a terminal.
+    const settled = bridge.ask({ type: 'settled', approval: held.id }, { patient: true })
+    const over = new AbortController()
+    settled.then((reply) => reply && over.abort())
+    heldCalls.add(callId)
     const outcome = await approvals
-      .request({ agent, toolName: exec.name, callId: exec.callId, reason: held.question, signal })
-      .finally(() => heldCalls.delete(exec.callId))
+      .request({ agent, toolName: name, callId, reason: held.question, signal: AbortSignal.any([signal, over.signal]) })
+      .finally(() => heldCalls.delete(callId))
     if (outcome === 'allowed-once' || outcome === 'rejected') {
       await bridge.ask({ type: 'decide', approval: held.id, allow: outcome === 'allowed-once' })
-    } else if (!elsewhere.signal.aborted) {
-      return result
+      return true
     }
-    if (!held.insteadOfRetry) return next()
-    const message = `${result.error.message}\n${held.insteadOfRetry}`
-    return { isError: true, error: { message }, content: [{ type: 'text', text: `Error: ${message}` }] }
-  }, { prepend: true })
+    return over.signal.aborted && Boolean((await settled)?.answered)
+  }
 }

@@ -1,4 +1,4 @@
-import { promptText, reminderName, running } from './notice.js'
+import { order, reminderName, running } from './notice.js'
 
 /** @import {Bridge} from './bridge.js' */
 /** @import {Context, Execution, Rule} from './types.js' */
@@ -43,8 +43,8 @@ export function guardTools(ctx, bridge) {
     return { ...assembly, tools: assembly.tools.filter((tool) => !firstRefusal(bridge.rules?.deny ?? [], tool.name)) }
   })
 
-  ctx.systemPrompt.section(promptText(ctx, 'deskhand_rules', () => bridge.rules?.prompt))
-  ctx.systemPrompt.context(promptText(ctx, reminderName, () => bridge.rules?.reminder))
+  ctx.systemPrompt.section({ name: 'deskhand:rules', order, text: () => bridge.rules?.prompt ?? '' })
+  ctx.systemPrompt.context({ name: reminderName, order, text: () => bridge.rules?.reminder ?? '' })
 }
 
 /**

@@ -6,7 +6,9 @@
 export const name = 'deskhand-notice'
 export const inject = ['systemPrompt']
 
-export const reminderName = 'deskhand_python_only'
+export const reminderName = 'deskhand:python-only'
+// After dsh's own guidance on tools, which ours may overrule.
+export const order = 190
 
 /**
  * Holds the main row's bridge while that row is loaded.
@@ -19,11 +21,15 @@ export const running = new Set()
  * @param {{text: string}} config the notice for when the main row, and so the bridge, is not there
  */
 export function apply(ctx, config) {
-  ctx.systemPrompt.context(promptText(ctx, 'deskhand_lifted', (agent) => {
-    const [bridge] = running
-    const notice = bridge ? bridge.rules?.lifted : config.text
-    return notice && agent && wasTold(agent) ? notice : ''
-  }))
+  ctx.systemPrompt.context({
+    name: 'deskhand:lifted',
+    order,
+    text({ agent }) {
+      const [bridge] = running
+      const notice = bridge ? bridge.rules?.lifted : config.text
+      return notice && agent && wasTold(agent) ? notice : ''
+    },
+  })
 }
 
 /**
@@ -32,16 +38,4 @@ export function apply(ctx, config) {
  */
 function wasTold(agent) {
   return agent.session.events.some((event) => event.data.source?.sections?.some((section) => section.name === reminderName))
-}
-
-/**
- * Makes a piece of prompt. The text goes in as a variable, since dsh fails the turn on a "{{" in the piece itself.
- * @param {Context} ctx
- * @param {string} name
- * @param {(agent?: Agent) => string | undefined} text
- */
-export function promptText(ctx, name, text) {
-  ctx.systemPrompt.variable(name, ({ agent }) => text(agent) ?? '')
-  // After dsh's own guidance on tools, which this may overrule.
-  return { name, order: 190, text: `{{${name}}}` }
 }

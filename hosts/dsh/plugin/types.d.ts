@@ -29,7 +29,8 @@ export interface Reply {
   ping?: boolean
   rules?: Rules
   refusal?: string
-  held?: { id: string; question: string; insteadOfRetry?: string }
+  held?: { id: string; question: string }
+  answered?: boolean
   level?: string
 }
 export interface Rules { deny: Rule[]; inspected: string[]; unjudged: string; prompt: string; reminder: string; lifted: string }
@@ -53,7 +54,7 @@ interface SessionEvent {
 }
 type Result = { content: unknown[] } & ({ isError: true; error: { message: string } } | { isError: false; value?: { exitCode?: number } })
 type Gate = { kind: 'allow' } | { kind: 'deny'; reason: string }
-interface PromptPiece { name: string; order: number; text: string }
+interface PromptPiece { name: string; order: number; text(context: { agent?: Agent }): string }
 
 interface Events {
   'session/event'(session: Session, event: SessionEvent): void
@@ -85,7 +86,6 @@ export interface Context {
   systemPrompt: {
     section(piece: PromptPiece): void
     context(piece: PromptPiece): void
-    variable(name: string, value: (context: { agent?: Agent }) => string): void
   }
   webServer: {
     port: number
