@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	bashCall   = `{"session_id":"s","cwd":"/","hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":"ls"},"tool_use_id":"1"}`
+	beforeBash = `{"session_id":"s","cwd":"/","hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":"ls"},"tool_use_id":"1"}`
 	hookDenies = `"permissionDecision":"deny"`
 )
 
@@ -85,13 +85,13 @@ func TestHookFailsClosed(t *testing.T) {
 		{"{}", ""},
 	} {
 		u.configure(step.settings)
-		got := u.send(bashCall)
+		got := u.send(beforeBash)
 		if passes := step.want == ""; passes && got != "" || !passes && !(strings.Contains(got, hookDenies) && strings.Contains(got, step.want)) {
 			t.Errorf("with %q, got %q; want %q", step.settings, got, step.want)
 		}
 	}
 	u.command += " --hots codex"
-	if got := u.send(bashCall); !strings.Contains(got, hookDenies) {
+	if got := u.send(beforeBash); !strings.Contains(got, hookDenies) {
 		t.Errorf("with a mistyped flag, got %q", got)
 	}
 }
@@ -108,7 +108,7 @@ func TestHookNeitherWaitsForALockedInboxNorLosesEvents(t *testing.T) {
 	defer db.Close()
 	lock := must(db.Begin())
 	for range 3 {
-		if got := u.send(bashCall); !strings.Contains(got, hookDenies) {
+		if got := u.send(beforeBash); !strings.Contains(got, hookDenies) {
 			t.Errorf("got %q", got)
 		}
 	}
@@ -123,7 +123,7 @@ func BenchmarkHook(b *testing.B) {
 	var times []time.Duration
 	for b.Loop() {
 		hook := exec.Command(binary, "hook", "--home", u.home)
-		hook.Stdin = strings.NewReader(bashCall)
+		hook.Stdin = strings.NewReader(beforeBash)
 		began := time.Now()
 		if answer := must(hook.Output()); len(answer) > 0 {
 			b.Fatalf("got %s", answer)
