@@ -125,6 +125,11 @@ func (s *suite) find(t *testing.T, match func(platform.Window) bool) (platform.W
 // await lists e's window until it is as wanted.
 func (s *suite) await(t *testing.T, e *editor, what string, done func(platform.Window) bool) {
 	t.Helper()
+	defer func() {
+		if t.Failed() {
+			t.Logf("the window is %+v", e.w)
+		}
+	}()
 	testdesk.Eventually(t, what, func() bool {
 		w, found := s.find(t, func(w platform.Window) bool { return w.ID == e.w.ID })
 		if found {

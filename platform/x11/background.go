@@ -234,6 +234,11 @@ func (b *background) begin() (*keymap, error) { return b.readKeymap() }
 func (b *background) clear(*keymap) error { return nil }
 func (b *background) restore(*keymap)     {}
 
+// The events are read with the map of whichever keyboard was used last.
+func (b *background) rebind(_ *keymap, meanings map[xproto.Keycode]xproto.Keysym) {
+	b.rebindEverywhere(meanings)
+}
+
 func (b *background) strike(m *keymap, s stroke) {
 	const groupShift = 13
 	codes, state := []xproto.Keycode{s.code}, uint16(s.mods|m.plain().mods)|uint16(s.group)<<groupShift

@@ -199,6 +199,21 @@ func (d input) clear(m *keymap) error {
 
 func (d input) restore(m *keymap) { d.setLocks(m.locks) }
 
+// rebind rewrites the whole map of XTEST's keyboard, and no other's, in one request. Every
+// client reloads the map after each change, which for openbox takes tens of milliseconds.
+func (d input) rebind(m *keymap, meanings map[xproto.Keycode]xproto.Keysym) {
+	keys := slices.Clone(m.keys)
+	for i, k := range keys {
+		if sym := meanings[k.code]; sym != 0 {
+			keys[i] = k.withSymbol(sym)
+		}
+	}
+	// A server refuses a map whose widths and types disagree, even its own.
+	if d.writeKeys(xtestKeyboard, keys) != nil {
+		d.rebindEverywhere(meanings)
+	}
+}
+
 func (d input) strike(m *keymap, s stroke) {
 	modifiers := m.keysFor(s.mods)
 	for _, code := range modifiers {

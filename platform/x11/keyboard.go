@@ -34,6 +34,8 @@ type striker interface {
 	// clear takes held modifiers and locks out of the way, until restore.
 	clear(m *keymap) error
 	restore(m *keymap)
+	// rebind gives spare keycodes new meanings; 0 takes a meaning away.
+	rebind(m *keymap, meanings map[xproto.Keycode]xproto.Keysym)
 	// strike presses and releases a key. A stroke without a keycode taps its modifiers.
 	strike(m *keymap, s stroke)
 }
@@ -73,7 +75,7 @@ func (k *keyboard) use(ctx context.Context, w platform.Window, out striker, f fu
 		err = k.d.awaitRead(ctx, w)
 	}
 	// After a failure, keys that are still unread come to mean nothing, never something else.
-	t.takeBack()
+	t.relend(nil)
 	return err
 }
 
@@ -87,9 +89,10 @@ func (k *keyboard) typeText(ctx context.Context, w platform.Window, out striker,
 		strokes := map[xproto.Keysym]stroke{}
 		var missing []xproto.Keysym
 		for _, sym := range syms {
-			if s, ok := t.m.find(sym, group); ok {
-				strokes[sym] = s
-			} else {
+			if _, seen := strokes[sym]; !seen {
+				strokes[sym], _ = t.m.find(sym, group)
+			}
+			if strokes[sym].code == 0 {
 				missing = append(missing, sym)
 			}
 		}
@@ -97,7 +100,8 @@ func (k *keyboard) typeText(ctx context.Context, w platform.Window, out striker,
 			return errNoSpareKey
 		}
 		for i, sym := range syms {
-			s, onLayout := strokes[sym]
+			s := strokes[sym]
+			onLayout := s.code != 0
 			relent := !onLayout && t.lent[sym] == 0
 			if relent {
 				if err := t.lend(ctx, missing); err != nil {
@@ -180,26 +184,37 @@ func (t *typing) lend(ctx context.Context, coming []xproto.Keysym) error {
 	}
 	var next []xproto.Keysym
 	for _, sym := range coming {
-		if len(next) < len(spare) && !slices.Contains(next, sym) {
+		if len(next) == len(spare) {
+			break
+		}
+		if !slices.Contains(next, sym) {
 			next = append(next, sym)
 		}
 	}
-	t.takeBack(spare[:len(next)]...)
-	for i, sym := range next {
-		t.lent[sym] = spare[i]
-		// With one keysym alone, the server would make a capital the shifted form of its small letter.
-		xproto.ChangeKeyboardMapping(t.d.conn, 1, spare[i], 2, []xproto.Keysym{sym, sym})
-	}
+	t.relend(next)
 	// Some applications hear of the change on one connection and of the keys on another.
 	return t.d.awaitRead(ctx, t.w)
 }
 
-// takeBack ends every loan, and blanks the keycodes except those about to be lent again.
-func (t *typing) takeBack(except ...xproto.Keycode) {
+// relend ends every loan, and lends a keycode to each of syms.
+func (t *typing) relend(syms []xproto.Keysym) {
+	meanings, spare := map[xproto.Keycode]xproto.Keysym{}, t.m.spare()
 	for _, code := range t.lent {
-		if !slices.Contains(except, code) {
-			xproto.ChangeKeyboardMapping(t.d.conn, 1, code, 1, []xproto.Keysym{0})
-		}
+		meanings[code] = 0
 	}
 	clear(t.lent)
+	for i, sym := range syms {
+		t.lent[sym], meanings[spare[i]] = spare[i], sym
+	}
+	if len(meanings) > 0 {
+		t.out.rebind(t.m, meanings)
+	}
+}
+
+// rebindEverywhere changes the keycodes one at a time, on every keyboard.
+func (d *Display) rebindEverywhere(meanings map[xproto.Keycode]xproto.Keysym) {
+	for code, sym := range meanings {
+		// With one keysym alone, the server would make a capital the shifted form of its small letter.
+		xproto.ChangeKeyboardMapping(d.conn, 1, code, 2, []xproto.Keysym{sym, sym})
+	}
 }

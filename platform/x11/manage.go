@@ -164,21 +164,23 @@ func (d screen) SetBounds(ctx context.Context, w platform.Window, r image.Rectan
 				return err
 			}
 		}
-		if !f.unmanaged && d.managerOffers(d.atoms.moveResize) {
-			const allFour = 0xf << 8
-			g, err := xproto.GetGeometry(d.conn, xproto.Drawable(f.client)).Reply()
-			if err != nil {
-				return err
-			}
-			at := r.Min.Sub(image.Pt(int(g.BorderWidth), int(g.BorderWidth)))
-			d.tellManager(f.client, d.atoms.moveResize, xproto.GravityStatic|allFour|byPager<<12, uint32(at.X), uint32(at.Y), uint32(r.Dx()), uint32(r.Dy()))
-		} else {
-			at := r.Min.Sub(f.Bounds.Min.Sub(f.outer.Min))
+		// What a position means depends on the window's gravity and on its frame, so a first try
+		// that misses is corrected by as much. _NET_MOVERESIZE_WINDOW would say it outright, but
+		// openbox then makes the window jump when it next changes.
+		at := r.Min.Sub(f.Bounds.Min.Sub(f.outer.Min))
+		for range 2 {
 			xproto.ConfigureWindow(d.conn, f.client, xproto.ConfigWindowX|xproto.ConfigWindowY|xproto.ConfigWindowWidth|xproto.ConfigWindowHeight,
 				[]uint32{uint32(at.X), uint32(at.Y), uint32(r.Dx()), uint32(r.Dy())})
+			if err := d.awaitManager(ctx); err != nil {
+				return err
+			}
+			_, now, err := d.locate(w)
+			if err != nil || now.Bounds.Min == r.Min {
+				return err
+			}
+			at = at.Add(r.Min.Sub(now.Bounds.Min))
 		}
-		// The manager may adjust the bounds to the window's limits, so the caller reads them back.
-		return d.awaitManager(ctx)
+		return nil // the manager keeps it within its own limits, so the caller reads the bounds back
 	})
 }
 

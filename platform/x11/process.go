@@ -57,10 +57,21 @@ func programName(pid int) string {
 	return strings.TrimSpace(string(name))
 }
 
-// asleep reports whether a process is waiting for events, and how often it has been woken.
+// asleep reports whether every thread of a process is waiting for events. wakings differs
+// between two calls if any thread ran in between.
 func asleep(pid int) (sleeping bool, wakings string) {
-	status, _ := os.ReadFile(procFile(pid, "status"))
-	channel, _ := os.ReadFile(procFile(pid, "wchan"))
-	_, wakings, _ = strings.Cut(string(status), "voluntary_ctxt_switches:")
-	return strings.Contains(string(status), "State:\tS") && !strings.Contains(string(channel), "nanosleep"), wakings
+	// A pause in the middle of its work is not a wait for events.
+	if channel, _ := os.ReadFile(procFile(pid, "wchan")); strings.Contains(string(channel), "nanosleep") {
+		return false, ""
+	}
+	threads, _ := filepath.Glob(procFile(pid, "task/*/status"))
+	for _, thread := range threads {
+		status, err := os.ReadFile(thread)
+		if err == nil && !strings.Contains(string(status), "State:\tS") {
+			return false, ""
+		}
+		_, switches, _ := strings.Cut(string(status), "voluntary_ctxt_switches:")
+		wakings += switches
+	}
+	return true, wakings
 }

@@ -15,7 +15,7 @@ import (
 type atoms struct {
 	accessibilityBus, clock, overlay, transfer                               xproto.Atom
 	protocols, deleteWindow, ping, wmState, changeState                      xproto.Atom
-	clientList, activeWindow, moveResize, supported, name, pid, shadow       xproto.Atom
+	clientList, activeWindow, supported, name, pid, shadow                   xproto.Atom
 	state, modal, maximizedAcross, maximizedDown                             xproto.Atom
 	windowType, dialog, dock, desktop, tooltip, dragIcon, notification       xproto.Atom
 	clipboard, targets, timestamp, multiple, incr, saveTargets               xproto.Atom
@@ -29,7 +29,7 @@ func (d *Display) internAtoms() error {
 		"AT_SPI_BUS": &a.accessibilityBus, "_DESKHAND_CLOCK": &a.clock, "_DESKHAND_CURSOR": &a.overlay, "_DESKHAND_TRANSFER": &a.transfer,
 		"WM_PROTOCOLS": &a.protocols, "WM_DELETE_WINDOW": &a.deleteWindow, "_NET_WM_PING": &a.ping,
 		"WM_STATE": &a.wmState, "WM_CHANGE_STATE": &a.changeState,
-		"_NET_CLIENT_LIST": &a.clientList, "_NET_ACTIVE_WINDOW": &a.activeWindow, "_NET_MOVERESIZE_WINDOW": &a.moveResize,
+		"_NET_CLIENT_LIST": &a.clientList, "_NET_ACTIVE_WINDOW": &a.activeWindow,
 		"_NET_SUPPORTED": &a.supported, "_NET_WM_NAME": &a.name, "_NET_WM_PID": &a.pid, "_GTK_FRAME_EXTENTS": &a.shadow,
 		"_NET_WM_STATE": &a.state, "_NET_WM_STATE_MODAL": &a.modal,
 		"_NET_WM_STATE_MAXIMIZED_HORZ": &a.maximizedAcross, "_NET_WM_STATE_MAXIMIZED_VERT": &a.maximizedDown,

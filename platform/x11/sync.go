@@ -3,6 +3,7 @@
 package x11
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -101,18 +102,18 @@ func (d *Display) awaitRead(ctx context.Context, w platform.Window) error {
 // awaitSleep is the proof for an application that answers no pings, such as xterm. A process
 // that stays asleep while the server answers us has no events left, and no reply to wait for.
 func (d *Display) awaitSleep(ctx context.Context, w platform.Window) error {
-	const looksNeeded = 3
-	looks, last := 0, ""
 	return frozen(w, d.until(ctx, readLimit, func() (bool, error) {
-		if err := d.roundTrip(); err != nil {
+		// The server writes to its clients in turn, so the second answer comes after all that it had for w.
+		twice := func() error { return cmp.Or(d.roundTrip(), d.roundTrip()) }
+		if err := twice(); err != nil {
 			return false, err
 		}
-		sleeping, wakings := asleep(w.PID)
-		if looks++; !sleeping || wakings != last {
-			looks = 0
+		slept, before := asleep(w.PID)
+		if err := twice(); err != nil {
+			return false, err
 		}
-		last = wakings
+		sleeps, after := asleep(w.PID)
 		_, err := xproto.GetGeometry(d.conn, xproto.Drawable(w.ID)).Reply()
-		return looks >= looksNeeded || errors.As(err, new(xproto.DrawableError)), nil
+		return slept && sleeps && before == after || errors.As(err, new(xproto.DrawableError)), nil
 	}))
 }

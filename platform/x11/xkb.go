@@ -15,8 +15,14 @@ const (
 	xkbGetState       = 4
 	xkbLatchLockState = 5
 	xkbGetMap         = 8
+	xkbSetMap         = 9
 
 	xkbCoreKeyboard = 0x100
+	// xtestKeyboard is the fourth device that every server makes, and they are numbered from 2.
+	xtestKeyboard = 5
+
+	// Parts of a keymap.
+	xkbTypes, xkbSymbols, xkbModifierMap = 1, 2, 4
 )
 
 func (d *Display) useXKB() {
@@ -60,13 +66,14 @@ type key struct {
 	syms  []xproto.Keysym
 	// mods are the modifiers that it sets.
 	mods byte
+	// head is the server's own record of its types and width.
+	head []byte
 }
 
 func (d *Display) readKeys() ([]key, error) {
-	const types, symbols, modifierMap = 1, 2, 4
 	body := make([]byte, 24)
 	xgb.Put16(body, xkbCoreKeyboard)
-	xgb.Put16(body[2:], types|symbols|modifierMap)
+	xgb.Put16(body[2:], xkbTypes|xkbSymbols|xkbModifierMap)
 	reply, err := d.request("XKEYBOARD", xkbGetMap, true, body).Reply()
 	if err != nil {
 		return nil, err
@@ -106,7 +113,7 @@ func parseKeys(reply []byte) ([]key, error) {
 	keys := make([]key, keyCount)
 	for i := range keys {
 		h := take(8)
-		keys[i] = key{code: xproto.Keycode(int(firstKey) + i), width: int(h[5]), syms: values[xproto.Keysym](take(4 * int(xgb.Get16(h[6:]))))}
+		keys[i] = key{code: xproto.Keycode(int(firstKey) + i), head: h, width: int(h[5]), syms: values[xproto.Keysym](take(4 * int(xgb.Get16(h[6:]))))}
 		for _, t := range h[:min(h[4]&0xf, 4)] {
 			keys[i].types = append(keys[i].types, types[t])
 		}
@@ -134,4 +141,25 @@ func (k key) symbol(group, mods byte) xproto.Keysym {
 		return k.syms[i]
 	}
 	return 0
+}
+
+// withSymbol gives the key with one meaning, whatever the modifiers and the group.
+func (k key) withSymbol(sym xproto.Keysym) key {
+	const oneLevel = 0 // the first type of every keymap
+	return key{code: k.code, head: []byte{oneLevel, 0, 0, 0, 1, 1, 1, 0}, syms: []xproto.Keysym{sym}}
+}
+
+// writeKeys sets the meanings of a run of keycodes, on one device.
+func (d *Display) writeKeys(device uint16, keys []key) error {
+	body, total := make([]byte, 32), 0
+	for _, k := range keys {
+		body = append(append(body, k.head...), words(k.syms...)...)
+		total += len(k.syms)
+	}
+	xgb.Put16(body, device)
+	xgb.Put16(body[2:], xkbSymbols)
+	body[6], body[7] = byte(d.setup.MinKeycode), byte(d.setup.MaxKeycode)
+	body[10], body[11] = byte(keys[0].code), byte(len(keys))
+	xgb.Put16(body[12:], uint16(total))
+	return d.request("XKEYBOARD", xkbSetMap, false, body).Check()
 }

@@ -1,0 +1,69 @@
+//go:build linux && full
+
+package x11
+
+import (
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"deskhand/platform"
+	"deskhand/testdesk"
+)
+
+func TestTextReachesChromium(t *testing.T) {
+	var posted atomic.Value
+	posted.Store("")
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method != http.MethodPost {
+			http.ServeFile(w, r, "testdata/field.html")
+		} else if body, err := io.ReadAll(r.Body); err == nil {
+			posted.Store(string(body))
+		}
+	}))
+	t.Cleanup(server.Close)
+	r := newRig(t, testdesk.Options{})
+	r.Run(t, append(append([]string{"chromium"}, testdesk.ChromiumArgs(t)...), server.URL)...)
+	w := r.front(t, "ready")
+	text := func() string { return posted.Load().(string) }
+	// A page drops keys until it has drawn its first frame.
+	testdesk.Eventually(t, "the page to take keys", func() bool { r.press(t, w, 0, "x"); return text() != "" })
+	r.press(t, w, platform.Ctrl, "a")
+	r.typesAndPastes(t, w, text, "\n")
+
+	r.press(t, w, platform.Ctrl, "a")
+	must(t, r.Input.Paste(t.Context(), w, "replaced"))
+	reads(t, text, "replaced")
+	for range 10 {
+		r.press(t, w, platform.Ctrl, "a")
+		must(t, r.Input.Type(t.Context(), w, poem))
+		reads(t, text, poem)
+		must(t, r.Input.Type(t.Context(), w, "é"))
+		reads(t, text, poem+"é")
+	}
+}
+
+func TestTextReachesLibreOffice(t *testing.T) {
+	r := newRig(t, testdesk.Options{})
+	r.Run(t, "env", "SAL_USE_VCLPLUGIN=gtk3", "soffice", "--calc", "--norestore", "--nologo")
+	w := r.front(t, "LibreOffice Calc")
+	// Calc corrects quotes and capitals as they are typed, so these have none to correct.
+	const typed = "Àé Привет 😀 <<>> 5`a^e~@^ " + poem
+	pasted := strings.Repeat(typed, 12)
+	// Calc shows its window, and answers pings, a while before it takes keys.
+	cell := func() string {
+		r.press(t, w, platform.Ctrl, platform.KeyHome)
+		r.press(t, w, platform.Ctrl, "c")
+		must(t, r.Screen.Sync(t.Context(), w))
+		return strings.TrimSuffix(r.selection(t, "clipboard", "UTF8_STRING"), "\n")
+	}
+	testdesk.Eventually(t, "Calc to take keys", func() bool { must(t, r.Input.Type(t.Context(), w, "1\n")); return cell() != "" })
+	r.Output(t, "setxkbmap", "de")
+	must(t, r.Input.Type(t.Context(), w, typed))
+	must(t, r.Input.Paste(t.Context(), w, pasted))
+	must(t, r.Input.Type(t.Context(), w, "\n"))
+	reads(t, cell, typed+pasted)
+}

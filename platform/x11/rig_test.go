@@ -1,0 +1,132 @@
+//go:build linux
+
+package x11
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"deskhand/platform"
+	"deskhand/platform/platformtest"
+	"deskhand/testdesk"
+)
+
+// rig is a private desktop with the back end open on it.
+type rig struct {
+	*testdesk.Desk
+	platform.Backend
+	d *Display
+}
+
+func newRig(t testing.TB, o testdesk.Options) *rig {
+	t.Helper()
+	return connect(t, testdesk.Start(t, o))
+}
+
+func connect(t testing.TB, desk *testdesk.Desk) *rig {
+	t.Helper()
+	d, err := Open(t.Context(), desk.Env)
+	must(t, err)
+	t.Cleanup(func() { must(t, d.Close()) })
+	return &rig{Desk: desk, Backend: d.Backend(nil, nil), d: d}
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func refused(t testing.TB, err, want error) {
+	t.Helper()
+	if !errors.Is(err, want) {
+		t.Fatalf("got %v, want %v", err, want)
+	}
+}
+
+func (r *rig) windows(t testing.TB) []platform.Window {
+	t.Helper()
+	windows, err := r.Screen.Windows(t.Context())
+	must(t, err)
+	return windows
+}
+
+// await waits for a window that matches.
+func (r *rig) await(t testing.TB, what string, match func(platform.Window) bool) (found platform.Window) {
+	t.Helper()
+	var windows []platform.Window
+	defer func() {
+		if found.ID == 0 {
+			t.Logf("the windows are %+v", windows)
+		}
+	}()
+	testdesk.Eventually(t, what, func() bool {
+		windows = r.windows(t)
+		i := slices.IndexFunc(windows, match)
+		if i >= 0 {
+			found = windows[i]
+		}
+		return i >= 0
+	})
+	return found
+}
+
+// titled waits for a window whose title contains text.
+func (r *rig) titled(t testing.TB, text string) platform.Window {
+	t.Helper()
+	return r.await(t, "the window "+text, func(w platform.Window) bool {
+		return strings.Contains(w.Title, text) && w.State != platform.Minimized
+	})
+}
+
+// front is titled, and gives the window the keyboard.
+func (r *rig) front(t testing.TB, text string) platform.Window {
+	t.Helper()
+	must(t, r.Screen.Activate(t.Context(), r.titled(t, text)))
+	return r.titled(t, text)
+}
+
+func fileText(path string) func() string {
+	return func() string { text, _ := os.ReadFile(path); return string(text) }
+}
+
+func (r *rig) startEditor(t testing.TB, gtk, title string, more ...string) platformtest.Editor {
+	t.Helper()
+	file := filepath.Join(r.Home, title)
+	p := r.Run(t, append([]string{"env", "GSK_RENDERER=cairo", "/usr/bin/python3", "testdata/editor.py", gtk, title, file}, more...)...)
+	return platformtest.Editor{PID: p.PID, Text: fileText(file)}
+}
+
+// reads waits until an application's text is want.
+func reads(t testing.TB, text func() string, want string) {
+	t.Helper()
+	got := ""
+	defer func() {
+		if got != want {
+			t.Logf(" got %.400q", got)
+		}
+	}()
+	testdesk.Eventually(t, fmt.Sprintf("%.400q", want), func() bool { got = text(); return got == want })
+}
+
+func (r *rig) press(t testing.TB, w platform.Window, m platform.Modifiers, k platform.Key) {
+	t.Helper()
+	must(t, r.Input.Press(t.Context(), w, platform.Chord{Modifiers: m, Key: k}))
+}
+
+// freeze stops a process until thaw is called or the test ends.
+func freeze(t testing.TB, pid int) (thaw func()) {
+	t.Helper()
+	must(t, syscall.Kill(pid, syscall.SIGSTOP))
+	testdesk.Eventually(t, "the process to stop", func() bool { return strings.Contains(fileText(procFile(pid, "status"))(), "State:\tT") })
+	thaw = func() { _ = syscall.Kill(pid, syscall.SIGCONT) }
+	t.Cleanup(thaw)
+	return thaw
+}
