@@ -1,0 +1,11 @@
+# A Tk window, which has no accessibility tree. It prints what really happens to it.
+wm title . "Order form"
+fconfigure stdout -buffering line
+option add *font {{DejaVu Sans} 11}
+set name "your name here"
+set status "Waiting for an order"
+label .status -textvariable status -width 32
+entry .name -textvariable name
+button .send -text "Send order" -command {puts "sent $name"; after 700 {set status "Thank you"}}
+button .delete -text "Delete account" -width 20 -command {puts deleted}
+pack .status .name .send .delete -padx 20 -pady 12
