@@ -19,6 +19,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -81,6 +82,7 @@ type agent struct {
 	stdin  io.Closer
 	stderr *syncBuffer
 	exited chan struct{}
+	logged atomic.Value
 }
 
 type syncBuffer struct {
@@ -225,7 +227,10 @@ func (a *agent) send(ctx context.Context, tool, arguments string, values ...any)
 			r.JPEG = must(base64.StdEncoding.DecodeString(picture.Data))
 		}
 	}
-	a.t.Logf("%s\n%.3000s", r.call, r.Text)
+	// Polling would fill the log with one exchange.
+	if exchange := fmt.Sprintf("%s\n%.3000s", r.call, r.Text); a.logged.Swap(exchange) != exchange {
+		a.t.Log(exchange)
+	}
 	return r, nil
 }
 

@@ -66,7 +66,7 @@ func TestBackgroundFillsInACoveredWindow(t *testing.T) {
 	a := start(t, options{})
 	p := a.probe("probe")
 	x := a.xev("1270x770+0+0")
-	a.do("computer_click", `{"x":900,"y":700}`)
+	a.do("computer_click", `{"x":900,"y":500}`)
 	person := func() string {
 		return a.desk.Output(t, "xdotool", "getmouselocation", "getwindowfocus") + a.desk.Output(t, "xprop", "-root", "_NET_CLIENT_LIST_STACKING")
 	}

@@ -4,11 +4,13 @@ import sys
 
 import gi
 
+gi.require_version("Gdk", "3.0")
 gi.require_version("Gtk", "3.0")
-from gi.repository import GLib, Gtk
+from gi.repository import Gdk, GLib, Gtk
 
 name = sys.argv[1]
 GLib.set_prgname(name)
+Gdk.set_program_class(name)
 widgets = {}
 
 
