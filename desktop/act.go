@@ -64,7 +64,7 @@ type progress struct {
 // effects sum up what the strokes of a run did beyond changing elements.
 type effects struct {
 	repainted map[platform.WindowID]image.Rectangle
-	// highlighted: a control under the pointer looks different.
+	// highlighted: a control changed colour, as the pointer or a press makes it.
 	highlighted bool
 	keyed       bool
 	unverified  bool

@@ -95,9 +95,8 @@ func (r *run) clickAction(sp spot, c Click, h hit) safety.Action {
 	if h.blind {
 		action.Detail = strings.TrimSpace(action.Detail + " at " + at(sp.point))
 	}
-	// A menu's Paste and Copy work on the field that has the caret.
-	if e, _ := h.operable(); isMenuPart(e) && r.snapshots[sp.window.ID] != nil && r.snapshots[sp.window.ID].inPassword {
-		action.Controls = append(action.Controls, safety.Control{Role: string(platform.Password), Password: true})
+	if e, _ := h.operable(); isMenuPart(e) {
+		action.Controls = append(action.Controls, r.underMenu(sp.scene)...)
 	}
 	return action
 }
@@ -107,12 +106,13 @@ func promisesDialog(name string) bool {
 	return strings.HasSuffix(name, "...") || strings.HasSuffix(name, "…")
 }
 
-// litBy gives the buttons that light up or fade as the pointer and the focus move between points.
+// litBy gives the controls that light up or fade as the pointer and the focus move between
+// points. Any button may still be fading from an earlier action.
 func (s *scene) litBy(points ...image.Point) []image.Rectangle {
 	var lit []image.Rectangle
 	for _, e := range s.Elements {
 		pointedAt := slices.ContainsFunc(points, func(p image.Point) bool { return p.In(e.Bounds) })
-		if isControl(e) && !isField(e) && (pointedAt || e.State.Has(platform.Focused)) {
+		if hasRole(platform.Button, platform.Toggle)(e) || isControl(e) && !isField(e) && (pointedAt || e.State.Has(platform.Focused)) {
 			lit = append(lit, e.Bounds.Inset(-3)) // with its shadow
 		}
 	}

@@ -198,6 +198,9 @@ func (r *run) keyHits(ctx context.Context, s *scene, f focus, chords ...platform
 			controls = append(controls, c)
 		}
 	}
+	if slices.ContainsFunc(activated, s.inPopup) {
+		return append(controls, r.underMenu(s)...), nil
+	}
 	switch {
 	case f.known && !slices.ContainsFunc(activated, hasRef(f.Ref)):
 		controls = append(controls, s.control(f.Element, false))
@@ -208,6 +211,14 @@ func (r *run) keyHits(ctx context.Context, s *scene, f focus, chords ...platform
 		}
 	}
 	return controls, nil
+}
+
+// underMenu gives the password field, if it is one, that a menu's Paste or Copy would work on.
+func (r *run) underMenu(s *scene) []safety.Control {
+	if seen := r.snapshots[s.window.ID]; seen != nil && seen.inPassword {
+		return []safety.Control{{Role: string(platform.Password), Password: true}}
+	}
+	return nil
 }
 
 func (r *run) activatedBy(ctx context.Context, s *scene, f focus, chord platform.Chord) ([]platform.Element, error) {
@@ -235,7 +246,7 @@ func (r *run) activatedBy(ctx context.Context, s *scene, f focus, chord platform
 	// Open menus and many message boxes take a mnemonic without its Alt.
 	mnemonic := platform.Chord{Modifiers: platform.Alt, Key: chord.Key}
 	bound := func(e platform.Element) bool {
-		return acts(e) && (slices.Contains(e.Keys, chord) || bare && slices.Contains(e.Keys, mnemonic))
+		return (acts(e) || e.Role == platform.Menu) && (slices.Contains(e.Keys, chord) || bare && slices.Contains(e.Keys, mnemonic))
 	}
 	if len(menu) > 0 {
 		return append(found, filter(menu, bound)...), nil
@@ -263,6 +274,10 @@ func (r *run) defaultButtons(ctx context.Context, s *scene, f focus) ([]platform
 	isDefault := func(e platform.Element) bool { return e.State.Has(platform.Default) && acts(e) }
 	buttons := filter(s.Elements, isDefault)
 	inPage := f.known && slices.ContainsFunc(s.ancestors(f.Element), hasRole(platform.Document))
+	if !inPage && len(buttons) == 0 && s.window.Kind == platform.DialogWindow && len(s.listed) <= maxQuestionElements {
+		// Some toolkits do not say which it is, so it could be any.
+		return filter(s.Elements, hasRole(platform.Button)), nil
+	}
 	if !inPage {
 		return filter(buttons, func(e platform.Element) bool {
 			return !f.known || !slices.ContainsFunc(s.ancestors(e), hasRole(platform.Document))

@@ -74,7 +74,7 @@ func (r *run) press(ctx context.Context, s *scene, k keystroke) (int, error) {
 	r.keyed = r.keyed || !k.leadsUp
 	return times, r.perform(ctx, s, stroke{
 		action: safety.Action{Verb: safety.Key, Chord: k.chord.String(), Controls: controls, Unverified: k.how.background && !f.known},
-		how:    k.how, leadsUp: k.leadsUp, opensWindow: activates && promisesDialog(activated.Name),
+		how:    k.how, leadsUp: k.leadsUp, opensWindow: activates && promisesDialog(activated.Name), lit: s.litBy(),
 		send: func(ctx context.Context, h hands) error {
 			for range times {
 				if err := h.input.Press(ctx, s.window, k.chord); err != nil {

@@ -70,7 +70,7 @@ func (r *run) nothingChanged() string {
 	case r.strokes == 0:
 		return "nothing has changed since it was last seen"
 	case r.highlighted:
-		return "no visible change outside the control under the pointer"
+		return "no visible change, but for the highlight on a control"
 	default:
 		return "no visible change"
 	}

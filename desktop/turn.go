@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -162,12 +163,17 @@ func classify(ctx context.Context, err error) error {
 	}
 }
 
-// amend gives err, a refusal, with text put before and after its message.
+// amended is a refusal with more said, which still unwraps to its cause.
+type amended struct {
+	refused *refusal.Error
+	cause   error
+}
+
+func (a amended) Error() string   { return a.refused.Error() }
+func (a amended) Unwrap() []error { return []error{a.refused, a.cause} }
+
+// amend puts text before a refusal's message, and lines after it.
 func amend(err error, before, after string) error {
 	refused := refusal.From(err)
-	refused.Message = before + refused.Message
-	if after != "" {
-		refused.Message += "\n" + after
-	}
-	return err
+	return amended{refusal.New(refused.Code, "%s", strings.TrimSpace(before+refused.Message+"\n"+after)), err}
 }

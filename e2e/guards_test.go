@@ -40,6 +40,7 @@ func TestEveryRouteToADangerousControlIsHeld(t *testing.T) {
 	for _, key := range []string{"enter", "space", "KP_Enter"} {
 		held("computer_key", `{"key":"%s"}`, key) // the Tab above left the focus on it
 	}
+	p.tell("focus|Name")
 	p.tell("default|Delete")
 	held("computer_type", `{"label":"Name","text":"b","submit":true}`)
 	held("computer_key", `{"key":"Return"}`)

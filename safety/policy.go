@@ -77,13 +77,15 @@ func entersPassword(a Action) bool {
 	if !slices.ContainsFunc(a.Controls, func(c Control) bool { return c.Password }) {
 		return false
 	}
+	if slices.ContainsFunc(a.Controls, func(c Control) bool { return c.Acts && isOneOf(c.Name, clipboardLabels) }) {
+		return true
+	}
 	switch a.Verb {
 	case Type, Drag:
 		return true
 	case Click:
 		// The middle button pastes on X11, and the right one opens a menu that does.
-		return strings.Contains(a.Detail, "middle") || strings.Contains(a.Detail, "right") ||
-			slices.ContainsFunc(a.Controls, func(c Control) bool { return c.Acts && isOneOf(c.Name, clipboardLabels) })
+		return strings.Contains(a.Detail, "middle") || strings.Contains(a.Detail, "right")
 	case Key:
 		mnemonic := slices.ContainsFunc(a.Controls, func(c Control) bool { return c.Acts && !c.Password })
 		return movesText(a.Chord, mnemonic)
