@@ -14,10 +14,11 @@ for tool; do
 	goreleaser) package=github.com/goreleaser/goreleaser/v2 version=2.11.2 ;;
 	*) echo "install-tool: no such tool: $tool" >&2 && exit 1 ;;
 	esac
-	if is_version "$bin/$tool" $version; then
+	stamp=$bin/.$tool-$version
+	if [ -x "$bin/$tool" ] && [ -e "$stamp" ]; then
 		continue
 	fi
-	rm -f "$bin/$tool"
+	rm -f "$bin/$tool" "$bin/.$tool"-*
 	if is_version "$tool" $version; then
 		ln -s "$(command -v "$tool")" "$bin/$tool"
 	elif [ "$tool" = goreleaser ] && command -v micromamba >/dev/null; then
@@ -28,4 +29,5 @@ for tool; do
 		echo "Building $tool $version in .cache/bin"
 		GOBIN=$bin go install "$package@v$version"
 	fi
+	touch "$stamp"
 done

@@ -3,8 +3,6 @@ package vision
 import (
 	"image"
 	"slices"
-
-	"github.com/disintegration/imaging"
 )
 
 const (
@@ -22,8 +20,30 @@ const (
 type page struct {
 	width, height int
 	gray          []uint8
-	// surface numbers each pixel's background, panel or border, and is 0 for ink.
-	surface []int32
+	// surface gives each pixel's place in surfaces, and is 0 for ink.
+	surface  []int32
+	surfaces []surface
+}
+
+// surface is a background, a panel or a button's face; or else a rule: a border or an underline.
+type surface struct {
+	box  image.Rectangle
+	rule bool
+}
+
+func (p *page) bounds() image.Rectangle { return image.Rect(0, 0, p.width, p.height) }
+
+// count says how many pixels of r belong to a surface, or to ink for 0.
+func (p *page) count(r image.Rectangle, id int32) int {
+	count := 0
+	for y := r.Min.Y; y < r.Max.Y; y++ {
+		for _, s := range p.surface[y*p.width:][r.Min.X:r.Max.X] {
+			if s == id {
+				count++
+			}
+		}
+	}
+	return count
 }
 
 func newPage(img *image.RGBA) *page {
@@ -43,12 +63,13 @@ func newPage(img *image.RGBA) *page {
 func (p *page) findSurfaces() {
 	const unseen = -1
 	p.surface = slices.Repeat([]int32{unseen}, len(p.gray))
+	p.surfaces = []surface{{rule: true}}
 	var patch []int32
 	for start := range p.surface {
 		if p.surface[start] != unseen {
 			continue
 		}
-		id := int32(start + 1)
+		id := int32(len(p.surfaces))
 		p.surface[start], patch = id, append(patch[:0], int32(start))
 		box := p.pixel(start)
 		for next := 0; next < len(patch); next++ {
@@ -65,39 +86,45 @@ func (p *page) findSurfaces() {
 			join(y > 0, at-p.width)
 			join(y+1 < p.height, at+p.width)
 		}
-		if !p.isSurface(box, len(patch), id) {
-			for _, at := range patch {
-				p.surface[at] = 0
-			}
+		if rule := isRule(box, len(patch)); rule || p.isPaper(box, len(patch), id) {
+			p.surfaces = append(p.surfaces, surface{box, rule})
+			continue
+		}
+		for _, at := range patch {
+			p.surface[at] = 0
 		}
 	}
 }
 
-func (p *page) isSurface(box image.Rectangle, pixels int, id int32) bool {
+// isRule reports whether a patch is a thin line, straight or bent, that is too long for a stroke.
+func isRule(box image.Rectangle, pixels int) bool {
 	long, short := max(box.Dx(), box.Dy()), min(box.Dx(), box.Dy())
-	switch {
-	case long > tallestGlyph, box.Size() == image.Pt(p.width, p.height):
+	thin := pixels <= 4*(long+short)
+	return short == 1 && long >= 17 || short == 2 && long >= 24 || thin && long > tallestGlyph ||
+		box.Dx() >= 24 && box.Dy() >= 16 && 10*pixels <= 3*area(box) && thin && 4*box.Dx() >= 5*box.Dy()
+}
+
+// isPaper reports whether a patch is something that text could lie on.
+func (p *page) isPaper(box image.Rectangle, pixels int, id int32) bool {
+	w, h := box.Dx(), box.Dy()
+	if max(w, h) > tallestGlyph || box == p.bounds() {
 		return true
-	case short == 1 && long >= 17, short == 2 && long >= 24: // a rule, or a border's side
-		return true
-	case short < 10 || long < 18:
+	}
+	if min(w, h) < 10 || max(w, h) < 18 {
 		return false
-	case 10*pixels >= 7*area(box): // a button's face
+	}
+	if w >= h && 10*pixels >= 7*w*h {
 		return true
 	}
-	// A frame, or a face that text nearly fills: it runs along most of each side of its box.
-	filled := func(side image.Rectangle) bool {
-		count := 0
-		for y := side.Min.Y; y < side.Max.Y; y++ {
-			for _, s := range p.surface[y*p.width:][side.Min.X:side.Max.X] {
-				if s == id {
-					count++
-				}
-			}
-		}
-		return 10*count >= 7*area(side)
+	// Text may nearly fill a button, but its face still runs along the sides. On a wide one,
+	// the ends may be round.
+	edge := sides(box)
+	along := func(side image.Rectangle, length int) bool { return p.count(side, id) >= length }
+	if 2*w >= 3*h && w >= 28 {
+		straight := max(w-h, w/3)
+		return along(edge[0], straight) && along(edge[1], straight)
 	}
-	return !slices.ContainsFunc(sides(box), func(side image.Rectangle) bool { return !filled(side) })
+	return !slices.ContainsFunc(edge, func(side image.Rectangle) bool { return !along(side, area(side)*7/10) })
 }
 
 func (p *page) pixel(at int) image.Rectangle {
@@ -107,88 +134,51 @@ func (p *page) pixel(at int) image.Rectangle {
 // blot is a connected piece of ink: a glyph, a part of one, a few that touch, or an icon.
 type blot struct {
 	image.Rectangle
+	paper    int32 // the surface that it lies on
 	contrast uint8
 }
 
 func (p *page) blots() []blot {
 	var blots []blot
 	seen := make([]bool, len(p.gray))
-	bounds := image.Rect(0, 0, p.width, p.height)
-	var queue []int
+	var queue, beside []int
 	for start := range p.surface {
 		if p.surface[start] != 0 || seen[start] {
 			continue
 		}
-		seen[start], queue = true, append(queue[:0], start)
-		box := p.pixel(start)
-		darkest, lightest := p.gray[start], p.gray[start]
-		beside, besideCount := 0, 0
+		seen[start], queue, beside = true, append(queue[:0], start), beside[:0]
 		for next := 0; next < len(queue); next++ {
-			at := queue[next]
-			box, darkest, lightest = box.Union(p.pixel(at)), min(darkest, p.gray[at]), max(lightest, p.gray[at])
-			around := p.pixel(at).Inset(-1).Intersect(bounds)
+			around := p.pixel(queue[next]).Inset(-1).Intersect(p.bounds())
 			for y := around.Min.Y; y < around.Max.Y; y++ {
 				for to := y*p.width + around.Min.X; to < y*p.width+around.Max.X; to++ {
-					if p.surface[to] != 0 {
-						beside, besideCount = beside+int(p.gray[to]), besideCount+1
-					} else if !seen[to] {
+					if p.surface[to] == 0 && !seen[to] {
 						seen[to], queue = true, append(queue, to)
+					} else if !p.surfaces[p.surface[to]].rule {
+						beside = append(beside, to)
 					}
 				}
 			}
 		}
-		paper := uint8(beside / max(1, besideCount))
-		if contrast := max(distance(paper, darkest), distance(paper, lightest)); contrast >= faint && box.Dy() <= tallestGlyph {
-			blots = append(blots, blot{box, contrast})
+		if b, ok := p.newBlot(queue, beside); ok {
+			blots = append(blots, b)
 		}
 	}
 	return blots
 }
 
-// crop gives a line as black on white at full contrast, whatever its colours were.
-func (p *page) crop(line image.Rectangle) *image.Gray {
-	var counts [256]int
-	around := line.Inset(-1).Intersect(image.Rect(0, 0, p.width, p.height))
-	for y := around.Min.Y; y < around.Max.Y; y++ {
-		for at := y*p.width + around.Min.X; at < y*p.width+around.Max.X; at++ {
-			if p.surface[at] != 0 {
-				counts[p.gray[at]]++
-			}
-		}
+// newBlot takes the pixels of some ink and of the paper beside it, and says whether it could be text.
+func (p *page) newBlot(ink, beside []int) (blot, bool) {
+	if len(beside) == 0 {
+		return blot{}, false
 	}
-	paper := slices.Index(counts[:], slices.Max(counts[:]))
-
-	crop := image.NewGray(image.Rectangle{Max: line.Size()})
-	for y := range line.Dy() {
-		copy(crop.Pix[y*crop.Stride:][:line.Dx()], p.gray[(line.Min.Y+y)*p.width+line.Min.X:])
+	slices.SortFunc(beside, func(a, b int) int { return int(p.surface[a] - p.surface[b]) })
+	if p.surface[beside[len(beside)/5]] != p.surface[beside[len(beside)*4/5]] {
+		return blot{}, false // it lies between two surfaces: a border
 	}
-	ink := int(slices.Min(crop.Pix)) - paper
-	if light := int(slices.Max(crop.Pix)) - paper; light > -ink {
-		ink = light
+	paper := p.gray[beside[len(beside)/2]]
+	b := blot{Rectangle: p.pixel(ink[0]), paper: p.surface[beside[len(beside)/2]]}
+	for _, at := range ink {
+		b.Rectangle, b.contrast = b.Union(p.pixel(at)), max(b.contrast, distance(paper, p.gray[at]))
 	}
-	if ink == 0 {
-		return crop
-	}
-	for i, value := range crop.Pix {
-		crop.Pix[i] = uint8(255 - max(0, min(255, (int(value)-paper)*255/ink)))
-	}
-	return crop
-}
-
-// enlarge gives a line the size and margins of the print that tesseract learnt from.
-func enlarge(crop *image.Gray) *image.Gray {
-	const height, margin = 32, 8
-	width := max(1, crop.Rect.Dx()*height/max(crop.Rect.Dy(), 10))
-	large := imaging.Resize(crop, width, max(1, crop.Rect.Dy()*height/max(crop.Rect.Dy(), 10)), imaging.CatmullRom)
-	sheet := image.NewGray(image.Rect(0, 0, width+2*margin, height+2*margin))
-	for i := range sheet.Pix {
-		sheet.Pix[i] = 255
-	}
-	top := (sheet.Rect.Dy() - large.Rect.Dy()) / 2
-	for y := range large.Rect.Dy() {
-		for x := range width {
-			sheet.Pix[(top+y)*sheet.Stride+margin+x] = large.Pix[y*large.Stride+4*x]
-		}
-	}
-	return sheet
+	return b, b.contrast >= faint && b.Dy() <= tallestGlyph
 }

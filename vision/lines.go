@@ -33,8 +33,9 @@ func (p *page) lines() []image.Rectangle {
 	}
 	var lines []image.Rectangle
 	for _, r := range runs {
-		for _, line := range splitIcons(r) {
-			if line.Dy() >= shortestGlyph && line.Dx() >= 3 {
+		for _, line := range p.withoutIcons(r) {
+			minus := line.Dx() <= 16 && r.blots[0].contrast >= 3*faint // and not a scrap of a border
+			if line.Dx() >= 3 && (line.Dy() >= shortestGlyph || minus) {
 				lines = append(lines, line)
 			}
 		}
@@ -68,7 +69,7 @@ func sharedRows(a, b image.Rectangle) int { return min(a.Max.Y, b.Max.Y) - max(a
 // stacked reports whether one is a dot or stroke just above or below the other, as in i, = and 三.
 func stacked(left, right run) bool {
 	gap := -sharedRows(left.Rectangle, right.Rectangle)
-	if gap > 3 || right.Min.X >= left.Max.X {
+	if gap > 3 || right.Min.X >= left.Max.X || left.blots[0].paper != right.blots[0].paper {
 		return false
 	}
 	both := left.Union(right.Rectangle)
@@ -80,27 +81,24 @@ func (p *page) sameLine(left, right run) bool {
 	shared := sharedRows(left.Rectangle, right.Rectangle)
 	short, tall := min(left.Dy(), right.Dy()), max(left.Dy(), right.Dy())
 	gap := right.Min.X - left.Max.X
-	if 2*shared < short || tall < shortestGlyph || 10*gap > 9*max(tall, 9) {
+	underscore := right.Dy() <= 2 && right.Dx() >= 5 && gap <= 2 && right.Min.Y >= left.Max.Y && shared >= -3
+	if 2*shared < short && !underscore || tall < shortestGlyph || 10*gap > 9*max(tall, 9) {
 		return false
 	}
 	if short >= shortestGlyph+2 && tall > 2*short+4 {
 		return false // a picture beside two lines would join them
 	}
-	y := max(left.Min.Y, right.Min.Y) + shared/2
-	var paper int32
+	paper := right.blots[0].paper
+	if left.blots[0].paper != paper {
+		return false
+	}
+	rows := left.Union(right.Rectangle).Inset(-1).Intersect(p.bounds())
 	for x := left.Max.X; x < right.Min.X; x++ {
-		if surface := p.surface[y*p.width+x]; paper == 0 {
-			paper = surface
-		} else if surface != 0 && surface != paper {
+		if p.count(image.Rect(x, rows.Min.Y, x+1, rows.Max.Y), paper) == 0 {
 			return false
 		}
 	}
 	return true
-}
-
-// splitIcons takes a check box, icon or arrow off the ends of a label.
-func splitIcons(r run) []image.Rectangle {
-	return []image.Rectangle{r.Rectangle}
 }
 
 func inReadingOrder(lines []image.Rectangle) []image.Rectangle {

@@ -36,6 +36,9 @@ var markColors = []color.RGBA{
 // DrawMarks outlines each box, and puts its number on or against it, where that hides least.
 func DrawMarks(img *image.RGBA, marks []Mark) {
 	marks = slices.DeleteFunc(slices.Clone(marks), func(m Mark) bool { return !m.Box.Overlaps(img.Rect) })
+	for i := range marks {
+		marks[i].Box = clearOfText(img, marks[i].Box)
+	}
 	// Small boxes have the fewest good places, so they choose first.
 	slices.SortStableFunc(marks, func(a, b Mark) int { return cmp.Compare(area(a.Box), area(b.Box)) })
 	tags := make([]image.Rectangle, len(marks))
@@ -56,6 +59,14 @@ func DrawMarks(img *image.RGBA, marks []Mark) {
 
 func (m Mark) color() image.Image {
 	return image.NewUniform(markColors[uint(m.Number)%uint(len(markColors))])
+}
+
+// clearOfText widens a box that hugs its text, so that the outline does not touch the letters.
+func clearOfText(img *image.RGBA, box image.Rectangle) image.Rectangle {
+	if !slices.ContainsFunc(sides(box), func(side image.Rectangle) bool { return detail(img, side) == 0 }) {
+		return box.Inset(-2)
+	}
+	return box
 }
 
 // placeTag tries the corners of a box, from inside and from outside.

@@ -20,6 +20,8 @@ const (
 	remembered = 10000
 	// linesPerProcess is about as many as are read in the time that tesseract takes to start.
 	linesPerProcess = 12
+	// largestBatch is a few seconds' work, which is the most that a cancelled call loses.
+	largestBatch = 100
 	// mostProcesses bounds memory: each takes about 100 MB.
 	mostProcesses = 4
 )
@@ -53,7 +55,7 @@ type lineKey struct {
 func NewReader() *Reader { return &Reader{known: map[lineKey]string{}, chosen: map[string]string{}} }
 
 // Read gives the text in img in reading order, with boxes in img's coordinates.
-// If ctx ends first, the lines that were read are still remembered for the next call.
+// If ctx ends first, the batches that were finished are still remembered for the next call.
 func (r *Reader) Read(ctx context.Context, img *image.RGBA, c config.Vision) ([]TextBox, error) {
 	languages, err := r.languages(ctx, c)
 	if err != nil {
@@ -107,6 +109,8 @@ func (r *Reader) spell(ctx context.Context, languages string, crops map[lineKey]
 	for key := range crops {
 		if text, ok := r.known[key]; ok {
 			texts[key] = text
+		} else if text, ok := readBars(crops[key]); ok {
+			texts[key] = text
 		} else {
 			unread = append(unread, key)
 		}
@@ -120,19 +124,20 @@ func (r *Reader) spell(ctx context.Context, languages string, crops map[lineKey]
 	slices.SortFunc(unread, func(a, b lineKey) int { return b.width - a.width })
 	processes := min(runtime.GOMAXPROCS(0), mostProcesses, (len(unread)+linesPerProcess-1)/linesPerProcess)
 	group, ctx := errgroup.WithContext(ctx)
-	for first := range processes {
+	group.SetLimit(max(1, processes))
+	batches := max(processes, (len(unread)+largestBatch-1)/largestBatch)
+	for first := range batches {
 		group.Go(func() error {
-			var share []*image.Gray
-			for i := first; i < len(unread); i += processes {
-				share = append(share, enlarge(crops[unread[i]]))
+			var batch []*image.Gray
+			for i := first; i < len(unread); i += batches {
+				batch = append(batch, crops[unread[i]])
 			}
-			read, err := runTesseract(ctx, languages, share)
+			spelt, err := spellLines(ctx, languages, batch)
 			r.mu.Lock()
 			defer r.mu.Unlock()
-			for i, words := range read {
-				key := unread[first+i*processes]
-				texts[key] = joinWords(words)
-				r.known[key] = texts[key]
+			for i, text := range spelt {
+				key := unread[first+i*batches]
+				texts[key], r.known[key] = text, text
 			}
 			return err
 		})

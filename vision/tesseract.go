@@ -67,7 +67,6 @@ func installHint(languages []string) string {
 	return hint
 }
 
-// tesseract gives what the program wrote, even if it failed.
 func tesseract(ctx context.Context, input []byte, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, "tesseract", args...)
 	// Its threads spin while they wait: on a busy machine they make it many times slower.
@@ -76,7 +75,7 @@ func tesseract(ctx context.Context, input []byte, args ...string) (string, error
 	output, err := cmd.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		if ctx.Err() != nil {
-			return string(output), ctx.Err()
+			return "", ctx.Err()
 		}
 		err = fmt.Errorf("tesseract failed (%w): %s", err, bytes.TrimSpace(exit.Stderr[max(0, len(exit.Stderr)-longestReason):]))
 	}
@@ -89,13 +88,15 @@ type word struct {
 	confidence float64 // 0 to 100
 }
 
-// runTesseract reads each image as one line. After a failure it gives those that it finished.
+// runTesseract reads each image as one line.
 func runTesseract(ctx context.Context, languages string, lines []*image.Gray) ([][]word, error) {
 	const rawLine = "13" // the mode that looks for no layout, and so also reads a lone digit
 	table, err := tesseract(ctx, multiPageTIFF(lines), "stdin", "stdout", "-l", languages, "--psm", rawLine, "--dpi", "300",
 		"-c", "tessedit_do_invert=0", "-c", "tessedit_create_tsv=1")
+	if err != nil {
+		return nil, err
+	}
 	words := make([][]word, len(lines))
-	begun := 0
 	for row := range strings.Lines(table) {
 		const pageColumn, confidenceColumn, textColumn = 1, 10, 11
 		cells := strings.Split(row, "\t")
@@ -106,14 +107,10 @@ func runTesseract(ctx context.Context, languages string, lines []*image.Gray) ([
 		if page < 1 || page > len(lines) {
 			continue
 		}
-		begun = page
 		confidence, _ := strconv.ParseFloat(cells[confidenceColumn], 64)
 		if text := strings.TrimSpace(cells[textColumn]); text != "" {
 			words[page-1] = append(words[page-1], word{text, confidence})
 		}
-	}
-	if err != nil {
-		return words[:max(0, begun-1)], err
 	}
 	return words, nil
 }
