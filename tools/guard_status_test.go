@@ -53,7 +53,9 @@ func (g guarded) expect(name, arguments string, parts ...string) string {
 
 func TestGuardStatusAndCheck(t *testing.T) {
 	g := newGuarded(t, "{}")
-	g.expect("guard_status", "{}", "stopped: false\ndenyTools: none\npythonOnly: off\nallowedApps: all")
+	if text := g.expect("guard_status", "{}", "stopped: false\ndenyTools: none\npythonOnly: off\nallowedApps: all"); strings.Contains(text, "problem") {
+		t.Error(text)
+	}
 	g.expect("guard_check", `{"tool":"bash"}`, "allowed:")
 
 	g.save("toolGuard: {denyTools: [clipboard, wirte]}\npythonOnly: {enabled: true}")
