@@ -141,12 +141,12 @@ func (s *Supervisor) Jump(ctx context.Context, id string, by Actor) (Jump, error
 		st.saveItem(r)
 		jump := Jump{Source: r.Source, Handle: r.Handle}
 		switch {
+		case r.Source == Deskhand && r.Reason == HumanApprovalRequired && r.Count == 1:
+			jump.Hint = s.home.Command("approve " + r.Handle)
 		case r.Source == Deskhand && r.Reason == HumanApprovalRequired:
-			if jump.Hint = "deskhand approve"; r.Count == 1 {
-				jump.Hint += " " + r.Handle
-			}
+			jump.Hint = s.home.Command("approve")
 		case r.Source == Deskhand:
-			jump.Hint = "deskhand log"
+			jump.Hint = s.home.Command("log")
 		case r.Handle == "":
 			jump.Hint = "look at " + string(r.Source)
 		case r.Source == ClaudeCode:

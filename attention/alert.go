@@ -44,9 +44,9 @@ var ErrNotSent = errors.New("not sent")
 
 func notSent(err error) error { return fmt.Errorf("%w: %w", ErrNotSent, err) }
 
-func configuredSinks(settings config.Attention) (sinks []Sink) {
+func configuredSinks(home config.Home, settings config.Attention) (sinks []Sink) {
 	if settings.DesktopNotifications {
-		sinks = append(sinks, desktop{getenv: os.Getenv})
+		sinks = append(sinks, desktop{getenv: os.Getenv, home: home})
 	}
 	if settings.WebhookURL != "" {
 		sinks = append(sinks, webhook{url: settings.WebhookURL})
@@ -56,7 +56,19 @@ func configuredSinks(settings config.Attention) (sinks []Sink) {
 
 // desktop shows alerts on the desktop that this process was started from, whichever one the
 // agent works on. Each system has its own methods.
-type desktop struct{ getenv func(string) string }
+type desktop struct {
+	getenv func(string) string
+	home   config.Home
+}
+
+// body adds the command that tells more. It may hold a path, so it is neither stored nor posted.
+func (d desktop) body(alert Alert) string {
+	command := "inbox"
+	if len(alert.Items) == 1 {
+		command += " explain " + alert.Items[0]
+	}
+	return alert.Text + "\n" + d.home.Command(command)
+}
 
 func (desktop) Name() string { return "desktop" }
 
@@ -78,7 +90,7 @@ func (r *record) alert(now time.Time, private bool) Alert {
 	return Alert{
 		ID: fmt.Sprintf("%s.%d", r.ID, r.Alerts), At: now, Level: r.Level, Action: r.Action, Reasons: r.Reasons, Items: []string{r.ID},
 		Title: fmt.Sprintf(title, r.Source),
-		Text:  fmt.Sprintf("%s\ndeskhand inbox explain %s", lead.Summary(), r.ID),
+		Text:  lead.Summary(),
 	}
 }
 
@@ -94,6 +106,6 @@ func digestOf(held []*record, now time.Time) Alert {
 		alert.Reasons = append(alert.Reasons, Reason(reason))
 		lines = append(lines, fmt.Sprintf("%d × %s", count(reasons, reason), strings.ToLower(strings.ReplaceAll(reason, "_", " "))))
 	}
-	alert.Text = strings.Join(append(lines, "deskhand inbox"), "\n")
+	alert.Text = strings.Join(lines, "\n")
 	return alert
 }

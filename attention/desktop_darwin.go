@@ -16,11 +16,11 @@ func (desktop) check(context.Context) error {
 }
 
 // Send passes the text as arguments of a fixed script, so that it is never read as AppleScript.
-func (desktop) Send(ctx context.Context, alert Alert) (string, error) {
+func (d desktop) Send(ctx context.Context, alert Alert) (string, error) {
 	return "", runNotifier(exec.CommandContext(ctx, osascript,
 		"-e", "on run argv",
 		"-e", "display notification (item 3 of argv) with title (item 1 of argv) subtitle (item 2 of argv)",
 		"-e", "end run",
 		// The first argument is fixed, and ends the options.
-		"deskhand", alert.Title, alert.Text))
+		"deskhand", alert.Title, d.body(alert)))
 }

@@ -93,7 +93,7 @@ func (d desktop) Send(ctx context.Context, alert Alert) (string, error) {
 		urgency, icon = critical, "dialog-warning"
 	}
 	// Daemons read the body, though not the title, as markup.
-	body := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(alert.Text)
+	body := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(d.body(alert))
 	var id uint32
 	err = bus.Object(daemon, notificationsPath).CallWithContext(ctx, notifications+".Notify", 0,
 		"deskhand", uint32(0), icon, alert.Title, body, []string{},

@@ -44,7 +44,7 @@ func TestARealDaemonShowsAnAlertUntilItsCauseEnds(t *testing.T) {
 	s := realSupervisor(t, t.TempDir(), sink)
 	s.Post(Event{Kind: ApprovalAsked, Source: ClaudeCode, ID: "p"})
 	testdesk.Eventually(t, "the alert", displayed("1"))
-	for _, want := range []string{"claude-code needs you", "waits for your approval", "CRITICAL"} {
+	for _, want := range []string{"claude-code needs you", "waiting for your approval", "deskhand inbox explain 1", "CRITICAL"} {
 		testdesk.Eventually(t, want, func() bool { return strings.Contains(dunst.Output(), want) })
 	}
 	s.Post(Event{Kind: ApprovalEnded, Source: ClaudeCode, ID: "p"})

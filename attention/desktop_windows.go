@@ -14,12 +14,13 @@ import (
 // never read as PowerShell or as XML. A toast needs the id of an installed app, and takes PowerShell's.
 const toastScript = `$ErrorActionPreference = 'Stop'; ` +
 	`$manager = [Windows.UI.Notifications.ToastNotificationManager, Windows.UI.Notifications, ContentType = WindowsRuntime]; ` +
-	`$xml = $manager::GetTemplateContent([Windows.UI.Notifications.ToastTemplateType]::ToastText02); ` +
-	`$lines = $xml.GetElementsByTagName('text'); ` +
-	`$null = $lines.Item(0).AppendChild($xml.CreateTextNode($env:DESKHAND_ALERT_TITLE)); ` +
-	`$null = $lines.Item(1).AppendChild($xml.CreateTextNode($env:DESKHAND_ALERT_TEXT)); ` +
+	`$layout = [Windows.UI.Notifications.ToastTemplateType, Windows.UI.Notifications, ContentType = WindowsRuntime]::ToastText02; ` +
+	`$xml = $manager::GetTemplateContent($layout); ` +
+	`$xml.SelectSingleNode('//text[1]').InnerText = $env:DESKHAND_ALERT_TITLE; ` +
+	`$xml.SelectSingleNode('//text[2]').InnerText = $env:DESKHAND_ALERT_TEXT; ` +
+	`$toast = [Windows.UI.Notifications.ToastNotification, Windows.UI.Notifications, ContentType = WindowsRuntime]::new($xml); ` +
 	`$app = '{1AC14E77-02E7-4E5D-B744-2EB1AE5198B7}\WindowsPowerShell\v1.0\powershell.exe'; ` +
-	`$manager::CreateToastNotifier($app).Show([Windows.UI.Notifications.ToastNotification]::new($xml))`
+	`$manager::CreateToastNotifier($app).Show($toast)`
 
 // powerShell finds Windows PowerShell; later versions cannot load WinRT types.
 func powerShell() (string, error) {
@@ -37,13 +38,13 @@ func (desktop) check(context.Context) error {
 	return err
 }
 
-func (desktop) Send(ctx context.Context, alert Alert) (string, error) {
+func (d desktop) Send(ctx context.Context, alert Alert) (string, error) {
 	program, err := powerShell()
 	if err != nil {
 		return "", notSent(err)
 	}
 	cmd := exec.CommandContext(ctx, program, "-NoProfile", "-NonInteractive", "-Command", toastScript)
-	cmd.Env = append(os.Environ(), "DESKHAND_ALERT_TITLE="+alert.Title, "DESKHAND_ALERT_TEXT="+alert.Text)
+	cmd.Env = append(os.Environ(), "DESKHAND_ALERT_TITLE="+alert.Title, "DESKHAND_ALERT_TEXT="+d.body(alert))
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW}
 	return "", runNotifier(cmd)
 }

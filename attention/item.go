@@ -126,7 +126,10 @@ func (e Evidence) Summary() string {
 	}
 	switch e.Reason {
 	case HumanApprovalRequired:
-		return fmt.Sprintf("The agent waits for your approval to use %s.", tool)
+		if e.Tool == "" {
+			return "The agent is waiting for your approval."
+		}
+		return fmt.Sprintf("The agent is waiting for your approval to use %s.", tool)
 	case HumanQuestionPending:
 		return "The agent has asked you a question."
 	case HostUnreachable:

@@ -41,9 +41,9 @@ func minutes(n int) pass { return pass(time.Duration(n) * time.Minute) }
 
 func failedTurn(session string) Event { return Event{Kind: TurnFailed, Session: session} }
 
-func subagents(from, to int, kind Kind) step {
+func subagents(n int, kind Kind) step {
 	return do(func(r *rig) {
-		for i := from; i <= to; i++ {
+		for i := range n {
 			Event{Kind: kind, ID: strconv.Itoa(i)}.run(r)
 		}
 	})
@@ -53,7 +53,7 @@ func snooze(id string, by Actor) step {
 	return do(func(r *rig) { get(r.Snooze(r.t.Context(), id, 0, by)) })
 }
 
-func mute(id string, by Actor) step { return do(func(r *rig) { get(r.Mute(r.t.Context(), id, by)) }) }
+func muteFirst(by Actor) step { return do(func(r *rig) { get(r.Mute(r.t.Context(), "1", by)) }) }
 
 func reconcile(pid int, live ...LiveSession) step {
 	return do(func(r *rig) { r.must(r.Reconcile(r.t.Context(), DSH, pid, live)) })
@@ -106,6 +106,8 @@ func TestWaits(t *testing.T) {
 			items: []string{"HUMAN_APPROVAL_REQUIRED C3 ESCALATE recovered"}, alerts: "ESCALATE:1"},
 		{name: "it lapses with no timers", steps: []step{Event{Kind: ApprovalAsked, Source: Deskhand, ID: "p", Until: morning.Add(time.Minute)}, sleep(time.Minute)},
 			items: []string{"HUMAN_APPROVAL_REQUIRED C3 ESCALATE recovered"}, alerts: "ESCALATE:1"},
+		{name: "it expires with a session that never says goodbye", steps: []step{approval, sleep(sessionLife), Event{Kind: Progress, Session: "b"}, sleep(orphanLife)},
+			items: []string{"HUMAN_APPROVAL_REQUIRED C3 ESCALATE expired"}, alerts: "ESCALATE:1"},
 		{name: "a hook's prompt is told twice, and outlasts another tool's result",
 			steps: []step{prompt, Event{Kind: ApprovalAsked}, Event{Kind: ToolSucceeded, Tool: "Read", ID: "c0"}},
 			items: []string{"HUMAN_APPROVAL_REQUIRED C3 ESCALATE open"}, alerts: "ESCALATE:1"},
@@ -122,7 +124,7 @@ func TestWaits(t *testing.T) {
 			items: []string{"HUMAN_QUESTION_PENDING C3 ESCALATE open x2", "HUMAN_QUESTION_PENDING C3 ESCALATE open"}, alerts: "ESCALATE:1 ESCALATE:2"},
 		{name: "a question that the agent goes past", steps: []step{Event{Kind: QuestionAsked, NonBlocking: true}, Event{Kind: ToolStarted, Tool: "read"}},
 			items: []string{"HUMAN_QUESTION_PENDING C1 INBOX open"}},
-		{name: "a muted wait does not hide the next", steps: []step{approval, mute("1", Owner), Event{Kind: ApprovalAsked, ID: "p2"}},
+		{name: "a muted wait does not hide the next", steps: []step{approval, muteFirst(Owner), Event{Kind: ApprovalAsked, ID: "p2"}},
 			items: []string{"HUMAN_APPROVAL_REQUIRED C3 ESCALATE muted", "HUMAN_APPROVAL_REQUIRED C3 ESCALATE open"}, alerts: "ESCALATE:1 ESCALATE:2"},
 	})
 }
@@ -170,13 +172,13 @@ func TestStuck(t *testing.T) {
 func TestPressure(t *testing.T) {
 	compacted := Event{Kind: Compacted}
 	playAll(t, []scenario{
-		{name: "five subagents", steps: []step{subagents(1, 5, SubagentStarted), subagents(1, 5, SubagentStarted)}},
-		{name: "six", steps: []step{subagents(1, 6, SubagentStarted)}, items: []string{"SUBAGENT_PRESSURE C1 INBOX open"}},
-		{name: "twenty-four", steps: []step{subagents(1, 24, SubagentStarted)}, items: []string{"SUBAGENT_PRESSURE C2 INTERRUPT open x3"}, alerts: "INTERRUPT:1"},
-		{name: "they end", steps: []step{subagents(1, 6, SubagentStarted), subagents(1, 1, SubagentEnded)}, items: []string{"SUBAGENT_PRESSURE C1 INBOX recovered"}},
-		{name: "strict", settings: func(a *config.Attention) { a.SubagentPressure = "strict" }, steps: []step{subagents(1, 3, SubagentStarted)},
+		{name: "five subagents", steps: []step{subagents(5, SubagentStarted), subagents(5, SubagentStarted)}},
+		{name: "six", steps: []step{subagents(6, SubagentStarted)}, items: []string{"SUBAGENT_PRESSURE C1 INBOX open"}},
+		{name: "twenty-four", steps: []step{subagents(24, SubagentStarted)}, items: []string{"SUBAGENT_PRESSURE C2 INTERRUPT open x3"}, alerts: "INTERRUPT:1"},
+		{name: "they end", steps: []step{subagents(6, SubagentStarted), subagents(1, SubagentEnded)}, items: []string{"SUBAGENT_PRESSURE C1 INBOX recovered"}},
+		{name: "strict", settings: func(a *config.Attention) { a.SubagentPressure = "strict" }, steps: []step{subagents(3, SubagentStarted)},
 			items: []string{"SUBAGENT_PRESSURE C1 INBOX open"}},
-		{name: "relaxed", settings: func(a *config.Attention) { a.SubagentPressure = "relaxed" }, steps: []step{subagents(1, 11, SubagentStarted)}},
+		{name: "relaxed", settings: func(a *config.Attention) { a.SubagentPressure = "relaxed" }, steps: []step{subagents(11, SubagentStarted)}},
 		{name: "a C1 bundle that rises to C2 interrupts", steps: []step{compacted, compacted}, items: []string{"CONTEXT_PRESSURE C2 INTERRUPT open x2"}, alerts: "INTERRUPT:1"},
 		{name: "a full window, then room", steps: []step{Event{Kind: ContextUsed, Percent: 89}, times(2, Event{Kind: ContextUsed, Percent: 95}), Event{Kind: ContextUsed, Percent: 30}},
 			items: []string{"CONTEXT_PRESSURE C2 INTERRUPT recovered"}, alerts: "INTERRUPT:1"},
@@ -257,10 +259,10 @@ func TestPolicy(t *testing.T) {
 		{name: "a snooze", steps: []step{loop, snooze("1", Model), minutes(29)}, items: []string{looping + "snoozed"}, alerts: "INTERRUPT:1"},
 		{name: "calls again when it ends", settings: budget(1), steps: []step{loop, snooze("1", Owner), minutes(30)},
 			items: []string{looping + "open"}, alerts: "INTERRUPT:1 INTERRUPT:1"},
-		{name: "a mute outlasts its item", steps: []step{loop, mute("1", Owner), Event{Kind: ToolSucceeded, Tool: "bash"}, minutes(30), loop},
+		{name: "a mute outlasts its item", steps: []step{loop, muteFirst(Owner), Event{Kind: ToolSucceeded, Tool: "bash"}, minutes(30), loop},
 			items: []string{looping + "recovered", "TOOL_FAILURE_LOOP C2 INBOX muted"}, alerts: "INTERRUPT:1"},
-		{name: "and ends quietly", steps: []step{loop, mute("1", Owner), minutes(60)}, items: []string{looping + "seen"}, alerts: "INTERRUPT:1"},
-		{name: "a higher level cancels a mute", steps: []step{Event{Kind: Compacted}, mute("1", Model), Event{Kind: Compacted}},
+		{name: "and ends quietly", steps: []step{loop, muteFirst(Owner), minutes(60)}, items: []string{looping + "seen"}, alerts: "INTERRUPT:1"},
+		{name: "a higher level cancels a mute", steps: []step{Event{Kind: Compacted}, muteFirst(Model), Event{Kind: Compacted}},
 			items: []string{"CONTEXT_PRESSURE C2 INTERRUPT open x2"}, alerts: "INTERRUPT:1"},
 		{name: "and a snooze", steps: []step{Event{Kind: ApprovalAsked, ID: "p0", Authority: Heuristic}, snooze("1", Owner), approval},
 			items: []string{"HUMAN_APPROVAL_REQUIRED C3 ESCALATE open x2"}, alerts: "INTERRUPT:1 ESCALATE:1"},

@@ -15,7 +15,7 @@ import (
 // in columns are Unix milliseconds, and 0 is never.
 var migrations = []string{`
 CREATE TABLE sessions (ref TEXT PRIMARY KEY, active INTEGER NOT NULL, due INTEGER NOT NULL, body TEXT NOT NULL) WITHOUT ROWID;
-CREATE INDEX sessions_due ON sessions (due) WHERE due > 0;
+CREATE INDEX sessions_due ON sessions (due);
 CREATE TABLE items (
 	id INTEGER PRIMARY KEY AUTOINCREMENT, session TEXT NOT NULL, status TEXT NOT NULL, level TEXT NOT NULL,
 	keep INTEGER NOT NULL, updated INTEGER NOT NULL, due INTEGER NOT NULL, held INTEGER NOT NULL,

@@ -44,6 +44,7 @@ type Options struct {
 // Supervisor is one process's handle on the shared inbox. It is safe for concurrent use.
 type Supervisor struct {
 	id       string
+	home     config.Home
 	path     string
 	settings func() config.Settings
 	options  Options
@@ -74,9 +75,9 @@ func New(home config.Home, settings func() config.Settings, options Options) *Su
 		options.Alive = processAlive
 	}
 	if options.Sinks == nil {
-		options.Sinks = configuredSinks
+		options.Sinks = func(settings config.Attention) []Sink { return configuredSinks(home, settings) }
 	}
-	s := &Supervisor{id: rand.Text(), path: filepath.Join(home.StateDir, fileName), settings: settings, options: options}
+	s := &Supervisor{id: rand.Text(), home: home, path: filepath.Join(home.StateDir, fileName), settings: settings, options: options}
 	s.life, s.kill = context.WithCancel(context.Background())
 	return s
 }
@@ -100,7 +101,7 @@ func (s *Supervisor) record(ctx context.Context, events []Event) error {
 		for _, e := range events {
 			// A host's clock that runs ahead must not put off timers.
 			if st.now = now; !e.At.IsZero() && e.At.Before(now) {
-				st.now = e.At.UTC()
+				st.now = e.At.UTC().Truncate(time.Millisecond)
 			}
 			st.apply(e)
 		}

@@ -92,8 +92,6 @@ func (st *state) runTimers(alive func(pid int) bool) {
 		stallAt := s.stallAt(st.settings)
 		switch idle := st.now.Sub(s.ActiveAt); {
 		case slices.Contains(gone, s.PID):
-		case idle > sessionLife:
-			st.endSession(s.Ref)
 		case s.PID != 0 && !alive(s.PID):
 			// It takes two probes, so that a host that quit in good order can have its goodbye recorded.
 			probe := Event{Kind: HostFailed, Source: s.Source, PID: s.PID}
@@ -125,27 +123,29 @@ func excused(s *session, all []*session) bool {
 	})
 }
 
-// lapse ends the waits that have run out, and deskhand's own trouble once the agent has left
-// the desktop alone.
+// lapse ends the waits that have run out and the sessions that have been silent too long.
 func (st *state) lapse() {
-	for _, s := range load[*session](st, `SELECT body FROM sessions WHERE due > 0 AND due <= ?`, millis(st.now)) {
+	for _, s := range load[*session](st, `SELECT body FROM sessions WHERE due <= ?`, millis(st.now)) {
 		s.endWaits(func(w wait) bool { return !w.Until.IsZero() && !w.Until.After(st.now) })
-		if s.Source == Deskhand && len(s.Waits) == 0 && st.now.Sub(s.ActiveAt) >= desktopLull {
-			st.resolve(s, append(s.news.ended, s.Raised...))
-			st.endSession(s.Ref)
-			continue
+		over := !s.lapsesAt().After(st.now)
+		if over && s.Source == Deskhand {
+			s.endIf(func(string) bool { return true })
 		}
 		st.saveSession(s)
+		if over {
+			st.endSession(s.Ref)
+		}
 	}
 }
 
-// lapsesAt is when lapse next has work to do on the session, or zero.
-func (s *session) lapsesAt() (at time.Time) {
+// lapsesAt is when lapse next has work to do on the session.
+func (s *session) lapsesAt() time.Time {
 	if s.Source == Deskhand && len(s.Waits) == 0 {
 		return s.ActiveAt.Add(desktopLull)
 	}
+	at := s.ActiveAt.Add(sessionLife)
 	for _, w := range s.Waits {
-		if !w.Until.IsZero() && (at.IsZero() || w.Until.Before(at)) {
+		if !w.Until.IsZero() && w.Until.Before(at) {
 			at = w.Until
 		}
 	}
