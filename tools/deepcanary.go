@@ -62,7 +62,13 @@ func updated(item attention.Item, err error, wanted attention.ItemStatus) (Resul
 	}{item.Status == wanted, lineOf(item)}, err)
 }
 
-const noItem = `{"found":false}`
+// ifFound does the same for a look at an item.
+func ifFound[T any](value T, err error) (Result, error) {
+	if refusal.Is(err, refusal.NotFound) {
+		return Result{Text: `{"found":false}`}, nil
+	}
+	return jsonResult(value, err)
+}
 
 func canaryStatus(s *attention.Supervisor) Tool {
 	return define(Tool{
@@ -157,10 +163,7 @@ func canaryExplain(s *attention.Supervisor) Tool {
 		ReadOnly:    true,
 	}, func(ctx context.Context, a itemArgs) (Result, error) {
 		explanation, err := s.Explain(ctx, a.ID)
-		if refusal.Is(err, refusal.NotFound) {
-			return Result{Text: noItem}, nil
-		}
-		return jsonResult(struct {
+		return ifFound(struct {
 			Found bool `json:"found"`
 			attention.Explanation
 		}{true, explanation}, err)
@@ -174,10 +177,7 @@ func canaryJump(s *attention.Supervisor) Tool {
 		ReadOnly:    true,
 	}, func(ctx context.Context, a itemArgs) (Result, error) {
 		jump, err := s.Jump(ctx, a.ID, attention.Model)
-		if refusal.Is(err, refusal.NotFound) {
-			return Result{Text: noItem}, nil
-		}
-		return jsonResult(struct {
+		return ifFound(struct {
 			Found bool `json:"found"`
 			attention.Jump
 		}{true, jump}, err)

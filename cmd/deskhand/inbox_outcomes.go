@@ -79,6 +79,7 @@ func recordOutcomeCommand() *cobra.Command {
 	})
 	flags := cmd.Flags()
 	flags.StringVar(&o.TrialID, "trial", "", "the trial's name (required)")
+	cobra.CheckErr(cmd.MarkFlagRequired("trial"))
 	flags.StringVar(&o.Source, "source", "real", "real, controlled or replay")
 	flags.StringVar(&o.TaskOrigin, "origin", "", "where the task came from: natural, controlled or replay")
 	flags.StringVar(&o.Feedback, "feedback", "", "useful or not-useful")
