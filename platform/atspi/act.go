@@ -13,6 +13,9 @@ import (
 	"deskhand/platform"
 )
 
+// awaitPoll is about one frame.
+const awaitPoll = 20 * time.Millisecond
+
 // try makes one call that answers whether it worked.
 func (r *reader) try(path string, m *method, args encoder) (worked bool) {
 	r.ask(path, m, args, func(d *decoder) { worked = d.bool() })
@@ -20,14 +23,14 @@ func (r *reader) try(path string, m *method, args encoder) (worked bool) {
 	return worked
 }
 
-// catchUp gives a browser's tree time to show what was just done to it.
-func (r *reader) catchUp(done func() bool) {
-	deadline := time.Now().Add(3 * r.app.toolkit.lag())
-	for time.Now().Before(deadline) && r.err == nil && !done() {
-		if r.err == nil {
-			r.err = sleep(r.ctx, revealPoll)
+// await polls until done, or for as long as limit, and reports which.
+func (r *reader) await(limit time.Duration, done func() bool) bool {
+	for deadline := time.Now().Add(limit); !done(); r.err = sleep(r.ctx, awaitPoll) {
+		if r.err != nil || !time.Now().Before(deadline) {
+			return false
 		}
 	}
+	return true
 }
 
 func unsupported(what string) error {
@@ -44,7 +47,7 @@ func (t *Tree) Focus(ctx context.Context, w platform.Window, ref platform.Ref) e
 			return unsupported("focused without the pointer")
 		}
 		// A window without the keyboard shows no focus, so the wait running out is no failure.
-		r.catchUp(func() bool {
+		r.await(3*r.app.toolkit.lag(), func() bool {
 			r.askState(n)
 			return !r.flush() || n.states.has(stateFocused)
 		})

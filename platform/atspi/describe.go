@@ -194,6 +194,11 @@ func (r *reader) askChoice(n *node) {
 				selected(list)
 			}
 		})
+	case r.app.toolkit == gtk4:
+		// The label that shows the choice lies deep inside, below one for no choice.
+		var labels []*string
+		r.askInnerText(n.path, 2*innerDepth, &labels)
+		r.finally(func() { n.value = joined(labels[max(0, len(labels)-1):]) })
 	case n.can.has(canSelect):
 		selected(n.path)
 	case r.app.toolkit == qt:

@@ -41,6 +41,8 @@ type node struct {
 	web bool
 	// popup: it is in a menu or drop-down, over the rest of the window.
 	popup bool
+	// popover is the pop-up window that a GTK 4 popover was found to be.
+	popover platform.WindowID
 	// shift corrects its position, where the toolkit is wrong.
 	shift image.Point
 	// cell is its column and row, for a spreadsheet's cell.

@@ -7,6 +7,9 @@ import (
 	"deskhand/platform"
 )
 
+// popoverMargin is how much larger than a GTK 4 popover its window may be, for a shadow.
+const popoverMargin = 24
+
 // showing reports whether the toolkit itself takes n to be shown.
 func (r *reader) showing(n *node) bool {
 	// GTK 4 sets SHOWING on windows alone.
@@ -78,10 +81,14 @@ func (r *reader) correct(n *node) (floats bool) {
 	switch {
 	case r.app.toolkit == gtk4 && !n.hidden:
 		// GTK 4 reports a popover at the corner of its parent, wherever it is shown.
+		slack := 2
+		if n.role == roleFiller || n.role == roleMenu {
+			slack = popoverMargin
+		}
 		for _, popup := range slices.Backward(r.window.Popups) {
-			taken := slices.ContainsFunc(p.lineage(), func(a *node) bool { return a.popup && alike(a.box, popup.Bounds) && a.box.Size() == n.box.Size() })
-			if !taken && near(n.box.Size(), popup.Bounds.Size(), int(2*r.space.scale)) {
-				n.shift = popup.Bounds.Min.Sub(n.box.Min)
+			taken := slices.ContainsFunc(p.lineage(), func(a *node) bool { return a.popover == popup.ID })
+			if !taken && near(n.box.Size(), popup.Bounds.Size(), slack*int(r.space.scale)) {
+				n.popover, n.shift = popup.ID, centre(popup.Bounds).Sub(centre(n.box))
 				return true
 			}
 		}

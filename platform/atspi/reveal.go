@@ -16,7 +16,6 @@ const (
 	// revealTime bounds the wait for scrolling to show in the tree: smooth scrolling takes
 	// about half a second.
 	revealTime = 1500 * time.Millisecond
-	revealPoll = 20 * time.Millisecond
 	// maxPages caps the pages tried in search of an element, at a fraction of a second.
 	maxPages = 400
 	// maxNudges allows for a scroll bar whose units are not pixels.
@@ -58,19 +57,21 @@ func (r *reader) again(ref platform.Ref) (*node, error) {
 }
 
 // awaitShown waits until the element is on screen and has stopped moving.
-func (r *reader) awaitShown(ref platform.Ref) error {
+func (r *reader) awaitShown(ref platform.Ref) (err error) {
 	var last image.Rectangle
-	for deadline := time.Now().Add(revealTime); time.Now().Before(deadline); {
-		if err := sleep(r.ctx, revealPoll); err != nil {
-			return err
+	shown := r.await(revealTime, func() bool {
+		var n *node
+		if n, err = r.again(ref); err != nil {
+			return true
 		}
-		n, err := r.again(ref)
-		if err != nil || n.onScreen() && n.box == last {
-			return err
-		}
+		still := n.box == last
 		last = n.box
+		return still && n.onScreen()
+	})
+	if !shown {
+		return fmt.Errorf("%w: the element did not come into view", platform.ErrUnsupported)
 	}
-	return fmt.Errorf("%w: the element did not come into view", platform.ErrUnsupported)
+	return err
 }
 
 // scrollBars gives the bars that scroll pane. Qt wraps each in a container.
@@ -90,6 +91,9 @@ func (r *reader) scrollBars(pane *node) (bars []*node) {
 					r.askShape(n)
 					r.then(func() {
 						if n.role == roleScrollBar {
+							if r.app.toolkit == gtk4 { // The value is on the slider inside.
+								r.ask(child, getChildAtIndex, ints(0), func(d *decoder) { n.path = r.path(d) })
+							}
 							bars = append(bars, n)
 						} else if n.role.portable() == platform.Group && depth > 0 {
 							look(child, depth-1)
@@ -101,7 +105,7 @@ func (r *reader) scrollBars(pane *node) (bars []*node) {
 	}
 	look(pane.path, 1)
 	r.flush()
-	return slices.DeleteFunc(bars, func(bar *node) bool { return bar.extents.Empty() })
+	return slices.DeleteFunc(bars, func(bar *node) bool { return bar.extents.Empty() || bar.path == "" })
 }
 
 // scrollTowards moves one scroll bar until n lies within pane along the bar's axis.
@@ -146,8 +150,13 @@ func (r *reader) scrollTowards(n, pane, bar *node) {
 		if along(box.Min) >= along(view.Min) && along(box.Max) <= along(view.Max) {
 			return
 		}
-		value = min(max(value+float64(along(centre(box))-along(centre(view))), low), high)
-		if r.setValue(bar, value); !placed() {
+		before := value
+		if value = min(max(value+float64(along(centre(box))-along(centre(view))), low), high); value == before {
+			return
+		}
+		r.setValue(bar, value)
+		// GTK 4 moves its widgets with the next frame.
+		if r.await(revealTime, func() bool { return !placed() || n.extents != box }); !placed() {
 			return
 		}
 	}

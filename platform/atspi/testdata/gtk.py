@@ -1,4 +1,4 @@
-"""The form that the tests operate, in GTK 3 or 4: gtk.py VERSION [twins]. It prints what happens to it."""
+"""The form that the tests operate, in GTK 3 or 4: gtk.py VERSION [twins|deep|wide]. It prints what happens to it."""
 import sys
 
 import gi
@@ -104,7 +104,21 @@ def form(app):
     window.present()
 
 
+def oversized(app):
+    """A window past the caps: too deep, or too wide."""
+    if "deep" in sys.argv:
+        content = button("Lost")
+        for _ in range(250):
+            content = column(content)
+    else:
+        content = column(*[column(*[Gtk.Separator() for _ in range(210)]) for _ in range(100)])
+    holding(Gtk.Window(application=app, title="Fixture"), column(button("Plain"), scrolled(content))).show_all()
+
+
 def start(app):
+    if "deep" in sys.argv or "wide" in sys.argv:
+        oversized(app)
+        return
     if "twins" in sys.argv:
         for name in "Left", "Right":
             window = Gtk.Window(application=app, title="Fixture", default_width=200, default_height=100)
