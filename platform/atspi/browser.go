@@ -16,7 +16,7 @@ const (
 func (k toolkit) lag() time.Duration {
 	switch k {
 	case chromium:
-		return 200 * time.Millisecond
+		return 160 * time.Millisecond
 	case firefox:
 		return 100 * time.Millisecond
 	}

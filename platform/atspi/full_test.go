@@ -170,7 +170,9 @@ func TestCalc(t *testing.T) {
 	r.expect("A2", platform.Cell, "Apple 0", platform.Editable)
 	r.click("D7")
 	r.focusOn("D7")
-	r.xdotool("type", "=B5*14\n")
+	r.xdotool("type", "=B5*14")
+	testdesk.Eventually(t, "a word about the formula", func() bool { return strings.Contains(r.read().Incomplete, "formula") })
+	r.xdotool("key", "Return")
 	r.expect("D7", platform.Cell, "42", 0)
 	r.expect("D8", platform.Cell, "", platform.Focused)
 

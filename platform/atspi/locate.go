@@ -14,7 +14,7 @@ import (
 const (
 	// Chromium answers a hit test at once with a guess that ignores stacking, and with the
 	// truth after it has heard from the page. An answer counts once it has held for hitsAgreed
-	// polls in a row.
+	// polls in a row. Firefox answers with the page itself until it has filled a cache.
 	hitsAgreed = 6
 	hitTries   = 40
 	hitPause   = 20 * time.Millisecond
@@ -84,7 +84,7 @@ func covers(n, under *node) bool {
 
 // hitTest asks a page what lies at p, since only it knows its stacking order.
 func (r *reader) hitTest(page *node, p image.Point) (*node, error) {
-	point := r.app.toolkit.point(r.space.toToolkit(p))
+	point := r.app.toolkit.point(r.spaceOf(page).toToolkit(p))
 	deepest := func() string {
 		path := page.path
 		var descend func(depth int)
@@ -101,7 +101,7 @@ func (r *reader) hitTest(page *node, p image.Point) (*node, error) {
 		return path
 	}
 	path := deepest()
-	for try, agreed := 0, 0; r.app.toolkit == chromium && agreed < hitsAgreed; try++ {
+	for try, agreed := 0, 0; (r.app.toolkit == chromium || path == page.path) && agreed < hitsAgreed; try++ {
 		if try == hitTries {
 			return nil, errors.New("the page keeps changing at that point; wait and try again")
 		}

@@ -41,6 +41,8 @@ type node struct {
 	web bool
 	// popup: it is in a menu or drop-down, over the rest of the window.
 	popup bool
+	// unscaled: its extents are in real pixels, whatever the window's scale.
+	unscaled bool
 	// popover is the pop-up window that a GTK 4 popover was found to be.
 	popover platform.WindowID
 	// shift corrects its position, where the toolkit is wrong.

@@ -38,7 +38,12 @@ func (r *reader) place(n *node) {
 	n.web = p.web || p.role == roleDocumentWeb && r.app.toolkit.isBrowser()
 	n.hidden = r.isHidden(n)
 	n.clip, n.popup, n.shift = p.clip, p.popup, p.shift
-	n.box = r.space.toWindow(n.extents)
+	n.unscaled = p.unscaled
+	if r.app.toolkit == chromium && n.role == roleDocumentWeb && !n.web {
+		// Chromium gives its own widgets in logical pixels, but a page in real ones.
+		n.unscaled = 2*n.extents.Dx() > p.extents.Dx()+p.box.Dx()
+	}
+	n.box = r.spaceOf(n).toWindow(n.extents)
 	if r.isViewport(n) {
 		n.box = p.box.Sub(n.shift)
 	}
@@ -55,6 +60,14 @@ func (r *reader) place(n *node) {
 	if r.clips(n) {
 		n.clip = n.seen
 	}
+}
+
+// spaceOf gives the space that n's extents are in.
+func (r *reader) spaceOf(n *node) space {
+	if n.unscaled && r.space.scale != 1 {
+		return space{from: r.window.Bounds.Min, scale: 1}
+	}
+	return r.space
 }
 
 func (r *reader) isHidden(n *node) bool {

@@ -81,9 +81,14 @@ func (r *reader) readSheet(t *node, area image.Rectangle) {
 		}
 	}
 	r.flush()
+	// While a formula is typed the sheet is read-only, and objects made then have no text.
+	if !t.states.has(stateEditable) && len(t.parent.children) > 1 {
+		r.incomplete = "cells may show no value until the formula has been entered"
+	}
 	for _, n := range t.children {
-		known.paths[*n.cell] = n.path
-		r.place(n)
+		if r.place(n); t.states.has(stateEditable) {
+			known.paths[*n.cell] = n.path
+		}
 	}
 }
 
