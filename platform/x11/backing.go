@@ -66,7 +66,7 @@ func (d *Display) keepBacking(ctx context.Context) error {
 	composite.RedirectSubwindows(d.conn, d.root, composite.RedirectAutomatic)
 	for _, f := range s.surfaces {
 		if track && f.shown && s.covered(f) {
-			id, made := d.newDamage(f.client, damage.ReportLevelRawRectangles)
+			id, made := d.newDamage(f.client)
 			b.unpainted[f.client] = &repaint{damage: id, made: made}
 		}
 	}
@@ -116,7 +116,7 @@ func (d *Display) awaitRepaint(ctx context.Context, f *surface) error {
 	if r == nil {
 		return nil
 	}
-	id, _ := d.newDamage(f.client, damage.ReportLevelRawRectangles)
+	id, _ := d.newDamage(f.client)
 	defer d.dropDamage(id)
 	drawing, stop := expect(d, func(event extensionEvent) bool { e, ok := d.asDamage(event); return ok && e.Damage == id })
 	defer stop()

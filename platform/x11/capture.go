@@ -10,6 +10,7 @@ import (
 	"image/draw"
 	"slices"
 
+	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/composite"
 	"github.com/jezek/xgb/shape"
 	"github.com/jezek/xgb/xproto"
@@ -88,7 +89,7 @@ func (d *Display) captureScreen(ctx context.Context, img *image.RGBA) error {
 	late := len(overlays) > 0 && d.composited()
 	if !late {
 		for _, f := range overlays {
-			xproto.UnmapWindow(d.conn, f.top)
+			d.uncover(f.outer, func() *xgb.Cookie { return xproto.UnmapWindow(d.conn, f.top).Cookie })
 			defer xproto.MapWindow(d.conn, f.top)
 		}
 	}

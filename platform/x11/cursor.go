@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/shape"
 	"github.com/jezek/xgb/xproto"
 
@@ -111,10 +112,11 @@ type overlayWindow struct {
 	window xproto.Window
 	gc     xproto.Gcontext
 	format pixels
+	area   image.Rectangle
 }
 
-func (d *Display) newOverlay() (o overlayWindow, err error) {
-	o.d = d
+func (d *Display) newOverlay() (o *overlayWindow, err error) {
+	o = &overlayWindow{d: d}
 	if o.format, err = d.pixelFormat(d.screen.RootDepth, d.screen.RootVisual, image.Pt(spriteSize, spriteSize)); err != nil {
 		return o, err
 	}
@@ -135,25 +137,32 @@ func (d *Display) newOverlay() (o overlayWindow, err error) {
 	return o, nil
 }
 
-func (o overlayWindow) shape(kind shape.Kind, parts []xproto.Rectangle) {
-	shape.Rectangles(o.d.conn, shape.SoSet, kind, xproto.ClipOrderingUnsorted, o.window, 0, 0, parts)
+func (o *overlayWindow) shape(kind shape.Kind, parts []xproto.Rectangle) {
+	o.d.uncover(o.area, func() *xgb.Cookie {
+		return shape.Rectangles(o.d.conn, shape.SoSet, kind, xproto.ClipOrderingUnsorted, o.window, 0, 0, parts).Cookie
+	})
 }
 
 // show puts the sprite's centre at a point, above everything. A nil sprite stays as it was.
-func (o overlayWindow) show(at image.Point, sprite *image.RGBA) {
-	conn := o.d.conn
-	xproto.ConfigureWindow(conn, o.window, xproto.ConfigWindowX|xproto.ConfigWindowY|xproto.ConfigWindowStackMode,
-		[]uint32{uint32(at.X - spriteSize/2), uint32(at.Y - spriteSize/2), xproto.StackModeAbove})
+func (o *overlayWindow) show(at image.Point, sprite *image.RGBA) {
+	conn, left := o.d.conn, o.area
+	o.area = image.Rectangle{Min: at, Max: at}.Inset(-spriteSize / 2)
+	o.d.uncover(left, func() *xgb.Cookie {
+		return xproto.ConfigureWindow(conn, o.window, xproto.ConfigWindowX|xproto.ConfigWindowY|xproto.ConfigWindowStackMode,
+			[]uint32{uint32(o.area.Min.X), uint32(o.area.Min.Y), xproto.StackModeAbove}).Cookie
+	})
 	if sprite != nil {
 		o.shape(shape.SkBounding, outline(sprite))
-		xproto.MapWindow(conn, o.window)
+		if left.Empty() { // only once: another process may be hiding it for a capture
+			xproto.MapWindow(conn, o.window)
+		}
 		xproto.PutImage(conn, xproto.ImageFormatZPixmap, xproto.Drawable(o.window), o.gc, spriteSize, spriteSize, 0, 0, 0, o.d.screen.RootDepth, o.format.encode(sprite))
 	}
 }
 
-func (o overlayWindow) close() {
+func (o *overlayWindow) close() {
 	xproto.FreeGC(o.d.conn, o.gc)
-	xproto.DestroyWindow(o.d.conn, o.window)
+	o.d.uncover(o.area, func() *xgb.Cookie { return xproto.DestroyWindow(o.d.conn, o.window).Cookie })
 	o.d.freeID(uint32(o.gc))
 	o.d.freeID(uint32(o.window))
 }

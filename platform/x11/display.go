@@ -52,6 +52,7 @@ type Display struct {
 	ids      idPool
 	probe    managerProbe
 	backing  backing
+	echoes   echoes
 	frames   frameBuffer
 	keyboard *keyboard
 	board    *clipboard

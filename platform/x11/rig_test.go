@@ -5,6 +5,7 @@ package x11
 import (
 	"errors"
 	"fmt"
+	"image"
 	"os"
 	"path/filepath"
 	"slices"
@@ -129,4 +130,61 @@ func freeze(t testing.TB, pid int) (thaw func()) {
 	thaw = func() { _ = syscall.Kill(pid, syscall.SIGCONT) }
 	t.Cleanup(thaw)
 	return thaw
+}
+
+// tk is a Tk application that the test scripts as it goes.
+type tk struct{ *testdesk.Process }
+
+func (r *rig) startTk(t testing.TB, script string) tk {
+	t.Helper()
+	app := tk{r.Run(t, "wish")}
+	app.eval(t, script)
+	return app
+}
+
+// eval runs a script, lets Tk draw, and gives the script's result.
+func (app tk) eval(t testing.TB, script string) (result string) {
+	t.Helper()
+	before := len(app.Output())
+	_, err := fmt.Fprintf(app.Stdin, "update; set failed [catch {%s} result]; update; winfo pointerx .; puts \"$failed$result<end>\"\n", script)
+	must(t, err)
+	testdesk.Eventually(t, "Tk to run "+script, func() (done bool) {
+		result, _, done = strings.Cut(app.Output()[before:], "<end>\n")
+		return done
+	})
+	if result[0] != '0' {
+		t.Fatalf("%s: %s", script, result)
+	}
+	return result[1:]
+}
+
+// coloured opens a window of one colour, which is also its title.
+func (r *rig) coloured(t testing.TB, colour string, at image.Rectangle) (tk, platform.Window) {
+	t.Helper()
+	// A canvas draws itself, so the server cannot fill in for a frozen one.
+	app := r.startTk(t, fmt.Sprintf("wm title . %s; pack [canvas .c -highlightthickness 0] -fill both -expand 1; .c create rectangle -9 -9 2000 2000 -fill %[1]s", colour))
+	must(t, r.Screen.SetBounds(t.Context(), r.front(t, colour), at))
+	app.eval(t, "")
+	return app, r.titled(t, colour)
+}
+
+func (r *rig) whole(t testing.TB) platform.Window {
+	t.Helper()
+	whole, err := r.Screen.Whole(t.Context())
+	must(t, err)
+	return whole
+}
+
+func (r *rig) capture(t testing.TB, w platform.Window) *image.RGBA {
+	t.Helper()
+	img, err := r.Screen.Capture(t.Context(), w)
+	must(t, err)
+	return img
+}
+
+func click(t testing.TB, in platform.Input, w platform.Window, p image.Point, b platform.MouseButton) {
+	t.Helper()
+	must(t, in.Move(t.Context(), w, p))
+	must(t, in.Button(t.Context(), b, true, 1))
+	must(t, in.Button(t.Context(), b, false, 1))
 }

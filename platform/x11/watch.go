@@ -120,7 +120,7 @@ func (v *watch) track(s scene) {
 	for w, offset := range wanted {
 		if v.tracked[w] == nil {
 			v.d.follow(w)
-			id, made := v.d.newDamage(w, damage.ReportLevelRawRectangles)
+			id, made := v.d.newDamage(w)
 			v.tracked[w] = &tracked{damage: id, made: made}
 		}
 		v.tracked[w].offset = offset
@@ -150,25 +150,4 @@ func (v *watch) handle(event xgb.Event) {
 		area := rectangle(e.Area.X, e.Area.Y, e.Area.Width, e.Area.Height)
 		offer(v.changes, platform.Change{Kind: platform.PixelsChanged, Area: area.Add(t.offset)})
 	}
-}
-
-// newDamage starts reports of w's repaints. Those that carry the sequence number made are
-// from before it returned.
-func (d *Display) newDamage(w xproto.Window, level byte) (id damage.Damage, made uint16) {
-	xid, _ := d.newID() // fails only once the connection has, which the next round trip reports
-	made = damage.Create(d.conn, damage.Damage(xid), xproto.Drawable(w), level).Sequence
-	xproto.NoOperation(d.conn)
-	return damage.Damage(xid), made
-}
-
-func (d *Display) dropDamage(id damage.Damage) {
-	damage.Destroy(d.conn, id)
-	d.freeID(uint32(id))
-}
-
-func (d *Display) asDamage(event xgb.Event) (damage.NotifyEvent, bool) {
-	if e, ok := event.(extensionEvent); ok && d.ext.damage && e[0] == d.ext.damageEvent {
-		return damage.NotifyEventNew(e).(damage.NotifyEvent), true
-	}
-	return damage.NotifyEvent{}, false
 }
