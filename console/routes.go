@@ -2,13 +2,14 @@ package console
 
 import (
 	"bytes"
+	"cmp"
 	"embed"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
-	"path"
+	"time"
 
 	"deskhand/config"
 	"deskhand/refusal"
@@ -46,11 +47,13 @@ func (c *Console) routes() http.Handler {
 }
 
 func serveFile(w http.ResponseWriter, r *http.Request) {
-	name := r.PathValue("file")
-	if name == "" {
-		name = "index.html"
+	name := cmp.Or(r.PathValue("file"), "index.html")
+	content, err := web.ReadFile("web/" + name)
+	if err != nil {
+		writeError(w, failf(http.StatusNotFound, "no such file; the page is at / and the routes are under /api"))
+		return
 	}
-	http.ServeFileFS(w, r, web, path.Join("web", name))
+	http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(content))
 }
 
 // answer makes a route of a function whose result is sent as JSON.

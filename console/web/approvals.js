@@ -16,6 +16,8 @@ const armingMs = 700
 let listed = ''
 let armed = false
 let timer = 0
+/** The approval whose picture is shown at full size. */
+let enlarged = ''
 
 /** @param {Approval[]} pending */
 export function approvals(pending) {
@@ -53,7 +55,12 @@ function decide(approval, allow) {
 function approvalCard(approval) {
   const seconds = Math.max(0, secondsUntil(approval.expires))
   const left = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`
-  return h('section.approval', { key: approval.id, 'data-tone': 'warn', 'aria-label': t('needsApproval') },
+  const large = enlarged === approval.id
+  function resize() {
+    enlarged = large ? '' : approval.id
+    redraw()
+  }
+  return h('section.approval', { key: approval.id, 'data-large': large, 'data-tone': 'warn', 'aria-label': t('needsApproval') },
     h('div.stack.close', {},
       h('p.row.toned', {}, h('span.dot'), h('strong', {}, t('needsApproval'))),
       h('h2', {}, sayAction(approval.action)),
@@ -63,6 +70,6 @@ function approvalCard(approval) {
         h('button', { name: 'deny', 'aria-disabled': !armed, onclick: () => decide(approval, false) }, t('deny')),
         h('span.soft', { role: 'timer', 'aria-live': 'off' }, t('expiresIn', left)))),
     h('div.target', {}, approval.hasPicture
-      ? h('img', { src: `/api/approvals/${approval.id}/picture`, alt: t('target') })
+      ? h('button', { title: t('enlarge'), 'aria-pressed': large, onclick: resize }, h('img', { src: `/api/approvals/${approval.id}/picture`, alt: t('target') }))
       : h('span.soft', {}, t('noPicture'))))
 }

@@ -33,7 +33,7 @@ export function attention() {
     dryRun(),
     card(t('delivery'), null,
       toggle('attention.desktopNotifications'),
-      text('attention.webhookUrl', 'url', 'https://'),
+      text('attention.webhookUrl', 'url'),
       toggle('attention.privacySafeSummary'),
       toggle('attention.openOnCritical')),
     card(t('thresholds'), null,

@@ -43,12 +43,12 @@ export function number(key, min, max) {
 /**
  * @param {string} key
  * @param {'text' | 'time' | 'url'} type
- * @param {string} [placeholder]
+ * @param {string} [example]
  */
-export function text(key, type, placeholder) {
+export function text(key, type, example) {
   const value = String(valueOf(key))
   return field(key, 'input', {
-    type, placeholder, required: type === 'time', autocomplete: 'off',
+    type, placeholder: example && t('example', example), required: type === 'time', autocomplete: 'off',
     // The file may say 8:00, which a time field would show as empty.
     value: type === 'time' && value ? value.padStart(5, '0') : value,
     oninput: (e) => edit(key, fieldOf(e).value),
@@ -73,12 +73,12 @@ export const options = (group, values) => values.map((value) => h('option', { va
 /**
  * A list, one entry a line.
  * @param {string} key
- * @param {string} [placeholder]
+ * @param {string} [example]
  */
-export function lines(key, placeholder) {
+export function lines(key, example) {
   const list = /** @type {string[]} */ (valueOf(key))
   return field(key, 'textarea', {
-    rows: Math.min(Math.max(list.length, 2), 10), placeholder, spellcheck: 'false', value: list.join('\n'),
+    rows: Math.min(Math.max(list.length, 2), 10), placeholder: example && t('example', example), spellcheck: 'false', value: list.join('\n'),
     oninput: (e) => edit(key, fieldOf(e).value ? fieldOf(e).value.split('\n') : []),
   })
 }
@@ -94,7 +94,7 @@ export function settingsForm(...cards) {
     event.preventDefault()
     attempt(save)
   }
-  return h('form.stack.narrow', { onsubmit: submit },
+  return h('form.stack', { onsubmit: submit },
     h('div.stack', {}, ...cards),
     h('p.soft', {}, t('keptIn'), ' ', h('code', {}, saved?.file)),
     edits.size > 0 && h('div.stack.savebar', {},

@@ -23,7 +23,7 @@ export function inbox(state, wanted) {
     redraw()
   }
   // One list, so that an item keeps its focus and its panel when it changes sides.
-  return h('div.stack.narrow.close', { id: 'inbox' },
+  return h('div.stack.close', { id: 'inbox' },
     h('div.row', { key: 'top' }, h('h2.grow', {}, t('openItems', state.open)), notificationOffer()),
     !open.length && h('div.card', { key: 'none' }, empty(t('inboxEmpty'), t('inboxEmptyHint'))),
     open.map((item) => itemCard(item, item.id === wanted)),

@@ -84,7 +84,7 @@ function act(item, action, details) {
 function evidence(fact, item) {
   const parts = [
     fact.reason !== item.reason && named('reason', fact.reason),
-    fact.count && t('count', fact.count),
+    fact.count && t(fact.reason === 'SUBAGENT_PRESSURE' ? 'atOnce' : 'times', fact.count),
     fact.idleMs && t('idle', Math.round(fact.idleMs / 60000)),
     named('authority', fact.authority),
   ]

@@ -14,6 +14,8 @@ const shown = new Map()
 const permission = () => ('Notification' in window ? Notification.permission : 'denied')
 
 export function notificationOffer() {
+  // Browsers do not let a frame ask.
+  if (embedded) return null
   if (permission() === 'default') {
     return h('button.quiet', { id: 'notify', onclick: () => attempt(() => Notification.requestPermission()) }, t('notifyAsk'))
   }

@@ -21,20 +21,20 @@ const reasons = [
 const terms = {
   launch: '启动', hover: '悬停', scroll: '滚动', click: '点击', drag: '拖动', key: '按键', type: '输入', manage: '管理窗口',
   'read clipboard': '读取剪贴板', 'write clipboard': '写入剪贴板', 'run python': '运行 Python', stop: '停止', resume: '恢复',
-  'approved:': '已批准：', 'denied:': '已拒绝：', 'expired:': '已过期：', characters: '个字符',
+  'approved:': '已批准：', 'denied:': '已拒绝：', 'expired:': '已过期：', characters: ' 个字符',
   '(a character)': '（一个字符）', '(double)': '（双击）', '(right)': '（右键）', '(middle)': '（中键）', '(close)': '（关闭）',
   'on button': '按钮', 'on toggle': '开关', 'on menuitem': '菜单项', 'on menu': '菜单', 'on link': '链接', 'on item': '列表项',
   'on text': '文本框', 'on password': '密码框', 'on checkbox': '复选框', 'on radio': '单选按钮', 'on tab': '标签页',
   'on combobox': '下拉框', 'on cell': '单元格', 'on document': '文档', 'on label': '文字', 'on terminal': '终端',
 }
 
-/** One term: quoted text, a bracket, a two-word phrase or a word. */
-const term = new RegExp(String.raw`${quoted}|\([^)]*\)|(?:on|read|write|run) \w+|\S+`, 'g')
+/** One term, with the space before it: quoted text, a bracket, a two-word phrase or a word. */
+const term = new RegExp(String.raw` ?(${quoted}|\([^)]*\)|(?:on|read|write|run) \w+|\S+)`, 'g')
 
 /** @param {string} action */
 export function sayAction(action) {
   if (!isChinese()) return action.charAt(0).toUpperCase() + action.slice(1)
-  return action.replace(term, (found) => (Object.hasOwn(terms, found) ? terms[found] : found))
+  return action.replace(term, (whole, found) => (Object.hasOwn(terms, found) ? terms[found] : whole))
 }
 
 /** @param {string} reason */
@@ -49,5 +49,6 @@ export function sayReason(reason) {
  */
 export function windowOf({ question, action }) {
   const rest = question.slice(`Allow ${action}`.length)
-  return rest.match(new RegExp(`^ in (?:${quoted}|an unidentified app), window ${quoted}`))?.[2].slice(1, -1)
+  return rest.match(new RegExp(`^ in (?:${quoted}|an unidentified app), window ${quoted}`))?.[2]
+    .slice(1, -1).replace(/\\(["\\])/g, '$1')
 }

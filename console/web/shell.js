@@ -25,8 +25,11 @@ export function bar(state, current) {
     status(state),
     h(state.stopped ? 'button.primary' : 'button.danger', {
       id: state.stopped ? 'resume' : 'stop',
-      // The second half of a double click on Stop must not resume.
-      onclick: (e) => /** @type {MouseEvent} */ (e).detail > 1 || attempt(() => order(state.stopped ? 'resume' : 'stop')),
+      onclick: (event) => {
+        if (!state.stopped) attempt(() => order('stop'))
+        // The second half of a double click on Stop must not resume.
+        else if (/** @type {MouseEvent} */ (event).detail < 2) attempt(() => order('resume'))
+      },
     }, t(state.stopped ? 'resume' : 'stop'))))
 }
 

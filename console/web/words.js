@@ -56,6 +56,7 @@ export const words = {
   window: ['Window', '窗口'],
   why: ['Why held', '暂扣原因'],
   target: ['The target of the action', '操作的目标'],
+  enlarge: ['Enlarge', '放大'],
   noPicture: ['No picture', '没有图片'],
   allowOnce: ['Allow once', '允许一次'],
   deny: ['Deny', '拒绝'],
@@ -95,7 +96,7 @@ export const words = {
   times: ['{0} times', '{0} 次'],
   until: ['back {0}', '{0}恢复'],
   evidence: ['Evidence', '证据'],
-  count: ['count {0}', '计数 {0}'],
+  atOnce: ['{0} at once', '同时 {0} 个'],
   idle: ['silent for {0} min', '{0} 分钟无动静'],
   code: ['Code', '代码'],
   rules: ['Rules', '规则'],
@@ -148,7 +149,8 @@ export const words = {
   'sent.cancelled': ['cancelled', '已取消'],
 
   // Saving
-  keptIn: ['Saved, with your comments intact, in', '设置保存在以下文件中，注释会保留：'],
+  keptIn: ['Settings file:', '设置文件：'],
+  example: ['such as {0}', '例如 {0}'],
   unsaved: ['Unsaved changes: {0}', '{0} 项更改未保存'],
   discard: ['Discard', '放弃'],
   save: ['Save', '保存'],
