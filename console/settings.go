@@ -58,23 +58,14 @@ func (c *Console) roster(reported []safety.RosterTool, denied []string) []roster
 			return
 		}
 		listed[name] = true
-		roster = append(roster, rosterTool{ToolInfo: tool, Source: source, DeniedBy: []string{}})
+		deniedBy := slices.DeleteFunc(orEmpty(denied), func(entry string) bool { return !safety.EntryCovers(entry, tool.Name) })
+		roster = append(roster, rosterTool{ToolInfo: tool, Source: source, DeniedBy: deniedBy})
 	}
 	for _, tool := range c.OwnTools {
 		add("deskhand", tool)
 	}
 	for _, tool := range reported {
 		add(tool.Source, tool.ToolInfo)
-	}
-	for _, entry := range denied {
-		// A guard with this one entry says what it matches, so the page cannot disagree with the guard.
-		only := config.Settings{ToolGuard: config.ToolGuard{DenyTools: []string{entry}}}
-		guard := safety.New(c.Settings.Home(), func() config.Settings { return only }, safety.Options{})
-		for i, tool := range roster {
-			if guard.CheckTool(tool.Name) != nil {
-				roster[i].DeniedBy = append(tool.DeniedBy, entry)
-			}
-		}
 	}
 	return roster
 }

@@ -25,7 +25,8 @@ const (
 	stateRest = 50 * time.Millisecond
 )
 
-// updates sends the state now, and again whenever it differs or the page asks, until the page goes.
+// updates sends the state now, and again whenever it differs, until the page goes. A message
+// from the page makes it look at once.
 func (c *Console) updates(w http.ResponseWriter, r *http.Request) {
 	socket, err := websocket.Accept(w, r, nil)
 	if err != nil {

@@ -55,14 +55,14 @@ func startConsole(t testing.TB, env []string, args ...string) runningConsole {
 	return runningConsole{link: link[0], origin: link[1], token: link[2], end: end}
 }
 
-// consoleTab is the owner's tab in a headless Chromium. An exception in the page, or anything
+// browserTab is a tab in a headless Chromium. An exception in the page, or anything
 // that its content policy blocks, fails the test.
-type consoleTab struct {
+type browserTab struct {
 	t   testing.TB
 	ctx context.Context
 }
 
-func openConsoleTab(t testing.TB) *consoleTab {
+func openBrowserTab(t testing.TB) *browserTab {
 	t.Helper()
 	flags := []chromedp.ExecAllocatorOption{chromedp.ExecPath("chromium"), chromedp.Headless, chromedp.Flag("lang", "en-US")}
 	for _, arg := range testdesk.ChromiumArgs(t) {
@@ -75,7 +75,7 @@ func openConsoleTab(t testing.TB) *consoleTab {
 	allocator, endBrowser := chromedp.NewExecAllocator(context.Background(), flags...)
 	t.Cleanup(endBrowser)
 	ctx, endTab := chromedp.NewContext(allocator)
-	b := &consoleTab{t: t, ctx: ctx}
+	b := &browserTab{t: t, ctx: ctx}
 	b.run(chromedp.EmulateViewport(1280, 800))
 
 	messages, read := chromedp.Console(ctx), make(chan struct{})
@@ -101,20 +101,20 @@ func openConsoleTab(t testing.TB) *consoleTab {
 	return b
 }
 
-func (b *consoleTab) run(steps ...chromedp.Action[chromedp.Void]) {
+func (b *browserTab) run(steps ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
 	if err := chromedp.Do(b.ctx, steps...); err != nil {
 		b.t.Fatal(err)
 	}
 }
 
-func (b *consoleTab) visit(address string) {
+func (b *browserTab) visit(address string) {
 	b.t.Helper()
 	b.run(chromedp.Navigate(address))
 }
 
 // inPage gives the value of a JavaScript expression.
-func inPage[T any](b *consoleTab, expression string) T {
+func inPage[T any](b *browserTab, expression string) T {
 	b.t.Helper()
 	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[T](expression))
 	if err != nil {
@@ -124,7 +124,7 @@ func inPage[T any](b *consoleTab, expression string) T {
 }
 
 // until waits for a JavaScript condition, which has fmt's verbs in it.
-func (b *consoleTab) until(condition string, values ...any) {
+func (b *browserTab) until(condition string, values ...any) {
 	b.t.Helper()
 	condition = fmt.Sprintf(condition, values...)
 	testdesk.Eventually(b.t, condition, func() bool {
@@ -134,18 +134,18 @@ func (b *consoleTab) until(condition string, values ...any) {
 }
 
 // shows waits until some element that matches has the text.
-func (b *consoleTab) shows(selector, text string) {
+func (b *browserTab) shows(selector, text string) {
 	b.t.Helper()
 	b.until(`[...document.querySelectorAll(%s)].some(e => e.innerText.includes(%s))`, js(selector), js(text))
 }
 
-func (b *consoleTab) gone(selector string) {
+func (b *browserTab) gone(selector string) {
 	b.t.Helper()
 	b.until(`!document.querySelector(%s)`, js(selector))
 }
 
 // click uses the mouse, once the element is there and enabled.
-func (b *consoleTab) click(selector string) {
+func (b *browserTab) click(selector string) {
 	b.t.Helper()
 	b.until(`document.querySelector(%s)?.matches(':not([aria-disabled=true])')`, js(selector))
 	at := inPage[[2]float64](b, fmt.Sprintf(`{
@@ -157,13 +157,13 @@ func (b *consoleTab) click(selector string) {
 	b.run(chromedp.MouseClickXY(at[0], at[1]))
 }
 
-func (b *consoleTab) press(keys string) {
+func (b *browserTab) press(keys string) {
 	b.t.Helper()
 	b.run(chromedp.KeyEvent(keys))
 }
 
 // tabTo presses Tab until the element has the focus.
-func (b *consoleTab) tabTo(selector string) {
+func (b *browserTab) tabTo(selector string) {
 	b.t.Helper()
 	for range 100 {
 		if b.press("\t"); inPage[bool](b, fmt.Sprintf(`document.activeElement.matches(%s)`, js(selector))) {
@@ -174,18 +174,18 @@ func (b *consoleTab) tabTo(selector string) {
 }
 
 // inject runs a script in each page from now on, before the page's own.
-func (b *consoleTab) inject(script string) {
+func (b *browserTab) inject(script string) {
 	must(chromedp.Call(b.ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script}))
 }
 
-func (b *consoleTab) notifications(setting browser.PermissionSetting) {
+func (b *browserTab) notifications(setting browser.PermissionSetting) {
 	must(chromedp.CallBrowser(b.ctx, browser.SetPermission, browser.SetPermissionParams{
 		Permission: &browser.PermissionDescriptor{Name: "notifications"}, Setting: setting,
 	}))
 }
 
 // shoot saves a picture of the page in DESKHAND_SHOTS, if that is set, to be looked at.
-func (b *consoleTab) shoot(name string) {
+func (b *browserTab) shoot(name string) {
 	if folder := os.Getenv("DESKHAND_SHOTS"); folder != "" {
 		inPage[bool](b, `scrollTo(0, 0), true`)
 		picture := must(chromedp.Run(b.ctx, chromedp.FullScreenshot(100)))

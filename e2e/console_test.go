@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -43,7 +44,7 @@ func runConsoleApp(t testing.TB, desk *testdesk.Desk, args ...string) *testdesk.
 func TestConsoleWatchesApprovesAndStops(t *testing.T) {
 	a := start(t, options{Settings: consoleSettings})
 	app := runConsoleApp(t, a.desk)
-	c, b := startConsole(t, a.env), openConsoleTab(t)
+	c, b := startConsole(t, a.env), openBrowserTab(t)
 	b.visit(c.link)
 	b.shows("main", "has not opened a desktop yet")
 	if address := inPage[string](b, `location.href + document.cookie`); address != c.origin+"/" {
@@ -97,7 +98,7 @@ func TestConsoleShowsEachServerAndOutlivesThem(t *testing.T) {
 	runConsoleApp(t, first.desk)
 	first.observeWhen("Notes", "Paint")
 	second := start(t, options{Bare: true, Home: first.home, Args: []string{"--display", "virtual", "--size", "800x600"}})
-	c, b := startConsole(t, second.env), openConsoleTab(t)
+	c, b := startConsole(t, second.env), openBrowserTab(t)
 	b.visit(c.link)
 	b.until(`document.querySelector('canvas').width === 1280`)
 
@@ -134,7 +135,7 @@ func TestConsoleSetsTheGuards(t *testing.T) {
 	}))
 	check(t, guard.Close())
 	file := func() string { return string(must(os.ReadFile(filepath.Join(a.home, "config.yaml")))) }
-	c, b := startConsole(t, a.env), openConsoleTab(t)
+	c, b := startConsole(t, a.env), openBrowserTab(t)
 	save := func() {
 		t.Helper()
 		b.click("#save")
@@ -216,7 +217,7 @@ func consoleItem(a *agent, id string) attention.Item {
 
 func TestConsoleHandlesTheInbox(t *testing.T) {
 	a := start(t, options{Bare: true, Settings: consoleSettings})
-	c, b := startConsole(t, a.env), openConsoleTab(t)
+	c, b := startConsole(t, a.env), openBrowserTab(t)
 	// A headless browser has nowhere to show a notification, so the test keeps hold of each.
 	b.inject(`window.notified = []; window.Notification = class extends Notification { constructor(...a) { super(...a); notified.push(this) } }`)
 	b.notifications(browser.PermissionSettingGranted)
@@ -321,7 +322,7 @@ func TestConsoleInAnotherPagesFrame(t *testing.T) {
 	}))
 	defer host.Close()
 	embedded := startConsole(t, a.env, "--embed-in", host.URL[strings.LastIndex(host.URL, ":")+1:])
-	b := openConsoleTab(t)
+	b := openBrowserTab(t)
 	b.visit(embedded.origin)
 	b.shows("body", "not signed in")
 	b.shoot("signin")
@@ -338,7 +339,7 @@ func TestConsoleInAnotherPagesFrame(t *testing.T) {
 
 func TestConsoleFitsBothLanguagesAndWidths(t *testing.T) {
 	a := start(t, options{Settings: consoleSettings + "toolGuard:\n  denyTools: [clipboard, old_tool]\n"})
-	c, b := startConsole(t, a.env), openConsoleTab(t)
+	c, b := startConsole(t, a.env), openBrowserTab(t)
 	b.visit(c.link)
 	b.shows("main", "Nothing yet")
 	b.shoot("empty")
@@ -352,13 +353,13 @@ func TestConsoleFitsBothLanguagesAndWidths(t *testing.T) {
 	b.until(`document.querySelector('.approval img').naturalWidth`)
 
 	for _, look := range []struct {
-		language, theme, stop string
+		language, theme, held string
 		width                 int64
-	}{{"en", "light", "Stop", 1280}, {"en", "dark", "Stop", 380}, {"zh", "dark", "停止", 1280}, {"zh", "light", "停止", 380}} {
+	}{{"en", "light", "Click on button", 1280}, {"en", "dark", "says", 380}, {"zh", "dark", `点击按钮 "Delete all"`, 1280}, {"zh", "light", "含有危险词", 380}} {
 		b.run(chromedp.EmulateViewport(look.width, 800))
 		b.click("#lang-" + look.language)
 		b.click("#theme-" + look.theme)
-		b.shows("#stop", look.stop)
+		b.shows(".approval", look.held)
 		for _, view := range [][2]string{{"inbox", ".item"}, {"guards", ".roster"}, {"attention", "#dry-run"}, {"live", ".stage:not([hidden])"}} {
 			b.click(`[href="#` + view[0] + `"]`)
 			b.until(`document.querySelector(%s)`, js(view[1]))
@@ -380,18 +381,27 @@ func TestConsoleFitsBothLanguagesAndWidths(t *testing.T) {
 func BenchmarkConsoleFrames(b *testing.B) {
 	desk := testdesk.Start(b, testdesk.Options{Env: []string{"DESKHAND_HOME=" + b.TempDir()}})
 	runConsoleApp(b, desk, "animate")
-	must(io.WriteString(desk.Run(b, binary, "serve").Stdin, ``+
+	server := desk.Run(b, binary, "serve")
+	must(io.WriteString(server.Stdin, ``+
 		`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}}`+"\n"+
 		`{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"app_list","arguments":{}}}`+"\n"))
-	tab := openConsoleTab(b)
+	tab := openBrowserTab(b)
 	tab.inject(`window.drawn = 0
 		const drawImage = CanvasRenderingContext2D.prototype.drawImage
 		CanvasRenderingContext2D.prototype.drawImage = function (...a) { drawn++; window.ondrawn?.(); drawImage.apply(this, a) }`)
 	tab.visit(startConsole(b, desk.Env).link)
 	tab.until(`drawn > 10`)
-	first := inPage[float64](tab, `drawn`)
+	serverMs := func() float64 {
+		// After the program's name come its state, ten other fields, then user and system time in hundredths of a second.
+		_, stat, _ := strings.Cut(string(must(os.ReadFile(fmt.Sprintf("/proc/%d/stat", server.PID)))), ") ")
+		fields := strings.Fields(stat)
+		return 10 * float64(must(strconv.Atoi(fields[11]))+must(strconv.Atoi(fields[12])))
+	}
+	frames, ms := -inPage[float64](tab, `drawn`), -serverMs()
 	for b.Loop() {
 		must(chromedp.Run(tab.ctx, chromedp.Evaluate[bool](`new Promise(done => { window.ondrawn = () => done(true) })`, chromedp.EvalAwaitPromise)))
 	}
-	b.ReportMetric((inPage[float64](tab, `drawn`)-first)/b.Elapsed().Seconds(), "frames/s")
+	frames, ms = frames+inPage[float64](tab, `drawn`), ms+serverMs()
+	b.ReportMetric(frames/b.Elapsed().Seconds(), "frames/s")
+	b.ReportMetric(ms/frames, "server-cpu-ms/frame")
 }

@@ -139,6 +139,7 @@ export const words = {
   'scope.quietHours': ['quiet hours', '免打扰时段'],
   'scope.maxInterruptsPerHour': ['the hourly limit', '每小时上限'],
   'scope.suppressedReasons': ['the ignored reasons', '忽略的原因'],
+  'sink.inbox': ['inbox', '收件箱'],
   'sink.desktop': ['desktop', '桌面'],
   'sent.pending': ['waiting', '等待发送'],
   'sent.sending': ['sending', '发送中'],
