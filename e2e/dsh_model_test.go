@@ -10,6 +10,7 @@ import (
 	"net/http/httptest"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -26,6 +27,8 @@ type model struct {
 	url      string
 	requests chan *prompt
 	calls    int
+	// tokens is the size that the model reports for each prompt.
+	tokens atomic.Int64
 	// last is the request that waits for an answer.
 	last *prompt
 }
@@ -66,13 +69,14 @@ func (c *content) UnmarshalJSON(data []byte) error {
 
 func startModel(t *testing.T) *model {
 	m := &model{t: t, requests: make(chan *prompt, 8)}
+	m.tokens.Store(100)
 	routes := http.NewServeMux()
 	routes.HandleFunc("POST /chat/completions", func(w http.ResponseWriter, r *http.Request) {
 		p := &prompt{answer: make(chan string, 1)}
 		if err := json.NewDecoder(r.Body).Decode(p); err != nil {
 			t.Errorf("dsh sent the model: %v", err)
 		}
-		if len(p.Tools) == 0 { // dsh wants a title for the session
+		if len(p.Tools) == 0 || r.Header.Get("x-deepseek-harness-compact") != "" { // dsh wants a title, or a summary
 			p.answer <- finalAnswer("A scripted task")
 		} else {
 			m.requests <- p
@@ -80,7 +84,7 @@ func startModel(t *testing.T) *model {
 		select {
 		case choice := <-p.answer:
 			w.Header().Set("Content-Type", "text/event-stream")
-			fmt.Fprintf(w, "data: {\"choices\":[%s],\"usage\":{\"prompt_tokens\":100,\"completion_tokens\":10}}\n\ndata: [DONE]\n\n", choice)
+			fmt.Fprintf(w, "data: {\"choices\":[%s],\"usage\":{\"prompt_tokens\":%d,\"completion_tokens\":10}}\n\ndata: [DONE]\n\n", choice, m.tokens.Load())
 		case <-t.Context().Done():
 		}
 	})

@@ -27,7 +27,7 @@ const dshPatches = `# the owner's own
 - id: llm-deepseek
   config:
     baseURL: %s
-    models: [{ id: scripted, inputModalities: [text, image] }]
+    models: [{ id: scripted, inputModalities: [text, image], contextWindow: 40000 }]
 - { id: web-search-deepseek, disabled: true }
 `
 

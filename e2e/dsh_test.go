@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"bytes"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -121,6 +122,25 @@ func TestDshFillsTheInbox(t *testing.T) {
 		}
 		return err
 	}))
+}
+
+func TestDshReportsCompaction(t *testing.T) {
+	d := setUpDsh(t, "{}")
+	d.headless()
+	for i := range 8 {
+		d.bash(fmt.Sprintf("seq %d 1500", i))
+	}
+	d.tokens.Store(35000) // of 40,000; dsh compacts at 80%
+	d.bash("true")
+	d.inboxBecomes("C1 COMPACTION_OCCURRED")
+}
+
+func TestDshGuardsCallsMadeFromCode(t *testing.T) {
+	d := setUpDsh(t, shellsBlocked)
+	d.desk.Env = append(d.desk.Env, "DSH_TOOLS_MODE=code")
+	d.headless()
+	code := fmt.Sprintf(`return await tools.bash({command: %s, description: "run it"})`, js(sumCommand))
+	d.call("run_code", `{"code":%s,"description":"run it"}`, js(code)).has("tool_denied: bash").lacks(sumOutput)
 }
 
 func TestDshThatFreezesOrDiesIsAnOutage(t *testing.T) {

@@ -74,6 +74,8 @@ func read(stdin io.Reader) (in input, err error) {
 		return in, fmt.Errorf("the hook's input is not one JSON event: %w", err)
 	case in.Event == "":
 		return in, errors.New("the hook's input has no hook_event_name")
+	case in.Tool != "" && kinds[in.kind()] == "" && in.kind() != "notification":
+		return input{}, fmt.Errorf("%.40q is not a hook event that deskhand knows", in.Event)
 	case in.kind() == preToolUse && in.Tool == "":
 		return in, errors.New("the hook's input has no tool_name")
 	}

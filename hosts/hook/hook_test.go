@@ -80,6 +80,7 @@ func TestVerdicts(t *testing.T) {
 		"null":               {"null", denial + "unavailable: "},
 		"cut short":          {call("PreToolUse", "Bash")[:60], denial + "unavailable: "},
 		"two events":         {call("PreToolUse", "Bash") + call("PreToolUse", "WebFetch"), denial + "unavailable: "},
+		"a garbled name":     {call("Pre Tool Use", "Bash"), denial + "unavailable: "},
 		"no tool":            {event("PreToolUse"), denial + "unavailable: "},
 		"wrong type":         {call("PreToolUse", "Bash", `"cwd":7`), denial + "unavailable: "},
 		"too large":          {call("PreToolUse", "Bash") + strings.Repeat(" ", MaxInput), denial + "unavailable: "},

@@ -35,8 +35,7 @@ export class Bridge {
     this.started = new Promise((resolve, reject) => {
       this.#child = new Child(command, ['bridge'], home, {
         line: (text) => {
-          /** @type {Reply} */
-          const reply = JSON.parse(text)
+          const reply = parse(text)
           if (reply.id) this.#waiting.get(reply.id)?.(reply)
           if (reply.ping) this.send({ type: 'pong' })
           if (!reply.rules) return
@@ -87,5 +86,18 @@ export class Bridge {
   async close() {
     this.send({ type: 'bye' })
     await this.#child?.close()
+  }
+}
+
+/**
+ * A bridge that is killed may leave half a line, and an exception here would end dsh.
+ * @param {string} text
+ * @returns {Reply}
+ */
+function parse(text) {
+  try {
+    return JSON.parse(text)
+  } catch {
+    return {}
   }
 }

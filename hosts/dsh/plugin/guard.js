@@ -30,16 +30,19 @@ export function guardTools(ctx, bridge) {
     const { rules } = bridge
     if (!rules) return 'unavailable: deskhand has not loaded its rules yet. Try again.'
     const verdict = verdicts.get(exec)
-    if (verdict) return verdict.refusal
-    return firstRefusal(rules.deny, exec.name) ?? (rules.inspected.includes(exec.name.toLowerCase()) ? rules.unjudged : undefined)
+    const unjudged = !verdict && rules.inspected.includes(exec.name.toLowerCase())
+    return verdict?.refusal ?? firstRefusal(rules.deny, exec.name) ?? (unjudged ? rules.unjudged : undefined)
   }
 
   let reported = ''
-  ctx.on('system-prompt/assemble', async (_assembly, _context, next) => {
+  ctx.on('system-prompt/assemble', async (_assembly, { agent }, next) => {
     const assembly = await next()
     const names = assembly.tools.map((tool) => tool.name).join()
-    if (names !== reported) bridge.send({ type: 'tools', tools: assembly.tools.map(({ name, description }) => ({ name, description })) })
-    reported = names
+    // A subagent has only some of the tools.
+    if (names !== reported && agent && agent.session.header.origin !== 'subagent') {
+      bridge.send({ type: 'tools', tools: assembly.tools.map(({ name, description }) => ({ name, description })) })
+      reported = names
+    }
     return { ...assembly, tools: assembly.tools.filter((tool) => !firstRefusal(bridge.rules?.deny ?? [], tool.name)) }
   })
 

@@ -61,7 +61,7 @@ interface Events {
   'session/disposed'(session: Session): void
   'subagent/start'(info: { id: string }): void
   'subagent/end'(info: { id: string }): void
-  'system-prompt/assemble'(assembly: unknown, context: unknown, next: () => Promise<{ tools: Tool[] }>): Promise<{ tools: Tool[] }>
+  'system-prompt/assemble'(assembly: unknown, context: { agent?: Agent }, next: () => Promise<{ tools: Tool[] }>): Promise<{ tools: Tool[] }>
   'tools/pre-execute'(exec: Execution, next: () => Promise<Gate>): Promise<Gate>
   'tools/execute'(exec: Execution, next: () => Promise<Result>): Promise<Result>
   'tools/result'(exec: Execution, result: Result): void
