@@ -60,7 +60,7 @@ func (t *Tree) Press(ctx context.Context, w platform.Window, ref platform.Ref) e
 	return t.withElement(ctx, w, ref, func(r *reader, n *node) error {
 		r.askAbilities(n)
 		r.flush()
-		if !n.states.has(stateEnabled | stateSensitive) {
+		if r.isDisabled(n) {
 			return unsupported("pressed while it is disabled")
 		}
 		if i := r.defaultAction(n); i >= 0 && r.try(n.path, doAction, ints(i)) || r.selectInParent(n) {
@@ -115,7 +115,7 @@ func (t *Tree) Insert(ctx context.Context, w platform.Window, ref platform.Ref, 
 	return t.withElement(ctx, w, ref, func(r *reader, n *node) error {
 		r.askAbilities(n)
 		r.flush()
-		writable := n.states.has(stateEditable) && !n.states.has(stateReadOnly) && n.states.has(stateEnabled|stateSensitive)
+		writable := n.states.has(stateEditable) && !n.states.has(stateReadOnly) && !r.isDisabled(n)
 		// A browser acknowledges an edit that the page may never see.
 		if !writable || n.web || !n.can.has(canEdit) || !n.can.has(hasText) {
 			return unsupported("edited without the keyboard")

@@ -22,8 +22,8 @@ const (
 	// patience is how long a peer may say nothing before it counts as frozen. With the rest
 	// of a call it stays under the 2.5 s that a frozen application may cost.
 	patience = 2 * time.Second
-	// recheck is how long a peer that was frozen last time gets to show that it has thawed.
-	recheck = 100 * time.Millisecond
+	// recheck is the part of the usual wait that a frozen peer gets to show that it has thawed.
+	recheck = 20
 	// batchSize keeps a batch well inside a socket's buffer, so writing one never blocks.
 	batchSize = 256
 	// napPerCall is less than any application takes over a call, so a nap loses no time.
@@ -63,9 +63,9 @@ type conn struct {
 	serial uint32
 	// opening: the answer to the handshake is yet to be read.
 	opening bool
-	// silent: the peer left the last batch unanswered.
-	silent bool
-	broken bool
+	// silentSince is set while the peer owes answers to an earlier batch.
+	silentSince time.Time
+	broken      bool
 }
 
 // dial connects to the first Unix socket of a D-Bus address that accepts. It sends the
@@ -125,11 +125,11 @@ func (c *conn) exchange(ctx context.Context, destination string, calls []call, w
 	}
 	defer context.AfterFunc(ctx, func() { _ = c.socket.SetReadDeadline(time.Now()) })()
 	// Nothing more is sent to a frozen peer: it would pile up, and run when the peer thaws.
-	if c.silent {
-		if _, err := c.next(ctx, min(wait, recheck)); err != nil {
+	if !c.silentSince.IsZero() {
+		if _, err := c.next(ctx, max(wait/recheck, wait-time.Since(c.silentSince))); err != nil {
 			return err
 		}
-		c.silent = false
+		c.silentSince = time.Time{}
 	}
 	first := c.serial + 1
 	for i := range calls {
@@ -146,11 +146,10 @@ func (c *conn) exchange(ctx context.Context, destination string, calls []call, w
 		if left > napAbove && c.in.Buffered() == 0 {
 			time.Sleep(time.Duration(left) * napPerCall)
 		}
+		heard := time.Now()
 		m, err := c.next(ctx, wait)
 		if err != nil {
-			if errors.Is(err, platform.ErrFrozen) {
-				c.silent = true
-			}
+			c.silentSince = heard
 			return err
 		}
 		i := m.replyTo - first

@@ -58,7 +58,7 @@ func (r *reader) askDescription(n *node) {
 	case platform.Text, platform.Terminal, platform.Spinner, platform.Slider, platform.Progress, platform.Combobox:
 		r.askAbilities(n)
 	default:
-		if n.web && n.role != roleStatic && kind != platform.Link || n.role == roleParagraph || n.role == roleHeading {
+		if n.web && n.role != roleStatic && kind != platform.Link || n.role == roleParagraph || n.role == roleHeading || n.role == roleIcon {
 			r.askAbilities(n)
 		}
 	}

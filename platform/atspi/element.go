@@ -72,6 +72,8 @@ func (r *reader) kind(n *node) platform.Role {
 		return platform.Text
 	case n.web && editable && n.states.has(stateFocusable) && (kind == platform.Group || kind == platform.Label):
 		return platform.Text
+	case n.role == roleIcon && n.parent != nil && n.parent.role == roleLayeredPane:
+		return platform.Item // Of an icon view.
 	case n.role == roleFileChooser && n.parent != nil:
 		return platform.Group
 	case kind == platform.Menubar && n.popup:
@@ -91,6 +93,11 @@ func (r *reader) marksCurrent(n *node) bool {
 	return r.app.toolkit == qt && !n.popup && (kind == platform.Tab || kind == platform.Item || kind == platform.Cell)
 }
 
+func (r *reader) isDisabled(n *node) bool {
+	// GTK 4 marks only the widget that was disabled, not what is inside it.
+	return !n.states.has(stateEnabled|stateSensitive) || r.app.toolkit == gtk4 && n.parent != nil && r.isDisabled(n.parent)
+}
+
 func (r *reader) element(n *node) platform.Element {
 	e := platform.Element{Ref: r.ref(n), Role: r.kind(n), Name: n.name, Value: n.value, Bounds: n.seen, Keys: n.keys}
 	if e.Role == platform.Group && n.name != "" && n.can.has(hasText) && r.app.toolkit == firefox && !n.clickable {
@@ -108,7 +115,7 @@ func (r *reader) element(n *node) platform.Element {
 		platform.State
 		set bool
 	}{
-		{platform.Disabled, !s.has(stateEnabled | stateSensitive)},
+		{platform.Disabled, r.isDisabled(n)},
 		{platform.Focused, s.has(stateFocused)},
 		{platform.Checked, s.has(stateChecked) || s.has(statePressed) && e.Role == platform.Toggle},
 		{platform.Mixed, s.has(stateIndeterminate) && e.Role != platform.Progress},

@@ -21,7 +21,7 @@ const (
 // Find implements platform.Tree.
 func (t *Tree) Find(ctx context.Context, w platform.Window, text string, limit int) (platform.Reading, error) {
 	return t.reading(ctx, w, func(r *reader) []platform.Element {
-		s := search{reader: r, text: strings.ToLower(tidy(text)), limit: max(limit, 0)}
+		s := search{reader: r, text: strings.ToLower(tidy(text)), limit: min(max(limit, 0), maxNodes)}
 		return s.run()
 	}), nil
 }

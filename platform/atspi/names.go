@@ -2,6 +2,7 @@ package atspi
 
 import (
 	"cmp"
+	"html"
 	"slices"
 	"strings"
 	"unicode"
@@ -60,7 +61,12 @@ func (r *reader) completeName(n *node, kind platform.Role) {
 	var description, placeholder string
 	if kind != platform.Cell {
 		r.askLabels(n, &labels)
-		r.get(n.path, propDescription, func(d *decoder) { description = tidy(d.text()) })
+		r.get(n.path, propDescription, func(d *decoder) {
+			if description = d.text(); r.app.toolkit == qt {
+				description = withoutMarkup(description)
+			}
+			description = tidy(description)
+		})
 	}
 	// A GTK 3 tool item keeps the tooltip of the button inside it.
 	if p := n.parent; p != nil && p.role == rolePanel && p.states.has(stateHasTooltip) && p.box == n.box {
@@ -119,6 +125,22 @@ func (r *reader) askInnerText(path string, depth int, into *[]*string) {
 			})
 		}
 	})
+}
+
+// withoutMarkup gives the text of a Qt tooltip, which may be HTML.
+func withoutMarkup(s string) string {
+	if !strings.HasPrefix(s, "<") {
+		return s
+	}
+	var text strings.Builder
+	for piece := range strings.SplitSeq(s, "<") {
+		tag, after, _ := strings.Cut(piece, ">")
+		if strings.HasPrefix(tag, "br") || tag == "/p" {
+			text.WriteByte(' ')
+		}
+		text.WriteString(after)
+	}
+	return html.UnescapeString(text.String())
 }
 
 func joined(parts []*string) string {

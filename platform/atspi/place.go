@@ -54,6 +54,11 @@ func (r *reader) place(n *node) {
 	if !n.hidden {
 		n.seen = n.box.Intersect(n.clip)
 	}
+	if n.role == roleToggleButton && n.states.has(stateExpanded) && r.app.toolkit == gtk3 {
+		// An open expander's extents take in its content, but only its title takes a click.
+		const titleHeight = 16
+		n.seen = n.seen.Intersect(image.Rect(n.box.Min.X, n.box.Min.Y, n.box.Max.X, n.box.Min.Y+titleHeight*int(r.space.scale)))
+	}
 	if n.web && !n.popup {
 		n.seen = trimToScrollers(n)
 	}

@@ -128,7 +128,7 @@ func (r role) portable() platform.Role {
 		return platform.Header
 	case roleTableCell:
 		return platform.Cell
-	case roleLabel, roleStatic, roleParagraph, roleCaption:
+	case roleLabel, roleStatic, roleParagraph, roleCaption, roleStatusBar:
 		return platform.Label
 	case roleHeading:
 		return platform.Heading

@@ -80,6 +80,22 @@ func TestWindowsThatLookAlike(t *testing.T) {
 	}
 }
 
+func TestApplicationThatPublishesNothing(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "NO_AT_BRIDGE=1")
+	r.run("galculator", "galculator")
+	if reading := r.read(); len(reading.Elements) > 0 || !strings.Contains(reading.Incomplete, "accessibility on") {
+		t.Errorf("got %+v", reading)
+	}
+}
+
+func TestEmptyApplicationRegisteredFirst(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "GSK_RENDERER=cairo")
+	r.fixture("gtk.py", "4", "decoy")
+	r.hit("Plain")
+}
+
 func TestWindowsWithoutPIDOrTree(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)

@@ -1,7 +1,7 @@
 // Package atspi reads and operates the elements of Linux applications over AT-SPI.
 //
-// A call finds the window's application and top-level (window.go), reads as much of the
-// structure as it needs (walk.go, table.go), works out what is on screen (node.go), and then
+// A call finds the window's application and top-level (window.go, match.go), reads as much of the
+// structure as it needs (walk.go, table.go), works out what is on screen (place.go), and then
 // asks for names and values (describe.go). Nothing about an element is kept between calls,
 // so no answer is stale; speed comes from sending calls in batches (conn.go).
 package atspi

@@ -1,4 +1,4 @@
-"""The form that the tests operate, in GTK 3 or 4: gtk.py VERSION [twins|deep|wide]. It prints what happens to it."""
+"""The form that the tests operate, in GTK 3 or 4: gtk.py VERSION [twins|deep|wide|decoy]. It prints what happens to it."""
 import sys
 
 import gi
@@ -83,9 +83,11 @@ def form(app):
         table.append_column(Gtk.TreeViewColumn(title, Gtk.CellRendererText(), text=i))
     table.connect("cursor-changed", lambda _: say("clicked Item", table.get_cursor()[0]))
     more = Gtk.MenuButton(label="More", menu_model=menu(app, "Popped"))
+    locked = column(button("Locked"))
+    locked.set_sensitive(False)
     accept = button("Accept")
     left = column(
-        button("Plain"), more, button("Locked", sensitive=False), Gtk.CheckButton(label="Remember", active=True),
+        button("Plain"), more, locked, Gtk.CheckButton(label="Remember", active=True),
         labelled("Name", name), labelled("Secret", secret), Gtk.Entry(placeholder_text="Search here"),
         labelled("Colour", colour), accept, Gtk.Entry(visibility=False, text="hunter2"),
     )
@@ -130,6 +132,19 @@ def start(app):
     form(app)
 
 
+def register_decoy():
+    """Registers an application without windows, as a second toolkit in the process would."""
+    flags = Gio.DBusConnectionFlags.AUTHENTICATION_CLIENT | Gio.DBusConnectionFlags.MESSAGE_BUS_CONNECTION
+    session = Gio.bus_get_sync(Gio.BusType.SESSION)
+    address = session.call_sync("org.a11y.Bus", "/org/a11y/bus", "org.a11y.Bus", "GetAddress", None, None, 0, -1)[0]
+    bus = Gio.DBusConnection.new_for_address_sync(address, flags)
+    root = "/org/a11y/atspi/accessible/root"
+    plug = GLib.Variant("((so))", ((bus.get_unique_name(), root),))
+    bus.call_sync("org.a11y.atspi.Registry", root, "org.a11y.atspi.Socket", "Embed", plug, None, 0, -1)
+    return bus
+
+
+decoy = "decoy" in sys.argv and register_decoy()
 GLib.set_prgname("fixture")
 application = Gtk.Application()
 application.connect("activate", start)

@@ -56,7 +56,7 @@ more.setMenu(W.QMenu(more))
 more.menu().addAction("Popped", lambda: say("clicked Popped"))
 left = column(
     button("Plain"), more, button("Locked", enabled=False), W.QCheckBox("Remember", checked=True),
-    labelled("Name", name), labelled("Secret", secret), W.QLineEdit(toolTip="Search here"),
+    labelled("Name", name), labelled("Secret", secret), W.QLineEdit(toolTip="<p style='color: red'>Search <b>here</b></p>"),
     labelled("Colour", colour), button("Accept", default=True),
 )
 right = column(tabs, rows, table, labelled("Notes", W.QPlainTextEdit("first line\nsecond line", maximumHeight=60)))
