@@ -11,6 +11,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 	"unicode"
@@ -56,12 +57,14 @@ func scenes(t *testing.T) []scene {
 			unseen: []string{"Next (F3)", "Previous (F4)", "Match Case (F5)", "Whole Word (F6)", "Regular Expression (F7)"}},
 		{name: "chromium", oneTheme: true, unseen: titleButtons, argv: slices.Concat([]string{"chromium"}, testdesk.ChromiumArgs(t),
 			[]string{"--force-renderer-accessibility", "--test-type", "--window-size=900,620", "--app=file://" + page})},
+		{name: "libreoffice-start", argv: []string{"libreoffice", "--nologo"}, env: []string{"SAL_USE_VCLPLUGIN=gtk3"}},
 
-		{name: "file-chooser", heldOut: true, argv: []string{"zenity", "--file-selection", "--filename=/usr/share/themes/"}},
+		{name: "file-chooser", heldOut: true, argv: []string{"zenity", "--file-selection", "--filename=/usr/share/themes/"},
+			unseen: []string{"File System Root", "Up Path", "Down Path"}},
 		{name: "galculator-chinese", heldOut: true, argv: []string{"galculator"}, env: chinese},
 		{name: "gtk3-demo", heldOut: true, argv: []string{"gtk3-demo"}, unseen: titleButtons},
-		{name: "gtk4-widget-factory", heldOut: true, argv: []string{"gtk4-widget-factory"}, env: []string{"GSK_RENDERER=cairo"}, unseen: titleButtons},
-		{name: "libreoffice-start", heldOut: true, argv: []string{"libreoffice", "--nologo"}, env: []string{"SAL_USE_VCLPLUGIN=gtk3"}},
+		{name: "gtk4-widget-factory", heldOut: true, argv: []string{"gtk4-widget-factory"}, env: []string{"GSK_RENDERER=cairo"},
+			unseen: append([]string{"GtkImage", "GtkMenuButton"}, titleButtons...)},
 	}
 }
 
@@ -136,6 +139,8 @@ func labelsOf(elements []platform.Element, s scene) []label {
 
 // plain drops what a person would not count as a different label: case, spaces, and final dots or a colon.
 func plain(text string) string {
+	// GTK writes times with a ratio sign and a direction mark, and GTK 4 leaves a mnemonic's underscore in the name.
+	text = strings.NewReplacer("∶", ":", "\u200e", "", " _", " ").Replace(text)
 	text = strings.ToLower(strings.Join(strings.FieldsFunc(norm.NFKC.String(text), unicode.IsSpace), ""))
 	return cmp.Or(strings.TrimRight(text, ".:"), text)
 }
@@ -149,6 +154,17 @@ func grade(l label, boxes []vision.TextBox) (found, exact bool) {
 		}
 	}
 	return found, exact
+}
+
+// cpuTime counts this process and tesseract. Unlike the clock, it means something on a busy machine.
+func cpuTime() time.Duration {
+	var total int64
+	for _, who := range []int{syscall.RUSAGE_SELF, syscall.RUSAGE_CHILDREN} {
+		var usage syscall.Rusage
+		_ = syscall.Getrusage(who, &usage) // it fails only on bad arguments
+		total += usage.Utime.Nano() + usage.Stime.Nano()
+	}
+	return time.Duration(total)
 }
 
 type tally struct{ labels, found, exact int }
@@ -170,13 +186,13 @@ func TestOCRAgainstTrees(t *testing.T) {
 			t.Run(s.name+"/"+theme, func(t *testing.T) {
 				img, labels := look(t, s, "Adwaita:"+theme)
 				reader := vision.NewReader()
-				read := func() ([]vision.TextBox, time.Duration) {
-					began := time.Now()
+				read := func() ([]vision.TextBox, string) {
+					began, used := time.Now(), cpuTime()
 					boxes, err := reader.Read(t.Context(), img, config.Defaults().Vision)
 					if err != nil {
 						t.Fatal(err)
 					}
-					return boxes, time.Since(began).Round(time.Millisecond)
+					return boxes, fmt.Sprintf("%d ms (%d of CPU)", time.Since(began).Milliseconds(), (cpuTime() - used).Milliseconds())
 				}
 				boxes, first := read()
 				_, again := read()

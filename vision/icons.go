@@ -16,11 +16,9 @@ func (p *page) withoutIcons(r run) []image.Rectangle {
 	var lines []image.Rectangle
 	var line image.Rectangle
 	for i, cluster := range clusters {
-		var others []int
+		var others []blot
 		for _, other := range slices.Concat(clusters[:i], clusters[i+1:]) {
-			for _, b := range other.blots {
-				others = append(others, b.Dy())
-			}
+			others = append(others, other.blots...)
 		}
 		if p.isIcon(cluster, others) || i == len(clusters)-1 && p.isArrow(cluster) {
 			lines, line = append(lines, line), image.Rectangle{}
@@ -33,7 +31,7 @@ func (p *page) withoutIcons(r run) []image.Rectangle {
 
 // clusters splits a run at the gaps that are wider than those between letters.
 func (r run) clusters() []run {
-	gap := max(3, r.Dy()/5)
+	gap := max(3, tallGlyph(r.blots)/4)
 	slices.SortFunc(r.blots, func(a, b blot) int { return cmp.Compare(a.Min.X, b.Min.X) })
 	var clusters []run
 	for _, b := range r.blots {
@@ -46,21 +44,19 @@ func (r run) clusters() []run {
 	return clusters
 }
 
-// isIcon reports whether a cluster is square, and either closed or taller than the glyphs beside it.
-func (p *page) isIcon(c run, glyphHeights []int) bool {
+// isIcon reports whether a cluster stands taller than the glyphs beside it, or is a closed square.
+func (p *page) isIcon(c run, others []blot) bool {
 	w, h := c.Dx(), c.Dy()
-	if h < smallestIcon || 20*w < 17*h || 4*w > 5*h {
+	tall := tallGlyph(others)
+	if h < max(smallestIcon, tall) { // 口 is closed, but smaller than its neighbours
 		return false
 	}
-	slices.Sort(glyphHeights)
-	if len(glyphHeights) > 0 {
-		tall := glyphHeights[len(glyphHeights)*9/10]
-		if h < tall {
-			return false // as 口 is
-		}
-		if len(glyphHeights) >= 3 && 4*h >= 5*tall {
-			return true
-		}
+	square := 20*w >= 17*h && 4*w <= 5*h
+	if len(others) >= 3 && (square && 4*h >= 5*tall || w <= 2*h && 2*h >= 3*tall+6) {
+		return true
+	}
+	if !square {
+		return false
 	}
 	// A box or disc: from each side, the middle half meets ink at once.
 	middle := image.Rect(c.Min.X+w/4, c.Min.Y+h/4, c.Max.X-w/4, c.Max.Y-h/4)
@@ -88,4 +84,14 @@ func (p *page) isArrow(c run) bool {
 		return p.count(image.Rect(c.Min.X, y, c.Min.X+w/4, y+1), 0)+p.count(image.Rect(c.Max.X-w/4, y, c.Max.X, y+1), 0) == 0
 	}
 	return pointed(c.Min.Y) != pointed(c.Max.Y-1)
+}
+
+// tallGlyph gives the height of the taller glyphs, leaving out the odd bracket or icon.
+func tallGlyph(blots []blot) int {
+	heights := []int{0}
+	for _, b := range blots {
+		heights = append(heights, b.Dy())
+	}
+	slices.Sort(heights)
+	return heights[len(heights)*4/5]
 }
