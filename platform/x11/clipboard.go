@@ -71,6 +71,23 @@ func (c *clipboard) Write(ctx context.Context, text string) error {
 	})
 }
 
+// handOver gives the clipboard to the desktop's clipboard manager, if we hold it and there is one.
+func (c *clipboard) handOver() {
+	d := c.d
+	ctx, cancel := context.WithTimeout(context.Background(), closeLimit)
+	defer cancel()
+	_ = d.do(ctx, func() error { // there is no one else to give it to
+		if d.selectionOwner(d.atoms.clipboard) != d.own {
+			return nil
+		}
+		done, stop := expect(d, func(e xproto.SelectionNotifyEvent) bool { return e.Selection == d.atoms.clipboardManager })
+		defer stop()
+		xproto.ConvertSelection(d.conn, d.own, d.atoms.clipboardManager, d.atoms.saveTargets, xproto.AtomNone, xproto.TimeCurrentTime)
+		_, err := await(ctx, d, done, closeLimit)
+		return err
+	})
+}
+
 func (c *clipboard) textContent(text string) content {
 	a := &c.d.atoms
 	utf8 := datum{a.utf8, 8, []byte(text)}

@@ -175,7 +175,9 @@ func (d *Display) AccessibilityBus() string {
 // else that the connection made.
 func (d *Display) Close() (err error) {
 	d.closeOnce.Do(func() {
-		if err = (input{d}).Release(); errors.Is(err, platform.ErrDisconnected) {
+		if err = (input{d}).Release(); err == nil {
+			d.board.handOver()
+		} else if errors.Is(err, platform.ErrDisconnected) {
 			err = nil
 		}
 		d.wire.Close()

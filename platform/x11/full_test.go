@@ -3,6 +3,7 @@
 package x11
 
 import (
+	"image"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -10,7 +11,10 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/jezek/xgb/xproto"
+
 	"deskhand/platform"
+	"deskhand/platform/platformtest"
 	"deskhand/testdesk"
 )
 
@@ -66,4 +70,50 @@ func TestTextReachesLibreOffice(t *testing.T) {
 	must(t, r.Input.Paste(t.Context(), w, pasted))
 	must(t, r.Input.Type(t.Context(), w, "\n"))
 	reads(t, cell, typed+pasted)
+}
+
+func TestClipboardOutlivesUsWithAManager(t *testing.T) {
+	r := newRig(t, testdesk.Options{})
+	r.Run(t, "xfsettingsd", "--disable-wm-check")
+	testdesk.Eventually(t, "the clipboard manager", func() bool { return r.d.selectionOwner(r.d.atoms.clipboardManager) != 0 })
+	must(t, r.Clipboard.Write(t.Context(), poem))
+	must(t, r.d.Close())
+	reads(t, func() string { return r.selection(t, "clipboard", "UTF8_STRING") }, poem)
+}
+
+func (r *rig) startCompositor(t *testing.T) {
+	t.Helper()
+	r.Run(t, "xcompmgr")
+	testdesk.Eventually(t, "the compositor", r.d.composited)
+}
+
+func TestSuiteUnderACompositor(t *testing.T) {
+	r := newRig(t, testdesk.Options{})
+	r.startCompositor(t)
+	r.runSuite(t)
+}
+
+func TestCursorUnderACompositor(t *testing.T) {
+	r := newRig(t, testdesk.Options{Size: image.Pt(400, 300)})
+	r.startCompositor(t)
+	_, w := r.coloured(t, "red", image.Rect(50, 50, 250, 250))
+	testdesk.Eventually(t, "the cursor", func() bool {
+		r.Cursor.Move(w, image.Pt(100, 100))
+		seen := r.seen(t)
+		return seen.At(60, 60) == red && seen.At(150, 160) != red
+	})
+	r.Cursor.Pulse()
+	filled(t, r.capture(t, r.whole(t)), w.Bounds, red)
+}
+
+// twm frames windows but keeps no list of them, and knows none of the newer requests.
+func TestSuiteUnderTwm(t *testing.T) {
+	r := newRig(t, testdesk.Options{NoWindowManager: true})
+	r.Output(t, "sh", "-c", `printf 'RandomPlacement\nNoTitleFocus\nNoDefaults\n' > ~/.twmrc`)
+	r.Run(t, "env", "LANG=C", "twm")
+	testdesk.Eventually(t, "twm", func() bool {
+		root, err := xproto.GetWindowAttributes(r.d.conn, r.d.root).Reply()
+		return err == nil && root.AllEventMasks&xproto.EventMaskSubstructureRedirect != 0
+	})
+	r.runSuite(t, platformtest.States)
 }

@@ -13,13 +13,13 @@ import (
 )
 
 type atoms struct {
-	accessibilityBus, clock, overlay, transfer                               xproto.Atom
-	protocols, deleteWindow, ping, wmState, changeState                      xproto.Atom
-	clientList, activeWindow, supported, name, pid, shadow                   xproto.Atom
-	state, modal, maximizedAcross, maximizedDown                             xproto.Atom
-	windowType, dialog, dock, desktop, tooltip, dragIcon, notification       xproto.Atom
-	clipboard, targets, timestamp, multiple, incr, saveTargets               xproto.Atom
-	deleteTarget, insertSelection, insertProperty, utf8, plainUTF8, textAtom xproto.Atom
+	accessibilityBus, clock, overlay, transfer                                   xproto.Atom
+	protocols, deleteWindow, ping, wmState, changeState                          xproto.Atom
+	clientList, activeWindow, supported, name, pid, shadow                       xproto.Atom
+	state, modal, maximizedAcross, maximizedDown                                 xproto.Atom
+	windowType, dialog, dock, desktop, tooltip, dragIcon, notification           xproto.Atom
+	clipboard, targets, timestamp, multiple, incr, saveTargets, clipboardManager xproto.Atom
+	deleteTarget, insertSelection, insertProperty, utf8, plainUTF8, textAtom     xproto.Atom
 }
 
 func (d *Display) internAtoms() error {
@@ -37,7 +37,8 @@ func (d *Display) internAtoms() error {
 		"_NET_WM_WINDOW_TYPE_DESKTOP": &a.desktop, "_NET_WM_WINDOW_TYPE_TOOLTIP": &a.tooltip,
 		"_NET_WM_WINDOW_TYPE_DND": &a.dragIcon, "_NET_WM_WINDOW_TYPE_NOTIFICATION": &a.notification,
 		"CLIPBOARD": &a.clipboard, "TARGETS": &a.targets, "TIMESTAMP": &a.timestamp, "MULTIPLE": &a.multiple, "INCR": &a.incr,
-		"SAVE_TARGETS": &a.saveTargets, "DELETE": &a.deleteTarget, "INSERT_SELECTION": &a.insertSelection,
+		"CLIPBOARD_MANAGER": &a.clipboardManager, "SAVE_TARGETS": &a.saveTargets,
+		"DELETE": &a.deleteTarget, "INSERT_SELECTION": &a.insertSelection,
 		"INSERT_PROPERTY": &a.insertProperty, "UTF8_STRING": &a.utf8, "text/plain;charset=utf-8": &a.plainUTF8, "TEXT": &a.textAtom,
 	} {
 		cookies[atom] = xproto.InternAtom(d.conn, false, uint16(len(name)), name)

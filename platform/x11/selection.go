@@ -76,16 +76,14 @@ func (c *clipboard) hold(ctx context.Context, selection xproto.Atom, with conten
 func (c *clipboard) serve(event xgb.Event) {
 	switch e := event.(type) {
 	case xproto.SelectionRequestEvent:
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		answer := xproto.SelectionNotifyEvent{Time: e.Time, Requestor: e.Requestor, Selection: e.Selection, Target: e.Target}
-		if found, ok := c.convert(c.holdings[e.Selection], e.Target); ok {
-			if answer.Property = e.Property; e.Property == xproto.AtomNone {
-				answer.Property = e.Target // as the oldest clients expect
-			}
-			c.put(e.Requestor, answer.Property, found)
+		if e.Property == xproto.AtomNone {
+			e.Property = e.Target // as the oldest clients expect
 		}
-		xproto.SendEvent(c.d.conn, false, e.Requestor, 0, string(answer.Bytes()))
+		if e.Target == c.d.atoms.multiple {
+			go c.serveSeveral(e) // it has to wait for a reply
+		} else {
+			c.notify(e, c.provide(e, e.Target, e.Property))
+		}
 	case xproto.PropertyNotifyEvent:
 		c.mu.Lock()
 		defer c.mu.Unlock()
@@ -110,11 +108,47 @@ func (c *clipboard) serve(event xgb.Event) {
 	}
 }
 
+// serveSeveral answers a request that lists pairs of a target and a property.
+func (c *clipboard) serveSeveral(e xproto.SelectionRequestEvent) {
+	list, err := c.d.askProperty(e.Requestor, e.Property).cookie.Reply()
+	if err != nil || list.Format != 32 {
+		c.notify(e, false)
+		return
+	}
+	pairs := values[xproto.Atom](list.Value)
+	for i := 0; i+1 < len(pairs); i += 2 {
+		if !c.provide(e, pairs[i], pairs[i+1]) {
+			pairs[i+1] = xproto.AtomNone
+		}
+	}
+	xproto.ChangeProperty(c.d.conn, xproto.PropModeReplace, e.Requestor, e.Property, list.Type, 32, uint32(len(pairs)), words(pairs...))
+	c.notify(e, true)
+}
+
+// provide puts one format in a property of the requestor, if we have it.
+func (c *clipboard) provide(e xproto.SelectionRequestEvent, target, property xproto.Atom) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	found, ok := c.convert(c.holdings[e.Selection], target)
+	if ok {
+		c.put(e.Requestor, property, found)
+	}
+	return ok
+}
+
+func (c *clipboard) notify(e xproto.SelectionRequestEvent, provided bool) {
+	answer := xproto.SelectionNotifyEvent{Time: e.Time, Requestor: e.Requestor, Selection: e.Selection, Target: e.Target}
+	if provided {
+		answer.Property = e.Property
+	}
+	xproto.SendEvent(c.d.conn, false, e.Requestor, 0, string(answer.Bytes()))
+}
+
 func (c *clipboard) convert(h holding, target xproto.Atom) (datum, bool) {
 	a := &c.d.atoms
 	switch target {
 	case a.targets:
-		targets := []xproto.Atom{a.targets, a.timestamp}
+		targets := []xproto.Atom{a.targets, a.timestamp, a.multiple}
 		for t := range h.content {
 			targets = append(targets, t)
 		}

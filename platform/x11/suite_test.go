@@ -10,9 +10,7 @@ import (
 	"deskhand/testdesk"
 )
 
-func runSuite(t *testing.T, o testdesk.Options, lacks ...platformtest.Ability) {
-	t.Parallel()
-	r := newRig(t, o)
+func (r *rig) runSuite(t *testing.T, lacks ...platformtest.Ability) {
 	tree := atspi.New(atspi.Options{Env: r.Env, BusAddress: r.d.AccessibilityBus})
 	defer tree.Close()
 	platformtest.Run(t, platformtest.Fixture{
@@ -22,9 +20,13 @@ func runSuite(t *testing.T, o testdesk.Options, lacks ...platformtest.Ability) {
 	})
 }
 
-func TestSuite(t *testing.T) { runSuite(t, testdesk.Options{}) }
+func TestSuite(t *testing.T) {
+	t.Parallel()
+	newRig(t, testdesk.Options{}).runSuite(t)
+}
 
 func TestSuiteOnABareServer(t *testing.T) {
-	runSuite(t, testdesk.Options{NoWindowManager: true, XvfbArgs: []string{"-extension", "Composite", "-extension", "MIT-SHM"}},
-		platformtest.States, platformtest.CoveredCapture)
+	t.Parallel()
+	r := newRig(t, testdesk.Options{NoWindowManager: true, XvfbArgs: []string{"-extension", "Composite", "-extension", "MIT-SHM"}})
+	r.runSuite(t, platformtest.States, platformtest.CoveredCapture)
 }
