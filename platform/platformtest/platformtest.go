@@ -142,8 +142,8 @@ func (s *suite) await(t *testing.T, e *editor, what string, done func(platform.W
 // place puts e in front, with the keyboard, at r.
 func (s *suite) place(t *testing.T, e *editor, r image.Rectangle) {
 	t.Helper()
-	must(t, s.screen.Activate(t.Context(), e.w))
 	must(t, s.screen.SetBounds(t.Context(), e.w, r))
+	must(t, s.screen.Activate(t.Context(), e.w))
 	s.await(t, e, fmt.Sprint("the window focused at ", r), func(w platform.Window) bool { return w.Bounds == r && w.Focused })
 }
 

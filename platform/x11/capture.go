@@ -84,6 +84,10 @@ func (d *Display) captureScreen(ctx context.Context, img *image.RGBA) error {
 	if !img.Rect.In(s.size) {
 		fill(img, img.Rect)
 	}
+	area := img.Rect.Intersect(s.size)
+	if d.ext.xwayland {
+		return d.compose(ctx, img, s, area) // its root has no pixels
+	}
 	overlays := slices.DeleteFunc(slices.Clone(s.surfaces), func(f *surface) bool { return f.role != overlay })
 	// A compositor redraws in its own time, so hiding the cursor for one request would not do.
 	late := len(overlays) > 0 && d.composited()
@@ -93,11 +97,7 @@ func (d *Display) captureScreen(ctx context.Context, img *image.RGBA) error {
 			defer xproto.MapWindow(d.conn, f.top)
 		}
 	}
-	area := img.Rect.Intersect(s.size)
 	err = d.read(ctx, xproto.Drawable(d.root), d.screen.RootDepth, d.screen.RootVisual, area, func(p pixels) { p.draw(img, area.Min, area) })
-	if raced(err) && (d.wayland || d.ext.xwayland) {
-		return d.compose(ctx, img, s, area) // XWayland's root has no pixels
-	}
 	for _, f := range overlays {
 		if err == nil && late {
 			err = d.compose(ctx, img, s, f.outer)

@@ -113,7 +113,7 @@ func (c *clipboard) paste(ctx context.Context, w platform.Window, out striker, t
 	defer c.turn.give()
 	d := c.d
 	// A frozen application would find the old content by the time it read the key.
-	if err := d.awaitRead(ctx, w); err != nil {
+	if err := d.awaitReadWithin(ctx, w, syncLimit); err != nil {
 		return err
 	}
 	selections, chord := []xproto.Atom{d.atoms.clipboard, xproto.AtomPrimary}, platform.Chord{Modifiers: platform.Shift, Key: platform.KeyInsert}

@@ -43,7 +43,6 @@ type Display struct {
 	hostname string
 	// localPIDs is set when the server's process ids mean the same here.
 	localPIDs bool
-	wayland   bool
 	// own is a window that is never shown. It owns selections and receives answers.
 	own xproto.Window
 
@@ -71,7 +70,6 @@ func Open(ctx context.Context, env []string) (*Display, error) {
 	}
 	d := &Display{name: addr.String(), lost: make(chan struct{})}
 	d.hostname, _ = os.Hostname() // without it, only a wildcard cookie matches
-	d.wayland = lookup(env, "WAYLAND_DISPLAY") != "" || lookup(env, "XDG_SESSION_TYPE") == "wayland"
 	if err := d.connect(ctx, addr, env); err != nil {
 		if ctx.Err() != nil {
 			err = fmt.Errorf("it does not answer: %w", ctx.Err())
@@ -116,7 +114,8 @@ func (d *Display) prepare(screen int) (err error) {
 	if d.own, err = xproto.NewWindowId(d.conn); err != nil {
 		return err
 	}
-	xproto.CreateWindow(d.conn, 0, d.own, d.root, -1, -1, 1, 1, 0, xproto.WindowClassInputOnly, 0,
+	// Not InputOnly: a window manager that sets a border on it would get an error, and awaitManager no answer.
+	xproto.CreateWindow(d.conn, 0, d.own, d.root, -1, -1, 1, 1, 0, xproto.WindowClassInputOutput, 0,
 		xproto.CwEventMask, []uint32{xproto.EventMaskPropertyChange})
 	xproto.ChangeWindowAttributes(d.conn, d.root, xproto.CwEventMask,
 		[]uint32{followed | xproto.EventMaskSubstructureNotify})
@@ -141,7 +140,7 @@ func (d *Display) Backend(tree platform.Tree, apps platform.Apps) platform.Backe
 }
 
 func (d *Display) limits() (limits []string) {
-	if d.wayland || d.ext.xwayland {
+	if d.ext.xwayland {
 		limits = append(limits, "This is a Wayland desktop. Only applications that run through XWayland can be seen and operated: "+
 			"native Wayland windows, the panels and the desktop are out of reach, and may cover a window unnoticed. "+
 			"Use --display virtual, or log in to an X11 session.")

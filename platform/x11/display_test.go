@@ -109,10 +109,6 @@ func TestOpenGoesByItsOwnEnvironment(t *testing.T) {
 			t.Errorf("with %q, Open gave %v", env, err)
 		}
 	}
-	r.Env = append(r.Env, "WAYLAND_DISPLAY=wayland-0")
-	if limits := connect(t, r.Desk).Limits; len(limits) != 1 || !strings.Contains(limits[0], "native Wayland windows") {
-		t.Errorf("under Wayland the limits are %q", limits)
-	}
 }
 
 // everyCall makes each call at once, and checks what it gives.

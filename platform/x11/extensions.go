@@ -3,6 +3,7 @@
 package x11
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"sync"
@@ -10,12 +11,13 @@ import (
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/composite"
 	"github.com/jezek/xgb/damage"
+	"github.com/jezek/xgb/randr"
 	"github.com/jezek/xgb/xproto"
 )
 
 // extensions says which extensions the server has.
 type extensions struct {
-	composite, damage, resource, shape, shm, xkb, xtest, xwayland bool
+	composite, damage, randr, resource, shape, shm, xkb, xtest, xwayland bool
 	// damageEvent is this server's number for DamageNotify.
 	damageEvent byte
 }
@@ -50,6 +52,7 @@ func (d *Display) findExtensions() error {
 	for name, present := range map[string]*bool{
 		"Composite": &d.ext.composite, "DAMAGE": &d.ext.damage, "X-Resource": &d.ext.resource, "SHAPE": &d.ext.shape,
 		"MIT-SHM": &d.ext.shm, "XKEYBOARD": &d.ext.xkb, "XTEST": &d.ext.xtest, "XWAYLAND": &d.ext.xwayland,
+		"RANDR": &d.ext.randr,
 	} {
 		reply, err := xproto.QueryExtension(d.conn, uint16(len(name)), name).Reply()
 		if err != nil {
@@ -72,7 +75,19 @@ func (d *Display) findExtensions() error {
 	if d.ext.xkb {
 		d.useXKB()
 	}
+	d.ext.xwayland = d.ext.xwayland || d.ext.randr && d.outputIsWayland()
 	return nil
+}
+
+// outputIsWayland recognises an XWayland from before it had an extension to say so. The
+// environment cannot tell: hosts strip it, and it may describe another display.
+func (d *Display) outputIsWayland() bool {
+	resources, err := randr.GetScreenResourcesCurrent(d.conn, d.root).Reply()
+	if err != nil || len(resources.Outputs) == 0 {
+		return false
+	}
+	output, err := randr.GetOutputInfo(d.conn, resources.Outputs[0], resources.ConfigTimestamp).Reply()
+	return err == nil && bytes.HasPrefix(output.Name, []byte("XWAYLAND"))
 }
 
 // request sends an extension's request that xgb lacks or misreads. body follows the header.

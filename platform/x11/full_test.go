@@ -7,8 +7,10 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"testing"
 
 	"github.com/jezek/xgb/xproto"
@@ -36,7 +38,7 @@ func TestTextReachesChromium(t *testing.T) {
 	// A page drops keys until it has drawn its first frame.
 	testdesk.Eventually(t, "the page to take keys", func() bool { r.press(t, w, 0, "x"); return text() != "" })
 	r.press(t, w, platform.Ctrl, "a")
-	r.typesAndPastes(t, w, text, "\n")
+	r.typesAndPastes(t, w, text)
 
 	r.press(t, w, platform.Ctrl, "a")
 	must(t, r.Input.Paste(t.Context(), w, "replaced"))
@@ -116,4 +118,31 @@ func TestSuiteUnderTwm(t *testing.T) {
 		return err == nil && root.AllEventMasks&xproto.EventMaskSubstructureRedirect != 0
 	})
 	r.runSuite(t, platformtest.States)
+}
+
+// Headless weston has no keyboard or pointer, so input is not tried.
+func TestXWayland(t *testing.T) {
+	desk := testdesk.Start(t, testdesk.Options{NoWindowManager: true})
+	weston := desk.Run(t, "weston", "--backend=headless-backend.so", "--xwayland", "--use-pixman")
+	t.Cleanup(func() { // when killed, it leaves its display's socket and lock behind
+		must(t, syscall.Kill(weston.PID, syscall.SIGTERM))
+		testdesk.Eventually(t, "weston to end", weston.Exited)
+	})
+	var display []string
+	testdesk.Eventually(t, "weston's X display", func() bool {
+		display = regexp.MustCompile(`listening on display (:\d+)`).FindStringSubmatch(weston.Output())
+		return display != nil
+	})
+	desk.Env = append(desk.Env, "DISPLAY="+display[1])
+	desk.Output(t, "xprop", "-root") // the first client starts the server
+	r := connect(t, desk)
+	if len(r.Limits) != 1 || !strings.Contains(r.Limits[0], "native Wayland windows") {
+		t.Errorf("the limits are %q", r.Limits)
+	}
+	r.startTk(t, "wm title . red; . configure -background red")
+	testdesk.Eventually(t, "the window in both pictures", func() bool {
+		w := r.titled(t, "red")
+		return strays(r.capture(t, w), w.Content(), red) == 0 && strays(r.capture(t, r.whole(t)), w.Bounds, red) == 0
+	})
+	must(t, r.d.awaitManager(t.Context()))
 }

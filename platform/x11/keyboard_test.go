@@ -88,10 +88,10 @@ func firstDifference(a, b string) string {
 	return a[from:min(i+200, len(a))] + "\n--- became ---\n" + b[from:min(i+200, len(b))]
 }
 
-// typesAndPastes sends the hard texts both ways. enter follows each, for an application that
-// shows its text only by the line, and text must then end each with "\n".
-func (r *rig) typesAndPastes(t *testing.T, w platform.Window, text func() string, enter string) {
+// typesAndPastes sends the hard texts both ways. Each ends a line, for a terminal's sake.
+func (r *rig) typesAndPastes(t *testing.T, w platform.Window, text func() string) {
 	t.Helper()
+	const enter = "\n"
 	want := ""
 	for _, layout := range []string{"us", "de"} {
 		r.Output(t, "setxkbmap", layout)
@@ -117,7 +117,7 @@ func TestTextReachesGTK4(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, testdesk.Options{})
 	editor := r.startEditor(t, "4", "four")
-	r.typesAndPastes(t, r.front(t, "four"), editor.Text, "\n")
+	r.typesAndPastes(t, r.front(t, "four"), editor.Text)
 }
 
 func TestTextReachesQt(t *testing.T) {
@@ -131,7 +131,7 @@ func TestTextReachesQt(t *testing.T) {
 		r.press(t, w, platform.Ctrl, "s")
 		must(t, r.Screen.Sync(t.Context(), w))
 		return fileText(file)()
-	}, "\n")
+	})
 }
 
 // terminal starts a terminal whose lines go to a file.
@@ -147,7 +147,17 @@ func TestTextReachesTerminals(t *testing.T) {
 	r := newRig(t, testdesk.Options{})
 	for _, program := range []string{"xterm", "lxterminal"} {
 		w, text := r.terminal(t, program)
-		r.typesAndPastes(t, w, text, "\n")
+		r.typesAndPastes(t, w, text)
+
+		// A terminal with a selection of its own must still take ours.
+		before := text()
+		for range 3 {
+			click(t, r.Input, w, w.Bounds.Size().Div(4), platform.LeftButton)
+		}
+		testdesk.Eventually(t, "a selection", func() bool { return r.d.belongsTo(r.d.selectionOwner(xproto.AtomPrimary), w) })
+		must(t, r.Input.Paste(t.Context(), w, "ours"))
+		must(t, r.Input.Type(t.Context(), w, "\n"))
+		reads(t, text, before+"ours\n")
 	}
 }
 

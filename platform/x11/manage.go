@@ -19,7 +19,7 @@ import (
 
 const (
 	// managerLimit is how long a window manager may take over a request, animation included.
-	managerLimit = 2 * time.Second
+	managerLimit = 3 * time.Second
 	// focusPatience is how long a raised window may go without the focus before it is given
 	// it directly. Some take it themselves when told to, and some, like xeyes, never ask.
 	focusPatience = 150 * time.Millisecond

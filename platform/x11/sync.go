@@ -71,6 +71,10 @@ func frozen(w platform.Window, err error) error {
 
 // awaitRead returns once w's application has handled every event so far, or has gone.
 func (d *Display) awaitRead(ctx context.Context, w platform.Window) error {
+	return d.awaitReadWithin(ctx, w, readLimit)
+}
+
+func (d *Display) awaitReadWithin(ctx context.Context, w platform.Window, limit time.Duration) error {
 	if w.ID == platform.WholeScreen {
 		s, err := d.readScene()
 		if err != nil {
@@ -84,9 +88,9 @@ func (d *Display) awaitRead(ctx context.Context, w platform.Window) error {
 	}
 	// A toolkit may answer a ping while earlier events wait in its own queue; by the second
 	// answer it has been round its loop.
-	err := d.ping(ctx, w, readLimit)
+	err := d.ping(ctx, w, limit)
 	if err == nil {
-		err = d.ping(ctx, w, readLimit)
+		err = d.ping(ctx, w, limit)
 	}
 	switch err = d.explain(err); {
 	case errors.Is(err, platform.ErrGone):
@@ -96,13 +100,13 @@ func (d *Display) awaitRead(ctx context.Context, w platform.Window) error {
 	case w.PID == 0:
 		return d.pause(ctx, blindWait)
 	}
-	return d.awaitSleep(ctx, w)
+	return d.awaitSleep(ctx, w, limit)
 }
 
 // awaitSleep is the proof for an application that answers no pings, such as xterm. A process
 // that stays asleep while the server answers us has no events left, and no reply to wait for.
-func (d *Display) awaitSleep(ctx context.Context, w platform.Window) error {
-	return frozen(w, d.until(ctx, readLimit, func() (bool, error) {
+func (d *Display) awaitSleep(ctx context.Context, w platform.Window, limit time.Duration) error {
+	return frozen(w, d.until(ctx, limit, func() (bool, error) {
 		// The server writes to its clients in turn, so the second answer comes after all that it had for w.
 		twice := func() error { return cmp.Or(d.roundTrip(), d.roundTrip()) }
 		if err := twice(); err != nil {

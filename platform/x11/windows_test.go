@@ -90,13 +90,13 @@ func TestPopupsTooltipsAndDialogs(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, testdesk.Options{})
 	r.coloured(t, "lime", image.Rect(20, 40, 700, 600))
-	app, w := r.coloured(t, "red", image.Rect(200, 200, 400, 400))
+	app, _ := r.coloured(t, "red", image.Rect(200, 200, 400, 400))
 	const bare = "proc bare {w type place} {toplevel $w -bg blue; wm overrideredirect $w 1; wm attributes $w -type $type; wm geometry $w $place}; "
 	app.eval(t, bare+"bare .menu popup_menu 100x80+150+350; bare .tip tooltip 50x20+300+250")
 	r.startTk(t, bare+"wm withdraw .; bare .alone normal 90x90+800+100")
 
 	alone := r.await(t, "the ownerless pop-up", func(w platform.Window) bool { return w.Kind == platform.PopupWindow })
-	w = r.await(t, "the menu", func(w platform.Window) bool { return len(w.Popups) > 0 })
+	w := r.await(t, "the menu", func(w platform.Window) bool { return len(w.Popups) > 0 })
 	menu := image.Rect(-50, 150, 50, 230)
 	if len(r.windows(t)) != 3 || w.Title != "red" || len(w.Popups) != 1 || w.Popups[0].Bounds != menu || alone.Bounds != image.Rect(800, 100, 890, 190) {
 		t.Fatalf("the windows are %+v", r.windows(t))
