@@ -189,7 +189,9 @@ func (r *run) chooseToAct(ctx context.Context, target Target) (w platform.Window
 	case target.Window != "":
 		w, err = r.choose(ctx, target.Window)
 	case r.hasActive:
-		w, err = r.byID(ctx, r.active)
+		if w, err = r.byID(ctx, r.active); refusal.Is(err, refusal.NotFound) && r.strokes == 0 {
+			err = r.errCurrentClosed(err)
+		}
 	default:
 		err = errNoSnapshot()
 	}
@@ -210,6 +212,16 @@ func (r *run) chooseToAct(ctx context.Context, target Target) (w platform.Window
 	}
 	r.vouched[w.ID] = true
 	return w, nil
+}
+
+// errCurrentClosed hands over to the window in front, when the current one closed between calls.
+func (r *run) errCurrentClosed(closed error) error {
+	next, ok := r.front()
+	if !ok {
+		return closed
+	}
+	r.activate(next.ID)
+	return refusal.New(refusal.SnapshotExpired, "the current window has closed, so nothing was sent. Now in front is %s; if the action fits there, call again", windowLine(next))
 }
 
 func (r *run) errExpired() error {

@@ -75,6 +75,7 @@ func (r *run) press(ctx context.Context, s *scene, k keystroke) (int, error) {
 	return times, r.perform(ctx, s, stroke{
 		action: safety.Action{Verb: safety.Key, Chord: k.chord.String(), Controls: controls, Unverified: k.how.background && !f.known},
 		how:    k.how, leadsUp: k.leadsUp, opensWindow: activates && promisesDialog(activated.Name), lit: s.litBy(),
+		submits: k.chord.Key == platform.KeyEnter,
 		send: func(ctx context.Context, h hands) error {
 			for range times {
 				if err := h.input.Press(ctx, s.window, k.chord); err != nil {
@@ -92,6 +93,9 @@ const validationLimit = 700 * time.Millisecond
 
 // awaitDefault holds an Enter back while the button that it would press is still disabled.
 func (r *run) awaitDefault(ctx context.Context, s *scene, chord platform.Chord) (_ *scene, err error) {
+	if chord.Key == platform.KeyEnter && !s.hasTree && s.window.Kind == platform.DialogWindow && r.strokes > 0 {
+		return s, sleep(ctx, validationLimit/2) // there is nothing to watch
+	}
 	notYet := func(e platform.Element) bool { return e.State.Has(platform.Default) && e.State.Has(platform.Disabled) }
 	deadline := time.Now().Add(validationLimit)
 	for err == nil && chord.Key == platform.KeyEnter && slices.ContainsFunc(s.Elements, notYet) && time.Now().Before(deadline) {

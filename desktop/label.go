@@ -104,8 +104,7 @@ func (r *run) candidates(ctx context.Context, s *scene, label string) []platform
 }
 
 func (r *run) pick(s *scene, label string, candidates []platform.Element, prefer func(platform.Element) bool) (platform.Element, error) {
-	candidates = narrow(candidates, s.inPopup, prefer, isOperable,
-		func(e platform.Element) bool { return e.Name == label })
+	candidates = narrow(candidates, s.inPopup, prefer, isOperable, func(e platform.Element) bool { return e.Name == label })
 	// A row and its cell, or a link and its image, are one thing: take the inner.
 	candidates = narrow(candidates, func(outer platform.Element) bool {
 		return !slices.ContainsFunc(candidates, func(e platform.Element) bool { return e.Ref != outer.Ref && s.within(e, outer.Ref) })

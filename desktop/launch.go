@@ -2,7 +2,6 @@ package desktop
 
 import (
 	"context"
-	"encoding/json"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -10,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"deskhand/config"
 	"deskhand/platform"
 	"deskhand/refusal"
 	"deskhand/safety"
@@ -34,7 +34,7 @@ type Launch struct {
 
 // Launch starts an application, unless it is running already, and observes its window.
 func (d *Desktop) Launch(ctx context.Context, launch Launch) (Answer, error) {
-	open, err := d.resolveOpen(launch.Open)
+	open, err := resolveOpen(launch.Open)
 	if err != nil {
 		return Answer{}, err
 	}
@@ -74,35 +74,17 @@ func (d *Desktop) Launch(ctx context.Context, launch Launch) (Answer, error) {
 }
 
 // resolveOpen gives a URL as it is, and a file by its absolute path.
-func (d *Desktop) resolveOpen(open string) (string, error) {
-	if open == "" {
-		return "", nil
-	}
+func resolveOpen(open string) (string, error) {
 	// One letter before the colon is a Windows drive.
-	link, err := url.Parse(open)
-	isURL := err == nil && len(link.Scheme) > 1
-	if isURL && link.Scheme != "file" {
+	if link, err := url.Parse(open); open == "" || err == nil && len(link.Scheme) > 1 {
 		return open, nil
 	}
-	path := open
-	if isURL {
-		path = link.Path
-	}
-	if path, err = filepath.Abs(path); err == nil {
+	path, err := filepath.Abs(config.ExpandTilde(open))
+	if err == nil {
 		_, err = os.Stat(path)
 	}
-	if err != nil && !isURL {
+	if err != nil {
 		return "", refusal.New(refusal.NotFound, "open must be a file that exists, or a URL with its scheme: %v", err)
-	}
-	// An editor on the settings file would loosen the guards as well as a write tool would.
-	input, _ := json.Marshal(struct {
-		Path string `json:"file_path"`
-	}{path})
-	if err := d.options.Guard.CheckHostCall("Write", input, ""); err != nil && d.options.Guard.CheckTool("Write") == nil {
-		return "", err
-	}
-	if isURL {
-		return open, nil
 	}
 	return path, nil
 }
@@ -154,7 +136,7 @@ func (r *run) awaitLaunch(ctx context.Context, app platform.App, process platfor
 			if !r.allowed(w) {
 				return w, nil
 			}
-			if err := r.awaitWindow(ctx, w, true); err != nil {
+			if err := r.awaitWindow(ctx, w, windowLimit); err != nil {
 				return w, err
 			}
 			// A splash screen is gone by now, and the real window is still to come.

@@ -24,7 +24,7 @@ var (
 
 func (s *scene) worthListing(e platform.Element) bool {
 	switch {
-	case isFurniture(e):
+	case isFurniture(e), e.Role == platform.Cell && e.Name+e.Value == "" && !e.State.Has(platform.Editable|platform.Checked|platform.Clickable):
 		return false
 	case isControl(e) || isPane(e):
 		return true
@@ -69,7 +69,19 @@ func (s *scene) readingOrder() []platform.Element {
 		}
 	}
 	visit("", false)
-	return listed
+	return withoutEchoes(listed)
+}
+
+// withoutEchoes drops a caption that only repeats the name of the control next to it.
+func withoutEchoes(listed []platform.Element) []platform.Element {
+	var kept []platform.Element
+	for i, e := range listed {
+		named := func(other platform.Element) bool { return isControl(other) && other.Name == e.Name }
+		if e.Role != platform.Label || !slices.ContainsFunc(listed[max(i-1, 0):min(i+2, len(listed))], named) {
+			kept = append(kept, e)
+		}
+	}
+	return kept
 }
 
 const (
@@ -96,8 +108,10 @@ func sortByRows(elements []platform.Element) {
 // eight hundred, which would crowd out everything else.
 const maxBlankCells = 60
 
+func isSheetCell(e platform.Element) bool { return e.Role == platform.Cell && isAddress(e.Name) }
+
 func isBlankCell(e platform.Element) bool {
-	return e.Role == platform.Cell && e.Value == "" && !e.State.Has(platform.Selected|platform.Focused) && isAddress(e.Name)
+	return isSheetCell(e) && e.Value == "" && !e.State.Has(platform.Selected|platform.Focused)
 }
 
 // isAddress reports whether a name is a cell's address, such as "AB12".

@@ -42,6 +42,9 @@ func (m Menu) do(ctx context.Context, r *run) (string, error) {
 		first, rest = Target{Element: m.Element}, m.Path
 	}
 	sp, err := r.locate(ctx, first, approach{}, hasRole(platform.Menu, platform.Combobox))
+	if err == nil && sp.hasTree {
+		sp, err = r.captioned(ctx, sp, approach{}, hasRole(platform.Combobox))
+	}
 	if err != nil {
 		return "", err
 	}

@@ -77,23 +77,20 @@ func (s Scroll) do(ctx context.Context, r *run) (string, error) {
 // mainPane gives a point that scrolls what a person would mean: an open menu, else the
 // largest pane, and not on a control whose value the wheel would change.
 func (s *scene) mainPane() image.Point {
-	area := s.window.Content()
-	panes := filter(s.Elements, func(e platform.Element) bool { return isPane(e) || e.State.Has(platform.Multiline) })
 	if len(s.window.Popups) > 0 {
 		return centre(s.window.Popups[0].Bounds)
 	}
-	if len(panes) > 0 {
-		area = slices.MaxFunc(panes, func(a, b platform.Element) int {
-			return a.Bounds.Dx()*a.Bounds.Dy() - b.Bounds.Dx()*b.Bounds.Dy()
-		}).Bounds
+	pane := s.window.Content()
+	if panes := filter(s.Elements, func(e platform.Element) bool { return isPane(e) || e.State.Has(platform.Multiline) }); len(panes) > 0 {
+		pane = slices.MaxFunc(panes, func(a, b platform.Element) int { return area(a.Bounds) - area(b.Bounds) }).Bounds
 	}
 	dials := filter(s.Elements, hasRole(platform.Slider, platform.Spinner, platform.Combobox))
-	for p := centre(area); p.X > area.Min.X; p.X -= pointSize {
+	for p := centre(pane); p.X > pane.Min.X; p.X -= pointSize {
 		if !slices.ContainsFunc(dials, func(e platform.Element) bool { return p.In(e.Bounds) }) {
 			return p
 		}
 	}
-	return centre(area)
+	return centre(pane)
 }
 
 // Drag presses at one target and releases at another.

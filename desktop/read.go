@@ -53,12 +53,24 @@ func (t *turn) fullText(ctx context.Context, w platform.Window, e *platform.Elem
 			s = t.withOCR(ctx, s)
 			return joinRows(s.listed), " (read by OCR: only what is on screen)", s.noOCR
 		}
+		if pane, ok := s.mainContent(); ok {
+			ref, source = pane.Ref, ", "+t.mention(s, pane)
+		}
 	}
 	text, err = t.system.Tree.Text(ctx, w, ref, limit)
 	if utf8.RuneCountInString(text) >= maxRead {
-		source = fmt.Sprintf(" (cut at %d characters)", maxRead)
+		source += fmt.Sprintf(" (cut at %d characters)", maxRead)
 	}
 	return text, source, err
+}
+
+// mainContent gives the document, editor or table that fills most of a window: what a
+// person means by its text, rather than the captions of its toolbars.
+func (s *scene) mainContent() (platform.Element, bool) {
+	return first(s.Elements, func(e platform.Element) bool {
+		content := hasRole(platform.Document, platform.Terminal, platform.Table)(e) || e.State.Has(platform.Multiline)
+		return content && s.dialogs() == 0 && 2*area(e.Bounds) > area(s.window.Content())
+	})
 }
 
 // joinRows lays pieces of text out as lines.

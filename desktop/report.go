@@ -9,8 +9,9 @@ import (
 	"deskhand/platform"
 )
 
-// maxGoneListed is how many vanished elements get a line each; past it their numbers are enough.
-const maxGoneListed = 6
+// maxSpelledOut is how many elements that went, or were switched on or off, get a line each.
+// Past it their numbers are enough.
+const maxSpelledOut = 6
 
 // report says what changed in the windows that a run touched, and renews their snapshots.
 func (r *run) report(ctx context.Context) (Answer, error) {
@@ -157,7 +158,8 @@ func compare(before, after []platform.Element) change {
 // that has anything to say is named first.
 func (t *turn) diff(p *page, before, after *scene, among, current bool) {
 	c := compare(before.listed, after.listed)
-	c.appeared, _ = thinBlankCells(c.appeared)
+	blank := filter(c.appeared, isBlankCell)
+	c.appeared = slices.DeleteFunc(c.appeared, isBlankCell)
 	reframed := before.header() != after.header() || before.space != after.space || before.window.State != after.window.State
 	differs := len(c.appeared)+len(c.altered)+len(c.gone) > 0
 	switch {
@@ -174,12 +176,37 @@ func (t *turn) diff(p *page, before, after *scene, among, current bool) {
 	if after.window.State == platform.Minimized {
 		return
 	}
-	t.list(p, after, "~ ", c.altered...)
+	t.listAltered(p, before, after, c.altered)
 	t.list(p, after, "+ ", c.appeared...)
+	if len(blank) > 0 {
+		p.add("(empty cells from %s to %s came into view; an address works as a label)", blank[0].Name, blank[len(blank)-1].Name)
+	}
 	t.listGone(p, after.window.ID, c.gone)
 	if c.moved > 0 {
 		p.add("(%s moved; the numbers still hold)", count(c.moved, "element"))
 	}
+}
+
+// listAltered sums up a toolbar that was switched on or off as a whole, as it is under a dialog.
+func (t *turn) listAltered(p *page, before, after *scene, altered []platform.Element) {
+	for _, state := range []flag{{true, "disabled"}, {false, "enabled"}} {
+		var numbers []int
+		rest := filter(altered, func(e platform.Element) bool {
+			was, _ := before.element(e.Ref)
+			was.State ^= platform.Disabled
+			number, known := t.numbers.of(after.window.ID, e.Ref)
+			switched := known && alike(was, e) && e.State.Has(platform.Disabled) == state.set
+			if switched {
+				numbers = append(numbers, number)
+			}
+			return !switched
+		})
+		if len(numbers) > maxSpelledOut {
+			altered = rest
+			p.add("~ %s are now %s", ranges(numbers), state.word)
+		}
+	}
+	t.list(p, after, "~ ", altered...)
 }
 
 func (t *turn) listGone(p *page, window platform.WindowID, gone []platform.Element) {
@@ -191,7 +218,7 @@ func (t *turn) listGone(p *page, window platform.WindowID, gone []platform.Eleme
 			lines = append(lines, fmt.Sprintf("- [%d] %s", number, title(e.Role, e.Name)))
 		}
 	}
-	if len(lines) > maxGoneListed {
+	if len(lines) > maxSpelledOut {
 		lines = []string{fmt.Sprintf("- %s (%d elements)", ranges(numbers), len(numbers))}
 	}
 	for _, line := range lines {

@@ -34,6 +34,8 @@ type stroke struct {
 	proven bool
 	// opensWindow: a window is likely to follow, as after "Save As…".
 	opensWindow bool
+	// submits: it ends with Enter.
+	submits bool
 	// lit are the controls that change colour merely by being pointed at or left.
 	lit []image.Rectangle
 }

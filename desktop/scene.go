@@ -191,4 +191,12 @@ func (s *scene) focus() platform.Ref {
 	return found[len(found)-1].Ref
 }
 
+// showsPage reports whether a document has anything in it. Between two web pages none has.
+func (s *scene) showsPage() bool {
+	return slices.ContainsFunc(s.Elements, func(e platform.Element) bool {
+		i, ok := s.index[e.Parent]
+		return ok && s.Elements[i].Role == platform.Document
+	})
+}
+
 func (s *scene) dialogs() int { return len(filter(s.Elements, hasRole(platform.Dialog))) }

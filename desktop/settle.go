@@ -22,7 +22,7 @@ const (
 	// commandLimit is the same for a button or menu item, which is expected to do something.
 	// GTK shows a key press on a button for 250 ms before it even starts.
 	commandLimit = 900 * time.Millisecond
-	// windowLimit is how long a promised dialog may take to appear, or a new one to fill.
+	// windowLimit is how long a promised dialog may take to appear, or a page or a new application to fill.
 	windowLimit = 2500 * time.Millisecond
 	// settleLimit is when to report a window that never stops changing, such as a running log.
 	settleLimit = 1500 * time.Millisecond
@@ -62,7 +62,7 @@ func (w *watcher) isNews(c platform.Change) bool {
 		w.places = append(w.places, c.Area.Inset(-animationSlack))
 		return true
 	}
-	w.sweeping = w.sweeping || 8*c.Area.Dx()*c.Area.Dy() > w.view.Dx()*w.view.Dy()
+	w.sweeping = w.sweeping || 8*area(c.Area) > area(w.view)
 	return false
 }
 
@@ -116,8 +116,10 @@ func (r *run) settle(ctx context.Context, w *watcher, before *scene, st stroke) 
 		var patience time.Duration
 		switch {
 		case rearranged:
-		case st.opensWindow && now.dialogs() <= before.dialogs():
+		case st.opensWindow && now.dialogs() <= before.dialogs(), before.showsPage() && !now.showsPage():
 			patience = windowLimit
+		case !before.hasTree && before.window.Kind == platform.DialogWindow && (pressed || st.submits):
+			patience = commandLimit // the repaint so far may be only the button going down
 		case changed || !before.hasTree && len(w.places) > 0:
 		case pressed:
 			patience = commandLimit
@@ -140,13 +142,17 @@ func (r *run) settle(ctx context.Context, w *watcher, before *scene, st stroke) 
 	// The window that takes over is still drawing, or still busy with the dialog's answer.
 	windowsBefore = r.windows
 	next, _ := r.window(r.active)
-	err = r.awaitWindow(ctx, next, opened && before.hasTree)
+	var patience time.Duration
+	if opened && before.hasTree {
+		patience = commandLimit
+	}
+	err = r.awaitWindow(ctx, next, patience)
 	r.follow(windowsBefore, next)
 	return true, err
 }
 
-// awaitWindow waits until a window has stopped changing, and has elements if they are expected.
-func (r *run) awaitWindow(ctx context.Context, w platform.Window, expectTree bool) error {
+// awaitWindow waits until a window has stopped changing, and up to patience for it to have content.
+func (r *run) awaitWindow(ctx context.Context, w platform.Window, patience time.Duration) error {
 	ctx, stopWatching := context.WithCancel(ctx)
 	defer stopWatching()
 	blank := newScene(w, space{}, platform.Reading{})
@@ -159,7 +165,8 @@ func (r *run) awaitWindow(ctx context.Context, w platform.Window, expectTree boo
 	}
 	begun := time.Now()
 	return r.untilStill(ctx, watch, blank, func(now *scene) time.Duration {
-		if now.hasTree || !expectTree || time.Since(begun) > windowLimit {
+		loading := slices.ContainsFunc(now.Elements, hasRole(platform.Document)) && !now.showsPage()
+		if now.hasTree && !loading || time.Since(begun) > patience {
 			return 0
 		}
 		return pollInterval

@@ -58,6 +58,8 @@ func (s space) boxToWindow(from, to Point) image.Rectangle {
 
 func (s space) String() string { return fmt.Sprintf("%dx%d", s.size.X, s.size.Y) }
 
+func area(r image.Rectangle) int { return r.Dx() * r.Dy() }
+
 func centre(r image.Rectangle) image.Point {
 	return r.Min.Add(r.Size().Div(2))
 }

@@ -2,9 +2,9 @@ package desktop
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"runtime"
 	"slices"
 	"strings"
@@ -19,6 +19,9 @@ import (
 // maxKeyed is the longest text, in characters, that a field gets as keys. Up to here it may
 // be a search or a name, which applications complete key by key; past it, speed matters more.
 const maxKeyed = 80
+
+// textSeed dies with the process, so what is stored of a hash says nothing about the text.
+var textSeed = maphash.MakeSeed()
 
 // Type enters text at a target, or at the focus.
 type Type struct {
@@ -58,7 +61,10 @@ func (t Type) do(ctx context.Context, r *run) (string, error) {
 		t.Element, t.Label, t.Point, t.Replace = 0, "", nil, false
 	}
 	ty := &typing{run: r, how: approach{background: t.Background}, replace: t.Replace}
-	sp, err := r.locate(ctx, t.Target, ty.how, isField)
+	sp, err := r.locate(ctx, t.Target, ty.how, takesText)
+	if err == nil {
+		sp, err = r.captioned(ctx, sp, ty.how, isField)
+	}
 	if err != nil {
 		return "", err
 	}
@@ -87,6 +93,9 @@ func (t Type) do(ctx context.Context, r *run) (string, error) {
 	}
 	return strings.Join(append([]string{note}, slices.Compact(ty.remarks)...), "; "), nil
 }
+
+// takesText picks a field, or failing that its caption, over a button with the same name.
+func takesText(e platform.Element) bool { return isField(e) || e.Role == platform.Label }
 
 // here gives the window that keys go to now: an Enter may have opened or closed a dialog.
 func (ty *typing) here(ctx context.Context) (*scene, error) {
@@ -202,10 +211,17 @@ func (ty *typing) next(ctx context.Context, text string) (int, error) {
 	} else if f, err = ty.focusOr(ctx, s, nil); err != nil {
 		return 0, err
 	}
+	if isSheetCell(f.Element) {
+		// Tab and Enter only move on to another cell, so a row goes at once. Enter can bring
+		// up a dialog about a formula, so the next row looks again.
+		row, _, _ := strings.Cut(text, "\n")
+		text = text[:min(len(row)+1, len(text))]
+		return len(text), ty.enterText(ctx, s, f, text, []safety.Control{s.control(f.Element, false)})
+	}
 	// In an editor they are text; in a terminal or with no tree there is nothing to judge.
 	whole := !s.hasTree || f.Role == platform.Terminal || isField(f.Element) && f.State.Has(platform.Multiline) && len(s.window.Popups) == 0
 	if i := strings.IndexAny(text, "\n\t"); !whole && i == 0 && !ty.replace {
-		err := ty.key(ctx, platform.Chord{Key: keyFor(rune(text[0]))}, false)
+		err := ty.key(ctx, chordFor(rune(text[0])), false)
 		ty.field = nil
 		return 1, err
 	} else if !whole && i >= 0 {
@@ -226,7 +242,7 @@ func (ty *typing) untilActivation(ctx context.Context, s *scene, f focus, text s
 		return text, controls, err
 	}
 	for i, r := range text {
-		hits, err := ty.keyHits(ctx, s, f, platform.Chord{Key: keyFor(r)})
+		hits, err := ty.keyHits(ctx, s, f, chordFor(r))
 		if err != nil || slices.ContainsFunc(hits, func(c safety.Control) bool { return c.Acts }) {
 			return text[:i+utf8.RuneLen(r)], hits, err
 		}
@@ -247,12 +263,12 @@ func (ty *typing) enterText(ctx context.Context, s *scene, f focus, text string,
 	}
 	if !s.hasTree {
 		// An approval of unverified typing must not cover other text of the same length.
-		controls = append(controls, safety.Control{ID: fmt.Sprintf("%x", sha256.Sum256([]byte(text)))})
+		controls = append(controls, safety.Control{ID: fmt.Sprint(maphash.String(textSeed, text))})
 	}
 	err = ty.perform(ctx, s, stroke{
 		action: safety.Action{Verb: safety.Type, Controls: controls, TextLength: utf8.RuneCountInString(text), Unverified: ty.how.background && !f.known},
 		// A field that is read back needs no other proof of the effect.
-		how: ty.how, proven: check != nil,
+		how: ty.how, proven: check != nil, submits: strings.HasSuffix(text, "\n"),
 		send: func(ctx context.Context, h hands) error { return ty.send(ctx, h, s, f, text, replace) },
 	})
 	if err != nil || check == nil {

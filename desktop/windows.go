@@ -27,6 +27,12 @@ func (t *turn) listWindows(ctx context.Context) error {
 		return fmt.Errorf("the display: %w", err)
 	}
 	t.windows = windows
+	for i, w := range windows {
+		// A dialog often has a class of its own, but is the same application to the owner.
+		if owner, ok := t.window(w.Owner); ok && w.PID != 0 && owner.PID == w.PID && owner.App != w.App {
+			windows[i].App, windows[i].Aliases = owner.App, slices.Concat(owner.Aliases, w.Aliases, []string{w.App})
+		}
+	}
 	maps.DeleteFunc(t.snapshots, func(id platform.WindowID, _ *snapshot) bool {
 		_, open := t.window(id)
 		return !open && id != platform.WholeScreen

@@ -262,6 +262,6 @@ func TestAnEditorIsNotOpenedOnTheSettings(t *testing.T) {
 	t.Parallel()
 	a := start(t, options{})
 	settings := filepath.Join(a.home, "config.yaml")
-	a.refused("tool_denied", "app_launch", `{"name":"mousepad","open":%s}`, js(settings))
-	a.refused("tool_denied", "app_launch", `{"name":"mousepad","open":%s}`, js("file://"+settings))
+	a.refused("app_not_allowed", "app_launch", `{"name":"mousepad","open":%s}`, js(settings))
+	a.refused("app_not_allowed", "app_launch", `{"name":"mousepad","open":%s}`, js("file://"+settings))
 }

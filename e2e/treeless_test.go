@@ -27,6 +27,8 @@ func TestTkAppByItsTextAlone(t *testing.T) {
 		t.Error("a text-only model was sent an image")
 	}
 	a.do("computer_type", `{"label":"your name here","text":"Grace Hopper","replace":true}`).has("unverified", "Grace Hopper")
+	a.do("computer_type", `{"label":"Town","text":"Oslo"}`)
+	p.said("town Oslo", 1)
 	a.do("computer_click", `{"element":%d}`, seen.element(`label "Send order"`))
 	a.do("computer_wait", `{"text":"Thank you","ms":30000}`)
 	p.said("sent Grace Hopper", 1)

@@ -1,4 +1,5 @@
-// Package spelling suggests what a mistyped name was meant to be.
+// Package spelling reads names as people write them: keys in their many forms, and what a
+// mistyped name was meant to be.
 package spelling
 
 import (

@@ -7,7 +7,7 @@ import (
 )
 
 type readArgs struct {
-	Element int `json:"element" min:"1" help:"Default: the whole window"`
+	Element int `json:"element" min:"1" help:"Default: the window's main content"`
 	pageArg
 	inWindow
 }

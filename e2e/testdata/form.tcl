@@ -8,4 +8,9 @@ label .status -textvariable status -width 32
 entry .name -textvariable name
 button .send -text "Send order" -command {puts "sent $name"; after 700 {set status "Thank you"}}
 button .delete -text "Delete account" -width 20 -command {puts deleted}
-pack .status .name .send .delete -padx 20 -pady 12
+frame .row
+label .row.caption -text "Town:" -width 12 -anchor w
+entry .row.town -textvariable town
+pack .row.caption .row.town -side left
+trace add variable town write {apply {args {puts "town $::town"}}}
+pack .status .name .row .send .delete -padx 20 -pady 12

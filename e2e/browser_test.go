@@ -1,0 +1,124 @@
+//go:build linux && (full || tasks)
+
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"deskhand/testdesk"
+)
+
+// site serves testdata on loopback, and keeps what the browser really posts.
+type site struct {
+	url   string
+	mu    sync.Mutex
+	posts []string
+}
+
+func newSite(t *testing.T) *site {
+	s := &site{}
+	routes := http.NewServeMux()
+	routes.Handle("GET /", http.FileServer(http.Dir("testdata")))
+	routes.HandleFunc("GET /long", func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, "<!doctype html><title>Long page</title>")
+		for i := range 1000 {
+			fmt.Fprintf(w, `<p><a href="#" onclick="fetch('/link/%d', {method: 'POST'}); return false">Link %[1]d</a> <input aria-label="Field %[1]d">`, i)
+		}
+	})
+	routes.HandleFunc("POST /", func(w http.ResponseWriter, r *http.Request) {
+		_ = r.ParseMultipartForm(1 << 20) // other encodings fill PostForm all the same
+		post := r.URL.Path + " " + string(must(json.Marshal(r.PostForm)))
+		if file, _, err := r.FormFile("attachment"); err == nil {
+			post += " " + string(must(io.ReadAll(file)))
+		}
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.posts = append(s.posts, post)
+		fmt.Fprint(w, "<!doctype html><title>Received</title><h1>Thank you</h1>")
+	})
+	server := httptest.NewServer(routes)
+	t.Cleanup(server.Close)
+	s.url = server.URL
+	return s
+}
+
+func (s *site) received() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return strings.Join(s.posts, "\n")
+}
+
+// gets waits for the site's first posts, and wants exactly these.
+func (s *site) gets(t *testing.T, want string) {
+	t.Helper()
+	testdesk.Eventually(t, "a post", func() bool { return s.received() != "" })
+	if got := s.received(); got != want {
+		t.Errorf("the site received:\n%s\nwant:\n%s", got, want)
+	}
+}
+
+// withBrowser starts a server that can launch Chromium as "browser".
+func withBrowser(t *testing.T) *agent {
+	command := must(json.Marshal(append([]string{"chromium"}, testdesk.ChromiumArgs(t)...)))
+	return start(t, options{Settings: instant + "  apps:\n    browser: " + string(command) + "\n"})
+}
+
+// browse opens a page in the browser and waits for some of its text.
+func (a *agent) browse(url, text string) {
+	a.t.Helper()
+	if opened := a.do("app_launch", `{"name":"browser","open":%s}`, js(url)); !strings.Contains(opened.Text, text) {
+		a.do("computer_wait", `{"text":%s,"ms":45000}`, js(text))
+	}
+}
+
+func TestTaskChromiumForm(t *testing.T) {
+	t.Parallel()
+	s, a := newSite(t), withBrowser(t)
+	attachment := filepath.Join(t.TempDir(), "cv.txt")
+	check(t, os.WriteFile(attachment, []byte("my career"), 0o600))
+	const name = "你好世界 こんにちは 한국어 é😀🎉 ok"
+	motivation := "First line\n\t" + strings.Repeat("длинный текст ", 80) + "end"
+
+	a.browse(s.url+"/form.html", "Full name")
+	a.do("computer_batch", `{"steps":[{"action":"type","label":"Full name","text":%s},{"action":"menu","path":["Country","Japan"]},
+		{"action":"click","label":"Send me news"},{"action":"type","label":"Motivation","text":%s}]}`, js(name), js(motivation)).has(`value="Japan"`, "checked")
+	a.do("computer_batch", `{"steps":[{"action":"click","label":"Attachment"},{"action":"wait","window":"Open File","text":"Open File"},
+		{"action":"type","text":%s},{"action":"click","label":"Open"},{"action":"wait","window":"Open File","gone":"Open File"},
+		{"action":"click","window":"Application form","label":"Submit"},{"action":"wait","text":"Thank you"}]}`, js(attachment))
+	s.gets(t, fmt.Sprintf(`/submit {"country":["Japan"],"motivation":[%s],"name":[%s],"news":["on"]} my career`,
+		js(strings.ReplaceAll(motivation, "\n", "\r\n")), js(name)))
+}
+
+func TestTaskChromiumLongPage(t *testing.T) {
+	t.Parallel()
+	s, a := newSite(t), withBrowser(t)
+	a.browse(s.url+"/long", "Link 3")
+	found := a.do("screen_observe", `{"query":"Link 999"}`).has(`link "Link 999" offscreen`)
+	a.do("computer_click", `{"element":%d}`, found.element(`link "Link 999"`)).has(`"Link 995"`)
+	s.gets(t, "/link/999 {}")
+	a.do("screen_observe", `{}`).has(`"Link 995"`).lacks(`"Link 3"`)
+}
+
+func TestGuardsInAWebPage(t *testing.T) {
+	t.Parallel()
+	s, a := newSite(t), withBrowser(t)
+	a.browse(s.url+"/form.html", "Full name")
+	// The form's button is far below the fold.
+	a.refused("approval_required", "computer_type", `{"label":"Reason","text":"bye\n"}`).has("Delete account")
+	a.refused("password_field", "computer_type", `{"text":"\tx"}`)
+	a.refused("approval_required", "computer_key", `{"key":"enter"}`)
+	a.do("screen_read", `{}`).has("Passphrase").lacks("hunter2")
+	held := a.refused("approval_required", "computer_click", `{"label":"Pay now"}`)
+	a.approve(held.approval())
+	a.do("computer_click", `{"label":"Pay now"}`)
+	s.gets(t, "/paid {}")
+}
