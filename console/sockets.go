@@ -32,7 +32,7 @@ func (c *Console) updates(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		return // Accept has answered.
 	}
-	defer socket.CloseNow()
+	defer func() { _ = socket.CloseNow() }()
 	ctx, changed := readSignals(r.Context(), socket)
 
 	var followed sync.Map
@@ -79,7 +79,7 @@ func (c *Console) screen(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		return // Accept has answered.
 	}
-	defer socket.CloseNow()
+	defer func() { _ = socket.CloseNow() }()
 	ctx, ready := readSignals(r.Context(), socket)
 	signal(ready)
 

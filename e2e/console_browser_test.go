@@ -3,15 +3,11 @@
 package e2e
 
 import (
-	"bufio"
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/chromedp/cdproto/browser"
@@ -20,40 +16,6 @@ import (
 
 	"deskhand/testdesk"
 )
-
-// runningConsole is a `deskhand console`.
-type runningConsole struct {
-	link, origin, token string
-	// end stops it, and waits.
-	end func()
-}
-
-func startConsole(t testing.TB, env []string, args ...string) runningConsole {
-	t.Helper()
-	command := exec.Command(binary, append([]string{"console"}, args...)...)
-	var log syncBuffer
-	command.Env, command.Stderr = env, &log
-	stdout := must(command.StdoutPipe())
-	if err := command.Start(); err != nil {
-		t.Fatal(err)
-	}
-	end := func() {
-		_ = command.Process.Signal(syscall.SIGTERM)
-		_ = command.Wait()
-	}
-	t.Cleanup(end)
-	line, _ := bufio.NewReader(stdout).ReadString('\n')
-	link := regexp.MustCompile(`^(http://127\.0\.0\.1:\d+)/\?token=(\w+)`).FindStringSubmatch(line)
-	if link == nil {
-		t.Fatalf("the console's first line is %q\n%s", line, log.String())
-	}
-	t.Cleanup(func() {
-		if text := log.String(); strings.Contains(text, link[2]) || strings.Contains(text, "panic") || strings.Contains(text, "DATA RACE") {
-			t.Errorf("the console's log:\n%s", text)
-		}
-	})
-	return runningConsole{link: link[0], origin: link[1], token: link[2], end: end}
-}
 
 // browserTab is a tab in a headless Chromium. An exception in the page, or anything
 // that its content policy blocks, fails the test.

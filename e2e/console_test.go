@@ -313,7 +313,7 @@ func TestConsoleLinkInATerminalIsHiddenFromTheAgent(t *testing.T) {
 func TestConsoleInAnotherPagesFrame(t *testing.T) {
 	a := start(t, options{Bare: true, Settings: consoleSettings})
 	consoleFailureLoop(a, "s")
-	host := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	host := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = io.WriteString(w, `<!doctype html><body style="margin:0"><iframe width=380 height=600></iframe><script>
 			const heard = []
 			onmessage = (event) => heard.push(JSON.stringify(event.data))

@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"sync"
 	"sync/atomic"
 
 	"deskhand/control"
@@ -14,16 +15,24 @@ import (
 // register lets consoles watch this server, until the returned function is called. A server
 // that cannot be watched still serves: its guards and approvals do not pass this way.
 func (s *session) register() (unregister func()) {
-	folder, _ := os.Getwd()
-	server, err := control.Register(s.home, filepath.Base(folder), func(ctx context.Context, send func(control.View) error) error {
-		return s.live.Show(ctx, viewer(send))
+	// The registration is synced to disk, which the host's first request need not wait for.
+	var registering sync.WaitGroup
+	registering.Go(func() {
+		folder, _ := os.Getwd()
+		server, err := control.Register(s.home, filepath.Base(folder), func(ctx context.Context, send func(control.View) error) error {
+			return s.live.Show(ctx, viewer(send))
+		})
+		if err != nil {
+			slog.Warn("the console will not show this server's desktop", "error", err)
+		}
+		s.relay.server.Store(server)
 	})
-	if err != nil {
-		slog.Warn("the console will not show this server's desktop", "error", err)
-		return func() {}
+	return func() {
+		registering.Wait()
+		if server := s.relay.server.Load(); server != nil {
+			server.Close()
+		}
 	}
-	s.relay.server.Store(server)
-	return server.Close
 }
 
 // viewer sends the desktop down a control socket.
