@@ -35,6 +35,9 @@ func (d *Desktop) start(ctx context.Context, p program) error {
 		select {
 		case <-tick.C:
 		case err := <-died:
+			if p.part != XServer && !d.Alive() { // it only went down with the cause
+				return fmt.Errorf("the %s ended at once: %s", XServer, d.lastWords(XServer))
+			}
 			return fmt.Errorf("the %s ended at once (%w): %s", p.part, err, d.lastWords(p.part))
 		case <-ctx.Done():
 			return fmt.Errorf("the %s did not get ready: %w", p.part, ctx.Err())

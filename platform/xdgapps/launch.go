@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"deskhand/platform"
+	"deskhand/platform/virtual"
 )
 
 const (
@@ -96,12 +97,18 @@ func (a *apps) start(argv []string, dir string) (platform.Process, error) {
 	if path == "" {
 		return platform.Process{}, fmt.Errorf("%w: there is no program %q; install it, or mend its command under computerUse.apps", platform.ErrGone, argv[0])
 	}
-	output, err := outputFile()
+	env := a.env.accessible()
+	// On a virtual desktop, temporary files go with it. So does a process whose output is there.
+	folder := env.get(virtual.FolderVariable)
+	if folder != "" {
+		env = append(env, "TMPDIR="+folder)
+	}
+	output, err := outputFile(folder)
 	if err != nil {
 		return platform.Process{}, err
 	}
 	cmd := &exec.Cmd{
-		Path: path, Args: argv, Dir: dir, Env: a.env.accessible(), Stdout: output, Stderr: output,
+		Path: path, Args: argv, Dir: dir, Env: env, Stdout: output, Stderr: output,
 		SysProcAttr: &syscall.SysProcAttr{Setsid: true}, // away from the host's terminal and its signals
 	}
 	if err := cmd.Start(); err != nil {
@@ -117,8 +124,8 @@ func (a *apps) start(argv []string, dir string) (platform.Process, error) {
 
 // outputFile gives a nameless file. With a pipe, an application would die of its next
 // warning once we had gone.
-func outputFile() (*os.File, error) {
-	named, err := os.CreateTemp("", "deskhand-output-")
+func outputFile(dir string) (*os.File, error) {
+	named, err := os.CreateTemp(dir, "deskhand-output-")
 	if err != nil {
 		return nil, fmt.Errorf("no place for the application's output: %w", err)
 	}
