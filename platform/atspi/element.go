@@ -146,6 +146,10 @@ func (r *reader) worthListing(n, above *node) bool {
 	if kind == platform.Group && !n.web && slices.ContainsFunc(n.lineage(), func(a *node) bool { return a.role == roleFileChooser }) {
 		return false
 	}
+	// GTK 4 builds a drop-down from a button and a label.
+	if r.app.toolkit == gtk4 && above != nil && above.role == roleComboBox && (kind == platform.Button || kind == platform.Label) {
+		return n.popup != above.popup
+	}
 	switch kind {
 	case platform.Group, platform.Label, platform.Image:
 		if n.clickable || n.states.has(stateFocused) && n.states.has(stateFocusable) && n.parent != nil {
@@ -166,8 +170,8 @@ func (r *reader) worthListing(n, above *node) bool {
 			return false
 		}
 	case platform.Button:
-		// GTK 4 builds a menu button and a drop-down round a plain button.
-		if r.app.toolkit == gtk4 && above != nil && (above.role == rolePushButton || above.role == roleComboBox) {
+		// GTK 4 builds a menu button round a plain button.
+		if r.app.toolkit == gtk4 && above != nil && above.role == rolePushButton {
 			return n.popup != above.popup || !strings.Contains(above.name, n.name)
 		}
 	case platform.Menu:

@@ -11,7 +11,9 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
+	"time"
 
 	"deskhand/platform"
 	"deskhand/testdesk"
@@ -208,10 +210,28 @@ func BenchmarkElements(b *testing.B) {
 			r.shown(c.element)
 			w := r.window()
 			b.ReportAllocs()
+			ours, theirs := ownCPU(b), mainThreadCPU(b, w.PID)
 			for b.Loop() {
 				_, err := r.tree.Elements(b.Context(), w)
 				must(b, err)
 			}
+			b.ReportMetric((ownCPU(b)-ours).Seconds()*1000/float64(b.N), "own-cpu-ms/op")
+			b.ReportMetric((mainThreadCPU(b, w.PID)-theirs).Seconds()*1000/float64(b.N), "app-cpu-ms/op")
 		})
 	}
+}
+
+func ownCPU(t testing.TB) time.Duration {
+	var usage syscall.Rusage
+	must(t, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
+// mainThreadCPU is the time spent by the thread that answers our calls.
+func mainThreadCPU(t testing.TB, pid int) (spent time.Duration) {
+	line, err := os.ReadFile(fmt.Sprintf("/proc/%d/schedstat", pid))
+	must(t, err)
+	_, err = fmt.Sscan(string(line), &spent)
+	must(t, err)
+	return spent
 }
