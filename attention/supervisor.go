@@ -23,6 +23,8 @@ const (
 	fileName = "attention.db"
 	// queueLength is minutes of a busy agent's events. Past it, Post drops and counts.
 	queueLength = 1024
+	// batchLength keeps a backlog from holding the lock that hooks wait for.
+	batchLength = 32
 	// lockWait is how long a write waits for other processes when its context has no limit.
 	lockWait = 10 * time.Second
 	// closeWait is how long an exit may be held up by events and alerts still on their way.
@@ -132,11 +134,10 @@ func (s *Supervisor) Post(e Event) {
 		events := s.queue
 		s.queue = nil
 		s.queueMu.Unlock()
-		if len(events) == 0 {
-			return
-		}
-		if err := s.record(s.life, events); err != nil {
-			s.drop(len(events), err)
+		for batch := range slices.Chunk(events, batchLength) {
+			if err := s.record(s.life, batch); err != nil {
+				s.drop(len(batch), err)
+			}
 		}
 	})
 }

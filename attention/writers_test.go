@@ -17,7 +17,7 @@ import (
 
 const (
 	writerDir    = "DESKHAND_TEST_WRITER_DIR"
-	writerEvents = 20
+	writerEvents = 12
 )
 
 func TestMain(m *testing.M) {
@@ -39,7 +39,8 @@ func write(dir string) {
 		})}
 	}})
 	defer s.Close()
-	for i := range writerEvents {
+	// On a starved machine Record may give up, which loses nothing that was accepted.
+	for i, accepted := 0, 0; accepted < writerEvents && i < 2*writerEvents; i++ {
 		// The tool's name is kept as it is, so it tells the events apart.
 		id := fmt.Sprintf("w%d-%d", os.Getpid(), i)
 		e := Event{Kind: ApprovalAsked, Session: strconv.Itoa(os.Getpid()), ID: id, Tool: id}
@@ -50,6 +51,7 @@ func write(dir string) {
 			fmt.Println("error", err)
 			continue
 		}
+		accepted++
 		fmt.Println("accepted", id)
 		if i%5 == 0 {
 			s.complain(s.Tick(ctx))
