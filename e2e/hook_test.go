@@ -122,6 +122,10 @@ func BenchmarkHook(b *testing.B) {
 	u.configure("toolGuard: {denyTools: ['mcp__db__*', WebFetch]}")
 	var times []time.Duration
 	for b.Loop() {
+		// A model thinks between calls, which is when the last event gets recorded.
+		b.StopTimer()
+		time.Sleep(100 * time.Millisecond)
+		b.StartTimer()
 		hook := exec.Command(binary, "hook", "--home", u.home)
 		hook.Stdin = strings.NewReader(beforeBash)
 		began := time.Now()

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
-	"os/exec"
 	"os/signal"
 	"syscall"
 	"time"
@@ -20,10 +19,10 @@ import (
 )
 
 const (
-	// callBudget is what recording may add to a tool call, out of the 25 ms for the whole hook.
-	callBudget = 12 * time.Millisecond
-	// pauseBudget is for the other events, at which the agent pauses anyway. Codex allows some only 1 s.
+	// pauseBudget is for recording an event at which the agent pauses anyway. Codex allows some only 1 s.
 	pauseBudget = 500 * time.Millisecond
+	// catchUpBudget is as long as someone at a terminal should wait for a fresher list.
+	catchUpBudget = 3 * time.Second
 	// drainBudget outlasts any honest hold on a database.
 	drainBudget = 30 * time.Second
 	// blockStatus is the exit status that both hosts read as "block", with stderr as the reason.
@@ -38,7 +37,11 @@ func init() {
 		Short: "Answer one Claude Code or Codex hook event; the host runs it",
 		RunE: func(*cobra.Command, []string) error {
 			if drain {
-				return drainHookQueue()
+				queue, err := openHookQueue()
+				if err != nil {
+					return err
+				}
+				return drainAndClose(queue, drainBudget)
 			}
 			if term.IsTerminal(int(os.Stdin.Fd())) {
 				return errors.New("hook reads one JSON event from a host on stdin; `deskhand setup HOST` registers it")
@@ -48,7 +51,7 @@ func init() {
 		},
 	}
 	command.Flags().StringVar(&host, "host", string(attention.ClaudeCode), "the host's `name`, for the inbox and the list of tools")
-	command.Flags().BoolVar(&drain, "drain", false, "record what earlier hooks had no time for")
+	command.Flags().BoolVar(&drain, "drain", false, "record the events that hooks have queued")
 	_ = command.Flags().MarkHidden("drain")
 	// A plain error would end with status 1, which lets the tool run.
 	command.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
@@ -63,7 +66,11 @@ func openHookQueue() (hook.Queue, error) {
 	if err != nil {
 		return hook.Queue{}, err
 	}
-	return hook.Queue{StateDir: a.home.StateDir, Guard: a.guard, Supervisor: a.supervisor}, nil
+	return a.hookQueue(), nil
+}
+
+func (a *app) hookQueue() hook.Queue {
+	return hook.Queue{StateDir: a.home.StateDir, Guard: a.guard, Supervisor: a.supervisor}
 }
 
 func runHook(host string, open func() (hook.Queue, error)) {
@@ -81,56 +88,38 @@ func runHook(host string, open func() (hook.Queue, error)) {
 	if note == nil {
 		return
 	}
-	if err := recordInTime(queue, note); err != nil {
+	if err := recordNote(queue, note); err != nil {
 		slog.Warn("the event did not reach the inbox", "error", err)
 	}
 }
 
-// recordInTime leaves the recording to another process if it takes too long.
-func recordInTime(queue hook.Queue, note *hook.Note) error {
-	if err := queue.Add(note); err != nil {
-		return err
-	}
-	budget := pauseBudget
-	if note.OnCall {
-		budget = callBudget
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), budget)
-	defer cancel()
-	done := make(chan error, 1)
-	go func() { done <- drainAndClose(ctx, queue) }()
-	select {
-	case err := <-done:
-		if err == nil || ctx.Err() == nil {
-			return err
-		}
-	case <-ctx.Done():
-	}
-	self, err := os.Executable()
-	if err != nil {
-		return err
-	}
-	drainer := exec.Command(self, "hook", "--drain")
-	drainer.SysProcAttr = detachedProcess()
-	return drainer.Start()
-}
-
-func drainHookQueue() error {
-	queue, err := openHookQueue()
-	if err != nil {
-		return err
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), drainBudget)
-	defer cancel()
-	return drainAndClose(ctx, queue)
-}
-
-func drainAndClose(ctx context.Context, queue hook.Queue) (err error) {
-	// A panic would end with the status that blocks the call, or keeps a finished agent going.
+// recordNote leaves the databases to another process during a tool call: one sync of a slow disk
+// takes longer than the whole hook may.
+func recordNote(queue hook.Queue, note *hook.Note) (err error) {
+	// A panic would end with the status that blocks a call, or keeps a finished agent going.
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("internal error: %v", cause)
 		}
 	}()
+	if err := queue.Add(note); err != nil {
+		return err
+	}
+	if !note.OnCall && drainAndClose(queue, pauseBudget) == nil {
+		return nil
+	}
+	return startDetached("hook", "--drain")
+}
+
+func drainAndClose(queue hook.Queue, budget time.Duration) error {
+	ctx, cancel := context.WithTimeout(context.Background(), budget)
+	defer cancel()
 	return errors.Join(queue.Drain(ctx), queue.Guard.Close(), queue.Supervisor.Close())
+}
+
+// catchUpWithHooks lets a command see the event of a hook that has only just ended.
+func (a *app) catchUpWithHooks(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, catchUpBudget)
+	defer cancel()
+	_ = a.hookQueue().Drain(ctx) // what is left is the detached drainer's
 }

@@ -17,19 +17,21 @@ func newSupervisor(home config.Home, settings func() config.Settings) *attention
 	return attention.New(home, settings, attention.Options{Courier: startCourier})
 }
 
-// startCourier runs `deskhand inbox deliver` with none of this process's streams, since a host
+func startCourier() error { return startDetached("inbox", "deliver") }
+
+// startDetached runs a deskhand command with none of this process's streams, since a host
 // waits until a hook's pipes close, and outside its process group, which a host may kill.
-func startCourier() error {
+func startDetached(args ...string) error {
 	self, err := os.Executable()
 	if err != nil {
 		return err
 	}
-	courier := exec.Command(self, "inbox", "deliver")
-	courier.SysProcAttr = detachedProcess()
-	if err := courier.Start(); err != nil {
+	child := exec.Command(self, args...)
+	child.SysProcAttr = detachedProcess()
+	if err := child.Start(); err != nil {
 		return err
 	}
-	go func() { _ = courier.Wait() }() // the ledger has the result
+	go func() { _ = child.Wait() }() // the state has the result
 	return nil
 }
 

@@ -28,11 +28,11 @@ const (
 	// maxToolName is twice the longest name that a model's API accepts.
 	maxToolName = 256
 	// lockPoll is about as long as one note takes to record.
-	lockPoll = 2 * time.Millisecond
+	lockPoll = 10 * time.Millisecond
 )
 
-// Queue keeps notes, a file each, until they are in the databases. It lets a hook end on time when
-// one of those is busy, and still have every event recorded, in order, by whoever drains it next.
+// Queue keeps notes, a file each, until they are in the databases. It lets a hook end without waiting
+// for those, and still have every event recorded, in order, by whoever drains it next.
 type Queue struct {
 	StateDir   string
 	Guard      *safety.Guard
@@ -59,6 +59,10 @@ func (q Queue) Add(note *Note) error {
 
 // Drain records the queued notes. If ctx ends first, the rest stay queued.
 func (q Queue) Drain(ctx context.Context) error {
+	// Also when no hook has ever run, which must leave no state behind.
+	if files, _ := os.ReadDir(q.dir()); len(files) == 0 {
+		return nil
+	}
 	lock := flock.New(q.dir() + ".lock")
 	if _, err := lock.TryLockContext(ctx, lockPoll); err != nil {
 		return err
