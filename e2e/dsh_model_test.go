@@ -150,11 +150,9 @@ func (m *model) sees(tool string) bool {
 }
 
 // idleUntil takes harmless steps until done holds for what one of them brings.
-func (m *model) idleUntil(what string, done func(news reply) bool) (news reply) {
+func (m *model) idleUntil(what string, done func(news reply) bool) {
 	m.t.Helper()
 	testdesk.Eventually(m.t, what, func() bool {
-		news = m.call("todo_write", `{"todos":[{"content":"wait %d","status":"in_progress"}]}`, m.calls)
-		return done(news)
+		return done(m.call("todo_write", `{"todos":[{"content":"wait %d","status":"in_progress"}]}`, m.calls))
 	})
-	return news
 }

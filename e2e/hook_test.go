@@ -86,7 +86,7 @@ func TestHookFailsClosed(t *testing.T) {
 	} {
 		u.configure(step.settings)
 		got := u.send(beforeBash)
-		if passes := step.want == ""; passes && got != "" || !passes && !(strings.Contains(got, hookDenies) && strings.Contains(got, step.want)) {
+		if passes := step.want == ""; (got == "") != passes || strings.Contains(got, hookDenies) == passes || !strings.Contains(got, step.want) {
 			t.Errorf("with %q, got %q; want %q", step.settings, got, step.want)
 		}
 	}

@@ -55,7 +55,9 @@ func init() {
 	_ = command.Flags().MarkHidden("drain")
 	// A plain error would end with status 1, which lets the tool run.
 	command.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
-		runHook(host, func() (hook.Queue, error) { return hook.Queue{}, fmt.Errorf("the hook's command line is wrong: %w", err) })
+		runHook(host, func() (hook.Queue, error) {
+			return hook.Queue{}, fmt.Errorf("the hook's command line is wrong: %w", err)
+		})
 		return nil
 	})
 	root.AddCommand(command)

@@ -45,7 +45,9 @@ func start(t *testing.T) *plugin {
 	}()
 	t.Cleanup(func() {
 		_, _ = in.Close(), out.Close()
-		<-p.ended
+		if err := <-p.ended; err != nil {
+			t.Error(err)
+		}
 		_, _ = b.Guard.Close(), b.Supervisor.Close()
 	})
 	if p.next().Rules == nil {
