@@ -57,7 +57,7 @@ func TestCursorShowsToAPersonOnly(t *testing.T) {
 	if got := drain(changes); len(got) > 0 {
 		t.Errorf("the cursor was reported as %v", got)
 	}
-	r.Cursor.Move(w, tip)
+	testdesk.Eventually(t, "the cursor", func() bool { r.Cursor.Move(w, tip); return shows(body) })
 	unseenBy(another)
 	filled(t, r.capture(t, w), w.Content(), red)
 	if windows := another.windows(t); len(windows) != 1 || len(windows[0].Popups) > 0 || !windows[0].Focused {

@@ -64,7 +64,7 @@ func (d *Display) listen(f func(xgb.Event)) (stop func()) {
 
 // expect collects the events that match, from now until stop is called.
 func expect[E xgb.Event](d *Display, match func(E) bool) (events <-chan E, stop func()) {
-	found := make(chan E, 4) // no caller is ever more than two events behind
+	found := make(chan E, 128) // the longest burst is a browser's requests for one paste, about 20
 	return found, d.listen(func(event xgb.Event) {
 		if e, ok := event.(E); ok && match(e) {
 			offer(found, e)

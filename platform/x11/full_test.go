@@ -40,10 +40,10 @@ func TestTextReachesChromium(t *testing.T) {
 	r.press(t, w, platform.Ctrl, "a")
 	r.typesAndPastes(t, w, text)
 
-	r.press(t, w, platform.Ctrl, "a")
-	must(t, r.Input.Paste(t.Context(), w, "replaced"))
-	reads(t, text, "replaced")
-	for range 10 {
+	for range 10 { // both routes are races, if they are wrong
+		r.press(t, w, platform.Ctrl, "a")
+		must(t, r.Input.Paste(t.Context(), w, "replaced"))
+		reads(t, text, "replaced")
 		r.press(t, w, platform.Ctrl, "a")
 		must(t, r.Input.Type(t.Context(), w, poem))
 		reads(t, text, poem)

@@ -231,8 +231,13 @@ var errSelectionTooLarge = fmt.Errorf("the clipboard holds more than %d MiB", se
 // save copies a selection in every format that its owner offers.
 func (c *clipboard) save(ctx context.Context, selection xproto.Atom) (content, error) {
 	a := &c.d.atoms
-	if c.d.selectionOwner(selection) == xproto.WindowNone {
+	switch c.d.selectionOwner(selection) {
+	case xproto.WindowNone:
 		return nil, nil
+	case c.d.own:
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		return c.holdings[selection].content, nil
 	}
 	list, err := c.fetch(ctx, selection, a.targets)
 	if err != nil {
