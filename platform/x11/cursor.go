@@ -13,15 +13,7 @@ import (
 	"github.com/jezek/xgb/xproto"
 
 	"deskhand/platform"
-)
-
-const (
-	// cursorFrame is 30 frames a second: smooth enough for colours. A move is drawn at once.
-	cursorFrame = time.Second / 30
-	// cursorLinger is long enough to see where the last action went.
-	cursorLinger = 2 * time.Second
-	// pulseLength is about as long as the eye takes to notice.
-	pulseLength = 400 * time.Millisecond
+	"deskhand/platform/sprite"
 )
 
 // cursor implements platform.Cursor with a shaped window that takes no input. The window, and
@@ -74,12 +66,12 @@ func (c *cursor) animate(moved <-chan struct{}) {
 		return
 	}
 	defer o.close()
-	frames := time.NewTicker(cursorFrame)
+	frames := time.NewTicker(sprite.Frame)
 	defer frames.Stop()
 	for start, redraw := time.Now(), true; ; {
 		c.mu.Lock()
-		at, pulse := c.at, float64(time.Since(c.pulsed))/float64(pulseLength)
-		idle := time.Since(c.used) > cursorLinger
+		at, pulse := c.at, float64(time.Since(c.pulsed))/float64(sprite.PulseLength)
+		idle := time.Since(c.used) > sprite.Linger
 		if idle {
 			c.moved = nil
 		}
@@ -87,12 +79,12 @@ func (c *cursor) animate(moved <-chan struct{}) {
 		if idle {
 			return
 		}
-		var sprite *image.RGBA
+		var picture *image.RGBA
 		if redraw {
-			sprite = drawSprite(time.Since(start), pulse)
+			picture = sprite.Draw(time.Since(start), pulse)
 		}
 		c.drawing.Lock()
-		o.show(at, sprite)
+		o.show(at, picture)
 		c.drawing.Unlock()
 		if d.roundTrip() != nil { // which also keeps frames from piling up at a frozen server
 			return
@@ -117,7 +109,7 @@ type overlayWindow struct {
 
 func (d *Display) newOverlay() (o *overlayWindow, err error) {
 	o = &overlayWindow{d: d}
-	if o.format, err = d.pixelFormat(d.screen.RootDepth, d.screen.RootVisual, image.Pt(spriteSize, spriteSize)); err != nil {
+	if o.format, err = d.pixelFormat(d.screen.RootDepth, d.screen.RootVisual, image.Pt(sprite.Size, sprite.Size)); err != nil {
 		return o, err
 	}
 	window, err := d.newID()
@@ -129,7 +121,7 @@ func (d *Display) newOverlay() (o *overlayWindow, err error) {
 		return o, err
 	}
 	o.window, o.gc = xproto.Window(window), xproto.Gcontext(gc)
-	xproto.CreateWindow(d.conn, 0, o.window, d.root, 0, 0, spriteSize, spriteSize, 0, xproto.WindowClassInputOutput, 0, xproto.CwOverrideRedirect, []uint32{1})
+	xproto.CreateWindow(d.conn, 0, o.window, d.root, 0, 0, sprite.Size, sprite.Size, 0, xproto.WindowClassInputOutput, 0, xproto.CwOverrideRedirect, []uint32{1})
 	xproto.CreateGC(d.conn, o.gc, xproto.Drawable(o.window), 0, nil)
 	// Compositors know the second type, and give it no shadow or animation.
 	xproto.ChangeProperty(d.conn, xproto.PropModeReplace, o.window, d.atoms.windowType, xproto.AtomAtom, 32, 2, words(d.atoms.overlay, d.atoms.dragIcon))
@@ -144,19 +136,19 @@ func (o *overlayWindow) shape(kind shape.Kind, parts []xproto.Rectangle) {
 }
 
 // show puts the sprite's centre at a point, above everything. A nil sprite stays as it was.
-func (o *overlayWindow) show(at image.Point, sprite *image.RGBA) {
+func (o *overlayWindow) show(at image.Point, picture *image.RGBA) {
 	conn, left := o.d.conn, o.area
-	o.area = image.Rectangle{Min: at, Max: at}.Inset(-spriteSize / 2)
+	o.area = image.Rectangle{Min: at, Max: at}.Inset(-sprite.Size / 2)
 	o.d.uncover(left, func() *xgb.Cookie {
 		return xproto.ConfigureWindow(conn, o.window, xproto.ConfigWindowX|xproto.ConfigWindowY|xproto.ConfigWindowStackMode,
 			[]uint32{uint32(o.area.Min.X), uint32(o.area.Min.Y), xproto.StackModeAbove}).Cookie
 	})
-	if sprite != nil {
-		o.shape(shape.SkBounding, outline(sprite))
+	if picture != nil {
+		o.shape(shape.SkBounding, outline(picture))
 		if left.Empty() { // only once: another process may be hiding it for a capture
 			xproto.MapWindow(conn, o.window)
 		}
-		xproto.PutImage(conn, xproto.ImageFormatZPixmap, xproto.Drawable(o.window), o.gc, spriteSize, spriteSize, 0, 0, 0, o.d.screen.RootDepth, o.format.encode(sprite))
+		xproto.PutImage(conn, xproto.ImageFormatZPixmap, xproto.Drawable(o.window), o.gc, sprite.Size, sprite.Size, 0, 0, 0, o.d.screen.RootDepth, o.format.encode(picture))
 	}
 }
 

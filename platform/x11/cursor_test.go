@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"deskhand/platform"
+	"deskhand/platform/sprite"
 	"deskhand/testdesk"
 )
 
@@ -78,11 +79,11 @@ func TestCursorShowsToAPersonOnly(t *testing.T) {
 }
 
 func TestSpriteTurnsAndPulses(t *testing.T) {
-	still := drawSprite(0, 1)
-	if bytes.Equal(still.Pix, drawSprite(rainbowPeriod/4, 1).Pix) {
+	still := sprite.Draw(0, 1)
+	if bytes.Equal(still.Pix, sprite.Draw(sprite.Period/4, 1).Pix) {
 		t.Error("the colours do not move")
 	}
-	if outline(still)[0].Y < spriteSize/2-2 || outline(drawSprite(0, 0.5))[0].Y > spriteSize/4 {
+	if outline(still)[0].Y < sprite.Size/2-2 || outline(sprite.Draw(0, 0.5))[0].Y > sprite.Size/4 {
 		t.Error("there should be a ring above the tip during a pulse, and only then")
 	}
 }

@@ -1,6 +1,5 @@
-//go:build linux
-
-package x11
+// Package sprite draws the agent cursor, the same on every system.
+package sprite
 
 import (
 	"image"
@@ -10,24 +9,30 @@ import (
 )
 
 const (
-	// spriteSize leaves room for the arrow, and for the ring round its tip in the centre.
-	spriteSize = 72
-	// rainbowPeriod is one trip round the colours.
-	rainbowPeriod = 1500 * time.Millisecond
+	// Size leaves room for the arrow, and for the ring round its tip in the centre.
+	Size = 72
+	// Frame is 30 frames a second: smooth enough for colours. A move is drawn at once.
+	Frame = time.Second / 30
+	// Linger is long enough to see where the last action went.
+	Linger = 2 * time.Second
+	// PulseLength is about as long as the eye takes to notice.
+	PulseLength = 400 * time.Millisecond
+	// Period is one trip round the colours.
+	Period = 1500 * time.Millisecond
 )
 
 // arrow is the pointer's outline, from its tip. It is larger than the usual pointer, which is
 // drawn over it, so that both show.
 var arrow = [...][2]float64{{0, 0}, {0, 29}, {7, 23}, {12, 33}, {17, 31}, {12.5, 21}, {21.5, 21}}
 
-// drawSprite draws the cursor at an age. pulse runs from 0 to 1 as a click's ring spreads.
-func drawSprite(age time.Duration, pulse float64) *image.RGBA {
-	const centre = spriteSize / 2
-	img := image.NewRGBA(image.Rect(0, 0, spriteSize, spriteSize))
-	phase := float64(age) / float64(rainbowPeriod)
+// Draw draws the cursor at an age. pulse runs from 0 to 1 as a click's ring spreads.
+func Draw(age time.Duration, pulse float64) *image.RGBA {
+	const centre = Size / 2
+	img := image.NewRGBA(image.Rect(0, 0, Size, Size))
+	phase := float64(age) / float64(Period)
 	radius, thickness := 6+(centre-9)*math.Sqrt(pulse), 0.8+2.2*(1-pulse)
-	for row := range spriteSize {
-		for column := range spriteSize {
+	for row := range Size {
+		for column := range Size {
 			x, y := float64(column-centre), float64(row-centre)
 			// A dark line inside a white one shows on any background.
 			switch depth := depthInArrow(x, y); {
