@@ -1,12 +1,5 @@
 package main
 
-import (
-	"context"
-	"errors"
+import "deskhand/platform/windows"
 
-	"deskhand/platform"
-)
-
-func openNative(context.Context) (platform.Backend, error) {
-	return platform.Backend{}, errors.New("this build has no back end for this system")
-}
+var openNative = windows.Open

@@ -22,15 +22,20 @@ const checkLimit = 20 * time.Second
 
 func init() {
 	var flags displayFlags
+	var drive bool
 	command := &cobra.Command{
 		Use:   "doctor",
 		Short: "Say what works here, what does not, and how to mend it",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
+			if drive {
+				return selftest(command.Context(), command.OutOrStdout(), flags)
+			}
 			return doctor(command.Context(), command.OutOrStdout(), flags)
 		},
 	}
 	flags.addTo(command)
+	command.Flags().BoolVar(&drive, "selftest", false, "drive the system's own editor through the tools, and print what passed")
 	root.AddCommand(command)
 }
 

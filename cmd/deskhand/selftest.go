@@ -1,0 +1,219 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strconv"
+	"strings"
+	"time"
+
+	"deskhand/platform"
+	"deskhand/refusal"
+	"deskhand/tools"
+)
+
+const (
+	// selftestText has what goes wrong first: an accent, Chinese, and an emoji beyond 16 bits.
+	selftestText = "Café 你好 😀"
+	// selftestPatience is how long a result may take to show on a slow machine.
+	selftestPatience = 15 * time.Second
+	selftestPoll     = 200 * time.Millisecond
+)
+
+// editors are each system's own, in the order tried.
+var editors = map[string][]string{
+	"windows": {"Notepad"},
+	"darwin":  {"TextEdit"},
+	"linux":   {"mousepad", "gedit", "org.gnome.TextEditor", "featherpad", "kwrite", "kate", "xed", "pluma"},
+}
+
+// trial drives an editor through the tools, under the owner's own guards. The file that the
+// editor saves is the truth.
+type trial struct {
+	session *session
+	file    string
+	// window and field are the editor's id and its text field's number, once they are known.
+	window string
+	field  int
+}
+
+// toolArguments are those of every tool that the trial calls.
+type toolArguments struct {
+	Name    string `json:"name,omitempty"`
+	Open    string `json:"open,omitempty"`
+	Window  string `json:"window,omitempty"`
+	Element int    `json:"element,omitempty"`
+	Text    string `json:"text,omitempty"`
+	Key     string `json:"key,omitempty"`
+	Action  string `json:"action,omitempty"`
+}
+
+func selftest(ctx context.Context, out io.Writer, flags displayFlags) error {
+	// With a byte order mark, every editor saves as UTF-8.
+	file, err := os.CreateTemp("", "deskhand-selftest-*.txt")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	_, err = file.WriteString("\uFEFFselftest")
+	if err = errors.Join(err, file.Close()); err != nil {
+		return err
+	}
+	t := &trial{file: file.Name()}
+	if t.session, err = openSession(ctx, flags); err != nil {
+		return err
+	}
+	defer t.session.Close()
+
+	fmt.Fprintf(out, "deskhand %s on %s/%s. Leave the mouse and keyboard alone until it ends.\n", buildVersion(), runtime.GOOS, runtime.GOARCH)
+	c := &checkup{out: out}
+	for _, step := range []struct {
+		name, proves string
+		run          func(context.Context) error
+	}{
+		{"launch", "the editor opened a file", t.launch},
+		{"elements", "its text field is listed, with the file's text", t.observe},
+		{"capture", "a zoom gave an image", t.zoom},
+		{"click", "the field was clicked", t.click},
+		{"type", selftestText + " was typed and read back", t.write},
+		{"keys", "the save shortcut put exactly that in the file", t.save},
+		{"close", "the window went", t.close},
+	} {
+		if c.failed { // each step builds on the one before
+			c.say("skip", step.name, "not tried")
+			continue
+		}
+		c.need(step.name, step.proves, step.run(ctx))
+	}
+	if c.failed {
+		return errors.New("the self-test failed; see FAIL above, and close the editor if it is still open")
+	}
+	return nil
+}
+
+func (t *trial) call(ctx context.Context, tool string, arguments toolArguments) (tools.Result, error) {
+	encoded, err := json.Marshal(arguments)
+	if err != nil {
+		return tools.Result{}, err
+	}
+	result, err := t.session.toolbox.Call(ctx, tool, encoded)
+	if err != nil {
+		return result, fmt.Errorf("%s: %w", tool, refusal.From(err))
+	}
+	return result, nil
+}
+
+// patiently tries until try succeeds, and otherwise gives its last error.
+func patiently(ctx context.Context, try func() error) error {
+	for limit := time.Now().Add(selftestPatience); ; time.Sleep(selftestPoll) {
+		if err := try(); err == nil || ctx.Err() != nil || time.Now().After(limit) {
+			return err
+		}
+	}
+}
+
+// title is the part of the file's name that every editor shows.
+func (t *trial) title() string { return strings.TrimSuffix(filepath.Base(t.file), ".txt") }
+
+func (t *trial) launch(ctx context.Context) error {
+	for _, editor := range editors[runtime.GOOS] {
+		_, err := t.call(ctx, "app_launch", toolArguments{Name: editor, Open: t.file})
+		if err != nil && refusal.From(err).Code == refusal.NotFound {
+			continue
+		}
+		if err != nil {
+			return err
+		}
+		// Found by its title, so that no document of the user's is ever typed into.
+		t.window = t.title()
+		return patiently(ctx, func() error {
+			_, err := t.call(ctx, "screen_observe", toolArguments{Window: t.window})
+			return err
+		})
+	}
+	return fmt.Errorf("no editor was found; install one of %s", strings.Join(editors[runtime.GOOS], ", "))
+}
+
+// shows waits until a field's value starts with text, and notes its number.
+func (t *trial) shows(ctx context.Context, text string) error {
+	field := regexp.MustCompile(`\[(\d+)\] text .*value="(\\ufeff|\x{FEFF})?` + regexp.QuoteMeta(text))
+	return patiently(ctx, func() error {
+		seen, err := t.call(ctx, "screen_observe", toolArguments{Window: t.window})
+		if err != nil {
+			return err
+		}
+		found := field.FindStringSubmatch(seen.Text)
+		if found == nil {
+			return fmt.Errorf("no field holds %q in:\n%s", text, seen.Text)
+		}
+		t.field, err = strconv.Atoi(found[1])
+		return err
+	})
+}
+
+func (t *trial) observe(ctx context.Context) error { return t.shows(ctx, "selftest") }
+
+func (t *trial) zoom(ctx context.Context) error {
+	zoomed, err := t.call(ctx, "screen_zoom", toolArguments{Element: t.field})
+	if err == nil && len(zoomed.JPEG) == 0 {
+		return errors.New("screen_zoom gave no image")
+	}
+	return err
+}
+
+func (t *trial) click(ctx context.Context) error {
+	_, err := t.call(ctx, "computer_click", toolArguments{Window: t.window, Element: t.field})
+	return err
+}
+
+func (t *trial) shortcut(ctx context.Context, key platform.Key) error {
+	chord := platform.Chord{Modifiers: platform.Ctrl, Key: key}
+	if runtime.GOOS == "darwin" {
+		chord.Modifiers = platform.Super
+	}
+	_, err := t.call(ctx, "computer_key", toolArguments{Window: t.window, Key: chord.String()})
+	return err
+}
+
+func (t *trial) write(ctx context.Context) error {
+	if err := t.shortcut(ctx, "a"); err != nil {
+		return err
+	}
+	if _, err := t.call(ctx, "computer_type", toolArguments{Window: t.window, Text: selftestText}); err != nil {
+		return err
+	}
+	return t.shows(ctx, selftestText)
+}
+
+func (t *trial) save(ctx context.Context) error {
+	if err := t.shortcut(ctx, "s"); err != nil {
+		return err
+	}
+	return patiently(ctx, func() error {
+		saved, err := os.ReadFile(t.file)
+		if err == nil && strings.Trim(string(saved), "\uFEFF\r\n") != selftestText {
+			return fmt.Errorf("the file holds %q", saved)
+		}
+		return err
+	})
+}
+
+func (t *trial) close(ctx context.Context) error {
+	if _, err := t.call(ctx, "window_manage", toolArguments{Window: t.window, Action: "close"}); err != nil {
+		return err
+	}
+	return patiently(ctx, func() error {
+		running, err := t.call(ctx, "app_list", toolArguments{})
+		if err == nil && strings.Contains(running.Text, t.title()) {
+			return errors.New("the window is still open")
+		}
+		return err
+	})
+}

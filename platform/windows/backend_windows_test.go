@@ -1,0 +1,94 @@
+//go:build full
+
+package windows
+
+import (
+	"image"
+	"slices"
+	"testing"
+
+	sys "golang.org/x/sys/windows"
+
+	"deskhand/platform"
+	"deskhand/platform/platformtest"
+	"deskhand/platform/windows/win32"
+	"deskhand/testdesk"
+)
+
+func TestSharedSuite(t *testing.T) {
+	// An inactive thread has no focused control to post keys to.
+	lacks := []platformtest.Ability{platformtest.Sync, platformtest.BackgroundKeys}
+	if sys.NewLazySystemDLL("ntdll.dll").NewProc("wine_get_version").Find() == nil {
+		lacks = append(lacks, platformtest.CoveredCapture) // Wine's PrintWindow succeeds and draws nothing
+	}
+	platformtest.Run(t, platformtest.Fixture{
+		Backend: openBackend(t),
+		Lacks:   lacks,
+		StartEditor: func(t *testing.T, title string) platformtest.Editor {
+			pid, text := startFixture(t, "editor", title)
+			return platformtest.Editor{PID: pid, Text: text}
+		},
+	})
+}
+
+func TestStandardControls(t *testing.T) {
+	ctx, b := t.Context(), openBackend(t)
+	_, secret := startFixture(t, "form", "Form")
+	secret() // it answers once its controls exist
+	w := awaitWindow(t, b, func(w platform.Window) bool { return w.Title == "Form" })
+	check(t, b.Screen.Activate(ctx, w))
+	listed := func(role platform.Role, name string, state platform.State) (found platform.Element) {
+		t.Helper()
+		testdesk.Eventually(t, name, func() bool {
+			return slices.ContainsFunc(must(b.Tree.Elements(ctx, w)).Elements, func(e platform.Element) bool {
+				found = e
+				return e.Role == role && e.Name == name && e.State&state == state
+			})
+		})
+		return found
+	}
+	if pin := listed(platform.Password, "PIN:", platform.Focused); pin.Value != "" {
+		t.Errorf("the password is given away: %+v", pin)
+	}
+	check(t, b.Tree.Press(ctx, w, listed(platform.Checkbox, "Remember", 0).Ref))
+	listed(platform.Checkbox, "Remember", platform.Checked)
+
+	far := must(b.Tree.Find(ctx, w, "row 25", 1)).Elements
+	if len(far) != 1 || !far[0].State.Has(platform.Offscreen) {
+		t.Fatalf("the row that is scrolled away is %+v", far)
+	}
+	check(t, b.Tree.Reveal(ctx, w, far[0].Ref))
+	behind := must(b.Input.Background(w))
+	check(t, behind.Move(ctx, w, listed(platform.Item, "row 25", 0).Bounds.Min.Add(image.Pt(5, 5))))
+	check(t, behind.Button(ctx, platform.LeftButton, true, 1))
+	check(t, behind.Release())
+	listed(platform.Item, "row 25", platform.Selected)
+
+	check(t, b.Input.Move(ctx, w, image.Pt(50, 120)))
+	check(t, b.Input.Scroll(ctx, 0, -20))
+	listed(platform.Item, "row 0", 0)
+
+	user := listed(platform.Text, "User:", platform.Editable)
+	check(t, b.Tree.Focus(ctx, w, user.Ref))
+	listed(platform.Text, "User:", platform.Focused)
+	check(t, behind.Type(ctx, w, "Ada 你"))
+	testdesk.Eventually(t, "the posted text", func() bool { return must(b.Tree.Element(ctx, w, user.Ref)).Value == "Ada 你" })
+}
+
+func TestCursorShowsThenHides(t *testing.T) {
+	b := openBackend(t)
+	c := must(newCursor())
+	defer c.loop.Close()
+	before := len(must(b.Screen.Windows(t.Context())))
+	at := image.Pt(600, 500)
+	testdesk.Eventually(t, "the cursor's colours on the screen", func() bool {
+		c.Move(platform.Window{}, at)
+		inside := at.Add(win32.VirtualScreen().Min).Add(image.Pt(5, 14))
+		pixel := must(win32.CopyScreen(win32.VirtualScreen())).RGBAAt(inside.X, inside.Y)
+		return max(pixel.R, pixel.G, pixel.B)-min(pixel.R, pixel.G, pixel.B) > 150
+	})
+	if now := len(must(b.Screen.Windows(t.Context()))); now != before {
+		t.Errorf("there are %d windows with the cursor, and %d without", now, before)
+	}
+	testdesk.Eventually(t, "the cursor to go", func() bool { return !c.loop.Window.Visible() })
+}

@@ -1,0 +1,236 @@
+package windows
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"sync"
+	"time"
+
+	"deskhand/platform"
+	"deskhand/platform/windows/win32"
+)
+
+const (
+	// arrangeLimit is how long a window gets to come forward, move or change state.
+	arrangeLimit = 2 * time.Second
+	// pollInterval is about one tick of Windows' clock.
+	pollInterval = 15 * time.Millisecond
+	// printLimit leaves time to try again in front, within what a frozen application may cost.
+	printLimit = time.Second
+)
+
+// screen implements platform.Screen.
+type screen struct {
+	// descriptions holds FileDescription by path, since it reads the file.
+	descriptions sync.Map
+}
+
+func (s *screen) stack() stack {
+	now := stack{screen: win32.VirtualScreen(), foreground: win32.Foreground()}
+	programs := map[uint32]program{}
+	for _, h := range win32.TopLevel() {
+		if !h.Visible() || h.Cloaked() {
+			continue
+		}
+		t := topLevel{
+			handle: h, owner: h.Related(win32.GW_OWNER), class: h.Class(), title: h.Title(),
+			style: h.Long(win32.GWL_STYLE), exStyle: h.Long(win32.GWL_EXSTYLE), content: contentOf(h), frame: h.Frame(),
+		}
+		if t.class == win32.LoopClass {
+			continue
+		}
+		if t.minimized() {
+			t.content, t.frame = h.NormalRect(), h.NormalRect()
+		}
+		if t.class == menuClass {
+			t.owner = h.ThreadInfo().HwndMenuOwner.Ancestor(win32.GA_ROOT)
+		}
+		t.thread, _ = h.Creator()
+		pid := processBehind(h)
+		if _, known := programs[pid]; !known {
+			programs[pid] = s.program(pid)
+		}
+		t.program = programs[pid]
+		now.windows = append(now.windows, t)
+	}
+	return now
+}
+
+// processBehind looks through the frame that one system process draws round every Store app.
+func processBehind(h win32.HWND) uint32 {
+	if h.Class() == "ApplicationFrameWindow" {
+		for _, child := range h.Children() {
+			if child.Class() == "Windows.UI.Core.CoreWindow" {
+				h = child
+			}
+		}
+	}
+	_, pid := h.Creator()
+	return pid
+}
+
+func (s *screen) program(pid uint32) program {
+	p := program{pid: pid}
+	p.path, p.storeID = win32.Program(pid)
+	description, known := s.descriptions.Load(p.path)
+	if !known {
+		description = win32.FileDescription(p.path)
+		s.descriptions.Store(p.path, description)
+	}
+	p.description = description.(string)
+	return p
+}
+
+func (s *screen) Windows(ctx context.Context) ([]platform.Window, error) {
+	if err := checkDesktop(); err != nil {
+		return nil, err
+	}
+	return s.stack().list(), ctx.Err()
+}
+
+func (s *screen) Whole(ctx context.Context) (platform.Window, error) {
+	return stack{screen: win32.VirtualScreen()}.whole(), ctx.Err()
+}
+
+func (s *screen) WindowAt(_ context.Context, w platform.Window, p image.Point) (platform.WindowID, error) {
+	origin, err := originOf(w)
+	if err != nil {
+		return 0, err
+	}
+	return s.stack().idOf(topLevelAt(p.Add(origin))), nil
+}
+
+func (s *screen) Capture(ctx context.Context, w platform.Window) (*image.RGBA, error) {
+	if err := checkDesktop(); err != nil {
+		return nil, err
+	}
+	return s.camera(ctx).capture(s.stack(), w)
+}
+
+func (s *screen) camera(ctx context.Context) camera {
+	return camera{
+		screen: win32.CopyScreen,
+		print: func(h win32.HWND) (*image.RGBA, error) {
+			if h.Hung() {
+				return nil, platform.ErrFrozen
+			}
+			return bounded(ctx, printLimit, func(context.Context) (*image.RGBA, error) { return h.Print() })
+		},
+	}
+}
+
+// await polls until done, which it reports.
+func await(ctx context.Context, limit time.Duration, done func() bool) bool {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	for !done() {
+		select {
+		case <-ctx.Done():
+			return false
+		case <-time.After(pollInterval):
+		}
+	}
+	return true
+}
+
+func stateOf(h win32.HWND) platform.WindowState {
+	return topLevel{style: h.Long(win32.GWL_STYLE)}.state()
+}
+
+func (s *screen) Activate(ctx context.Context, w platform.Window) error {
+	h := win32.HWND(w.ID)
+	if err := checkReach(h); err != nil || w.ID == platform.WholeScreen {
+		return err
+	}
+	if h.Hung() {
+		return errFrozen
+	}
+	inFront := func() bool {
+		front := win32.Foreground()
+		return stateOf(h) != platform.Minimized && (front == h || s.stack().idOf(front) == w.ID)
+	}
+	if inFront() {
+		return nil
+	}
+	if stateOf(h) == platform.Minimized {
+		h.Show(win32.SW_RESTORE)
+	}
+	// Only the process that sent the last input, or one that shares the foreground's input,
+	// may give the foreground away.
+	_ = win32.SendMouse(win32.MOUSEINPUT{})
+	if front := win32.Foreground(); !h.SetForeground() && !front.Hung() {
+		_, _ = bounded(ctx, arrangeLimit, func(context.Context) (bool, error) {
+			return true, front.SharingInput(func() { h.SetForeground() })
+		})
+	}
+	if !await(ctx, arrangeLimit, inFront) {
+		return fmt.Errorf("the window is %w, and Windows would not bring it to the front; close any open menu or dialog, then try again", platform.ErrCovered)
+	}
+	return nil
+}
+
+func (s *screen) SetBounds(ctx context.Context, w platform.Window, r image.Rectangle) error {
+	if err := s.SetState(ctx, w, platform.Restored); err != nil {
+		return err
+	}
+	h := win32.HWND(w.ID)
+	r = r.Add(win32.VirtualScreen().Min)
+	// The borders change with the monitor's DPI, and a menu bar may wrap: a second go corrects for both.
+	for range 2 {
+		outer, content := h.Rect(), contentOf(h)
+		if content == r {
+			break
+		}
+		want := image.Rectangle{Min: r.Min.Add(outer.Min.Sub(content.Min)), Max: r.Max.Add(outer.Max.Sub(content.Max))}
+		if err := h.Place(0, want, win32.SWP_NOZORDER|win32.SWP_NOACTIVATE|win32.SWP_ASYNCWINDOWPOS); err != nil {
+			return err
+		}
+		// A window may decline a size; the caller reads back what it got.
+		await(ctx, arrangeLimit/4, func() bool { return h.Rect() != outer })
+	}
+	return ctx.Err()
+}
+
+func (s *screen) SetState(ctx context.Context, w platform.Window, state platform.WindowState) error {
+	h, err := manageable(w)
+	if err != nil {
+		return err
+	}
+	command := [...]uintptr{platform.Restored: win32.SW_RESTORE, platform.Minimized: win32.SW_MINIMIZE, platform.Maximized: win32.SW_MAXIMIZE}[state]
+	// A window that was minimised while maximised takes two restores.
+	for range 2 {
+		before := stateOf(h)
+		if before == state {
+			break
+		}
+		h.Show(command)
+		if !await(ctx, arrangeLimit, func() bool { return stateOf(h) != before }) {
+			return errFrozen
+		}
+	}
+	return nil
+}
+
+func (s *screen) CloseWindow(_ context.Context, w platform.Window) error {
+	h, err := manageable(w)
+	if err != nil {
+		return err
+	}
+	if h.Long(win32.GWL_STYLE)&win32.WS_DISABLED != 0 {
+		return fmt.Errorf("the window is %w by a dialog; answer that first", platform.ErrCovered)
+	}
+	return h.Post(win32.WM_SYSCOMMAND, win32.SC_CLOSE, 0)
+}
+
+func manageable(w platform.Window) (win32.HWND, error) {
+	if w.ID == platform.WholeScreen {
+		return 0, fmt.Errorf("arranging the whole screen is %w; name a window", platform.ErrUnsupported)
+	}
+	return win32.HWND(w.ID), checkReach(win32.HWND(w.ID))
+}
+
+// Sync has nothing to go on: a window answers sent messages ahead of its queued input.
+func (s *screen) Sync(context.Context, platform.Window) error {
+	return fmt.Errorf("knowing when input has been read is %w on Windows", platform.ErrUnsupported)
+}

@@ -1,0 +1,97 @@
+package windows
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+	"unicode/utf8"
+
+	"deskhand/platform"
+)
+
+func (t *tree) Text(ctx context.Context, w platform.Window, ref platform.Ref, limit int) (string, error) {
+	return inside(ctx, t, w, textLimit, func(ctx context.Context, s site) (string, error) {
+		var roots []*placed
+		var err error
+		if ref == "" {
+			_, roots, err = t.open(s)
+		} else {
+			roots = make([]*placed, 1)
+			roots[0], err = t.recall(ref)
+		}
+		if err != nil {
+			return "", err
+		}
+		x := transcript{limit: limit}
+		err = cmp.Or(t.walk(ctx, roots, x.visit), x.err)
+		if errors.Is(err, errTooLarge) {
+			x.out.WriteString("\n[cut: " + err.Error() + "]")
+			err = nil
+		}
+		return firstRunes(x.out.String(), limit), err
+	})
+}
+
+// transcript writes nodes out: a line each, but for the cells of one row.
+type transcript struct {
+	out           strings.Builder
+	length, limit int
+	last          *placed
+	err           error
+}
+
+func (x *transcript) visit(p *placed) (descend bool) {
+	if p.Role == platform.Password || x.length >= x.limit || x.err != nil {
+		return false
+	}
+	if p.Role != platform.Table && p.Role != platform.Cell {
+		// Counts here are of UTF-16 units, and of two for a line's end.
+		text, err := p.node.text(2 * (x.limit - x.length))
+		if err = translate(err); !errors.Is(err, platform.ErrUnsupported) {
+			x.err = err
+			x.write(p, unixLines(text))
+			return false
+		}
+	}
+	switch p.Role {
+	case platform.Cell, platform.Header:
+		x.write(p, strings.Join(strings.Fields(cmp.Or(p.Value, cellText(p))), " "))
+		return false
+	case platform.Group, platform.Dialog, platform.Document, platform.Table, platform.Row, platform.List,
+		platform.Menubar, platform.Toolbar, platform.Scrollbar:
+		return p.Role != platform.Scrollbar
+	}
+	text := cmp.Or(p.Value, p.Name)
+	if p.Role == platform.Link {
+		text = p.Name // its value is its address
+	}
+	// A button's label is often a child of it as well.
+	if text != "" && (x.last == nil || p.parent != x.last || text != x.last.Name) {
+		x.write(p, text)
+	}
+	return true
+}
+
+// cellText is what a cell without a value shows. One that could have had a value is an empty
+// cell of a sheet, whose name is its address.
+func cellText(p *placed) string {
+	if p.State.Has(platform.Editable) {
+		return ""
+	}
+	return p.Name
+}
+
+func (x *transcript) write(p *placed, text string) {
+	inRow := func(p *placed) bool { return p.Role == platform.Cell || p.Role == platform.Header }
+	switch {
+	case x.last == nil:
+	case inRow(p) && inRow(x.last) && p.parent == x.last.parent && p.row == x.last.row:
+		text = "\t" + text
+	default:
+		text = "\n" + text
+	}
+	x.out.WriteString(text)
+	x.length += utf8.RuneCountInString(text)
+	x.last = p
+}

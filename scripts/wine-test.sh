@@ -1,0 +1,15 @@
+#!/bin/bash
+# Tests the Windows back end as far as Linux can: the bindings against the published
+# headers, then the back end and the real deskhand.exe under Wine.
+# Arguments go to the test binary, such as -test.run Notepad -test.v
+set -euo pipefail
+cd "$(dirname "$0")/.."
+built=.cache/wine/bin
+
+scripts/install-packages.sh windows
+go test -count=1 -tags headers ./platform/windows/win32
+
+export GOOS=windows GOARCH=amd64 CGO_ENABLED=0
+go build -o "$built/deskhand.exe" ./cmd/deskhand
+go test -c -tags full -o "$built/windows.test.exe" ./platform/windows
+DESKHAND_BINARY=Z:$PWD/$built/deskhand.exe scripts/wine.sh wine "$built/windows.test.exe" -test.timeout 10m "$@" </dev/null 2>&1 | cat
