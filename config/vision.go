@@ -25,8 +25,9 @@ type Vision struct {
 func defaultVision() Vision { return Vision{TimeoutMs: 20000} }
 
 func (v Vision) validate() error {
+	name := regexp.MustCompile(`^[A-Za-z][A-Za-z_]*$`)
 	for _, language := range v.Languages {
-		if ok, _ := regexp.MatchString(`^[A-Za-z][A-Za-z_]*$`, language); !ok {
+		if !name.MatchString(language) {
 			return fmt.Errorf("languages has %.40q; write a list of tesseract's names, such as [eng, chi_sim]", language)
 		}
 	}

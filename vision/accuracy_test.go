@@ -85,7 +85,7 @@ func look(t *testing.T, s scene, theme string) (*image.RGBA, []label) {
 	tree := atspi.New(atspi.Options{Env: desk.Env, BusAddress: display.AccessibilityBus})
 	backend := display.Backend(tree, nil)
 	defer tree.Close()
-	defer backend.Close()
+	defer func() { _ = backend.Close() }()
 	desk.Output(t, "xdotool", "mousemove", "0", "0")
 	desk.Run(t, s.argv...)
 

@@ -41,7 +41,7 @@ func TestToolkitsShowTheirElements(t *testing.T) {
 			tree := atspi.New(atspi.Options{Env: desk.Env, BusAddress: display.AccessibilityBus})
 			backend := display.Backend(tree, New(desk.Env))
 			defer tree.Close()
-			defer backend.Close()
+			defer func() { _ = backend.Close() }()
 			process, err := backend.Apps.Launch(t.Context(), platform.App{ID: id}, file)
 			if err != nil {
 				t.Fatal(err)
