@@ -59,7 +59,7 @@ bench: build
 	go run ./bench
 
 tasks:
-	@scripts/install-packages.sh desktop test full tasks
+	@scripts/install-packages.sh desktop test full
 	scripts/test-tagged.sh tasks -v -timeout 30m
 
 soak:

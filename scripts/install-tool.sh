@@ -19,7 +19,7 @@ for tool; do
 		continue
 	fi
 	rm -f "$bin/$tool" "$bin/.$tool"-*
-	if is_version "$tool" $version; then
+	if is_version "$tool" "$version"; then
 		ln -s "$(command -v "$tool")" "$bin/$tool"
 	elif [ "$tool" = goreleaser ] && command -v micromamba >/dev/null; then
 		echo "Installing $tool $version from conda-forge in .cache" # it is very slow to compile
