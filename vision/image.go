@@ -3,10 +3,7 @@
 package vision
 
 import (
-	"bytes"
-	"fmt"
 	"image"
-	"image/jpeg"
 	"math"
 
 	"deskhand/config"
@@ -16,8 +13,6 @@ const (
 	// longestSide is the most that every host accepts, however many images a request holds.
 	longestSide = 2000
 	compactSide = 500
-	// largestJPEG stays under 1 MiB in base64, above which hosts recompress or drop an image.
-	largestJPEG = 700_000
 )
 
 // Fit gives the size of the image for a view of this size. It never enlarges.
@@ -36,20 +31,4 @@ func Fit(size image.Point, c config.ComputerUse) image.Point {
 	scale := min(1, float64(side)/max(w, h), math.Sqrt(float64(pixels)/(w*h)))
 	const slack = 1e-9 // so that an exact 600 is not rounded down from 599.9999999
 	return image.Pt(max(1, int(w*scale+slack)), max(1, int(h*scale+slack)))
-}
-
-// JPEG encodes img at the best quality that fits the size limit. Only photographs and noise
-// need less than the first, at which small text is still clean.
-func JPEG(img *image.RGBA) ([]byte, error) {
-	var out bytes.Buffer
-	for _, quality := range []int{80, 60, 40, 20, 10, 3} {
-		out.Reset()
-		if err := jpeg.Encode(&out, img, &jpeg.Options{Quality: quality}); err != nil {
-			return nil, fmt.Errorf("encoding the image: %w", err)
-		}
-		if out.Len() <= largestJPEG {
-			return out.Bytes(), nil
-		}
-	}
-	return nil, fmt.Errorf("an image of %v does not fit in %d bytes; lower computerUse.imagePixels", img.Rect.Size(), largestJPEG)
 }

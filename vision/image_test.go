@@ -108,6 +108,26 @@ func TestJPEGOfNoiseStaysInBudget(t *testing.T) {
 	}
 }
 
+func TestJPEGInStripsDecodesLikeOnePiece(t *testing.T) {
+	whole := noise(image.Rect(-9, -9, 100, 200))
+	rapid.Check(t, func(t *rapid.T) {
+		img := whole.SubImage(image.Rect(-5, -3, rapid.IntRange(-4, 100).Draw(t, "right"), rapid.IntRange(-2, 200).Draw(t, "bottom"))).(*image.RGBA)
+		var plain bytes.Buffer
+		if err := jpeg.Encode(&plain, img, &jpeg.Options{Quality: 80}); err != nil {
+			t.Fatal(err)
+		}
+		stitched, err := encodeInStrips(img, 80, rapid.IntRange(1, 4).Draw(t, "strips"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		want, _ := jpeg.Decode(&plain)
+		got, err := jpeg.Decode(bytes.NewReader(stitched))
+		if err != nil || got.Bounds() != want.Bounds() || !bytes.Equal(imaging.Clone(got).Pix, imaging.Clone(want).Pix) {
+			t.Fatalf("it differs: %v", err)
+		}
+	})
+}
+
 func TestMarksHideNoTextAndNoNumber(t *testing.T) {
 	img := blank(image.Rect(0, 0, 320, 120))
 	marks := []Mark{{Number: 9, Box: image.Rect(400, 0, 420, 20)}}

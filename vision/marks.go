@@ -80,13 +80,17 @@ func placeTag(img *image.RGBA, mark Mark, marks []Mark, taken []image.Rectangle)
 		{right, top - size.Y}, {right, box.Max.Y}, {left - size.X, bottom}, {box.Max.X, bottom},
 		{left, top - size.Y/2}, {left, bottom + size.Y/2},
 	}
+	const outsideCost = 48
 	best, lowest := image.Rectangle{}, math.MaxInt
 	for preference, at := range corners {
 		at.X = max(img.Rect.Min.X, min(at.X, img.Rect.Max.X-size.X))
 		at.Y = max(img.Rect.Min.Y, min(at.Y, img.Rect.Max.Y-size.Y))
 		tag := image.Rectangle{at, at.Add(size)}
-		// From bad to worse: lying on another box, hiding text or an icon, hiding another number.
-		cost := preference + 16*detail(img, tag)
+		// From bad to worse: lying outside, lying on another box, hiding text or an icon, hiding another number.
+		cost := preference + 16*detail(img, tag) + outsideCost
+		if tag.In(box) {
+			cost = preference + 16*detail(img, tag.Intersect(box.Inset(2))) // its own rounded corner may go
+		}
 		for _, other := range marks {
 			if !mark.Box.In(other.Box) {
 				cost += area(tag.Intersect(other.Box)) / 2

@@ -56,11 +56,13 @@ func spans(from, to int) []span {
 	return all
 }
 
+// imageWorkers is how many goroutines share an image. More cost more to wake than they save.
+func imageWorkers() int { return min(runtime.GOMAXPROCS(0), 4) }
+
 func shrink(dst, src *image.RGBA) {
 	width, height := dst.Rect.Dx(), dst.Rect.Dy()
 	columns, rows := spans(src.Rect.Dx(), width), spans(src.Rect.Dy(), height)
-	// More workers than this cost more to wake than they save.
-	workers := min(runtime.GOMAXPROCS(0), 4)
+	workers := imageWorkers()
 	var done sync.WaitGroup
 	for worker := range workers {
 		done.Go(func() {
