@@ -59,14 +59,20 @@ func TestTextReachesLibreOffice(t *testing.T) {
 	// Calc corrects quotes and capitals as they are typed, so these have none to correct.
 	const typed = "Àé Привет 😀 <<>> 5`a^e~@^ " + poem
 	pasted := strings.Repeat(typed, 12)
-	// Calc shows its window, and answers pings, a while before it takes keys.
 	cell := func() string {
 		r.press(t, w, platform.Ctrl, platform.KeyHome)
 		r.press(t, w, platform.Ctrl, "c")
-		must(t, r.Screen.Sync(t.Context(), w))
-		return strings.TrimSuffix(r.selection(t, "clipboard", "UTF8_STRING"), "\n")
+		must(t, r.d.awaitRead(t.Context(), w))
+		text, err := r.Clipboard.Read(t.Context())
+		must(t, err)
+		return strings.TrimSuffix(text, "\n")
 	}
-	testdesk.Eventually(t, "Calc to take keys", func() bool { must(t, r.Input.Type(t.Context(), w, "1\n")); return cell() != "" })
+	// Calc shows its window and answers pings while it is still starting, and until it has
+	// finished it may throw away an edit.
+	testdesk.Eventually(t, "Calc to keep what is typed", func() bool {
+		must(t, r.Input.Type(t.Context(), w, "😀"+poem+"\n"))
+		return cell() == "😀"+poem
+	})
 	r.Output(t, "setxkbmap", "de")
 	must(t, r.Input.Type(t.Context(), w, typed))
 	must(t, r.Input.Paste(t.Context(), w, pasted))

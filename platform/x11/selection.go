@@ -22,6 +22,8 @@ const (
 	// ownerLimit is how long a selection's owner may take over one answer. It may have to
 	// render a picture first.
 	ownerLimit = 2 * time.Second
+	// askAgainAfter: LibreOffice drops a request that arrives while it is copying.
+	askAgainAfter = 500 * time.Millisecond
 	// selectionLimit is the most that is read of a selection: several formats of a 4K screenshot.
 	selectionLimit = 128 << 20
 	// transferLimit is how long a reader may leave a transfer in pieces unfinished.
@@ -175,12 +177,16 @@ func (c *clipboard) put(to xproto.Window, property xproto.Atom, v datum) {
 
 // fetch asks a selection's owner for one format. A refusal gives a datum of no kind.
 func (c *clipboard) fetch(ctx context.Context, selection, target xproto.Atom) (v datum, err error) {
-	d, property := c.d, c.d.atoms.transfer
-	defer func() {
-		if errors.Is(err, errLate) {
-			err = fmt.Errorf("the application that holds the clipboard is %w", platform.ErrFrozen)
+	for _, limit := range [...]time.Duration{askAgainAfter, ownerLimit} {
+		if v, err = c.fetchWithin(ctx, selection, target, limit); !errors.Is(err, errLate) {
+			return v, err
 		}
-	}()
+	}
+	return v, fmt.Errorf("the application that holds the clipboard is %w", platform.ErrFrozen)
+}
+
+func (c *clipboard) fetchWithin(ctx context.Context, selection, target xproto.Atom, limit time.Duration) (v datum, err error) {
+	d, property := c.d, c.d.atoms.transfer
 	// Each fetch has a window of its own, so that a late answer cannot be taken for the next one's.
 	id, err := d.newID()
 	if err != nil {
@@ -194,7 +200,7 @@ func (c *clipboard) fetch(ctx context.Context, selection, target xproto.Atom) (v
 	answers, stop := expect(d, func(e xproto.SelectionNotifyEvent) bool { return e.Requestor == w })
 	defer stop()
 	xproto.ConvertSelection(d.conn, w, selection, target, property, xproto.TimeCurrentTime)
-	if answer, err := await(ctx, d, answers, ownerLimit); err != nil || answer.Property == xproto.AtomNone {
+	if answer, err := await(ctx, d, answers, limit); err != nil || answer.Property == xproto.AtomNone {
 		return v, err
 	}
 	pieces, stop := expect(d, func(e xproto.PropertyNotifyEvent) bool { return e.Window == w && e.State == xproto.PropertyNewValue })
