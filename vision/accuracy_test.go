@@ -63,7 +63,7 @@ func scenes(t *testing.T) []scene {
 			unseen: []string{"File System Root", "Up Path", "Down Path"}},
 		{name: "galculator-chinese", heldOut: true, argv: []string{"galculator"}, env: chinese},
 		{name: "gtk3-demo", heldOut: true, argv: []string{"gtk3-demo"}, unseen: titleButtons},
-		{name: "gtk4-widget-factory", heldOut: true, argv: []string{"gtk4-widget-factory"}, env: []string{"GSK_RENDERER=cairo"},
+		{name: "gtk4-widget-factory", heldOut: true, argv: []string{"gtk4-widget-factory"},
 			unseen: append([]string{"GtkImage", "GtkMenuButton"}, titleButtons...)},
 	}
 }

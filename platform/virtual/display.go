@@ -90,6 +90,8 @@ func (d *Desktop) clientEnv(inherited []string) []string {
 		"XDG_SESSION_TYPE=x11",
 		"GDK_BACKEND=x11",
 		"QT_QPA_PLATFORM=xcb",
+		// With no GPU, an animation keeps GTK 4's OpenGL renderer too busy to publish elements.
+		"GSK_RENDERER=cairo",
 		"GTK_USE_PORTAL=0",    // a portal's dialog would belong to another process
 		"GVFS_DISABLE_FUSE=1", // a mount would keep the folder from being removed
 	}
