@@ -43,6 +43,9 @@ type run struct {
 	hasActive bool
 	onScreen  bool
 
+	// clickFollows: the next step finds its own target, so this one need not wait for a late effect.
+	clickFollows bool
+
 	strokes int
 	effects
 	// outdated: time has passed, so even a refusal should say what changed.
@@ -90,6 +93,7 @@ func (d *Desktop) Act(ctx context.Context, steps ...Step) (Answer, error) {
 	return d.withRun(ctx, func(ctx context.Context, r *run) (Answer, error) {
 		r.resume(steps)
 		for ; r.next < len(steps); r.next++ {
+			r.clickFollows = clicksElsewhere(steps[r.next], steps[r.next+1:])
 			note, err := r.attempt(ctx, steps[r.next])
 			if err != nil {
 				return Answer{}, r.fail(ctx, steps, err)
@@ -107,6 +111,15 @@ func (d *Desktop) Act(ctx context.Context, steps ...Step) (Answer, error) {
 		}
 		return answer, nil
 	})
+}
+
+func clicksElsewhere(step Step, rest []Step) bool {
+	this, ok := step.(Click)
+	if !ok || len(rest) == 0 {
+		return false
+	}
+	next, ok := rest[0].(Click)
+	return ok && next.Point == nil && next.Target != this.Target
 }
 
 // withRun takes a turn in which the owner's stop switch cancels the work.

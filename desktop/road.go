@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"slices"
 
 	"deskhand/config"
 	"deskhand/platform"
@@ -38,6 +39,11 @@ type stroke struct {
 	submits bool
 	// lit are the controls that change colour merely by being pointed at or left.
 	lit []image.Rectangle
+}
+
+// presses reports whether the stroke activates a button, link or menu item.
+func (st stroke) presses() bool {
+	return slices.ContainsFunc(st.action.Controls, func(c safety.Control) bool { return c.Acts })
 }
 
 // hands are the parts of a back end that change things.
@@ -191,7 +197,10 @@ func (r *run) perform(ctx context.Context, s *scene, st stroke) error {
 		if sendErr != nil || err != nil {
 			return changed, errors.Join(sendErr, err)
 		}
-		return r.noteRepaint(ctx, w.ID, pixels, st.lit) || changed, nil
+		if !changed || r.onScreen { // the screen has no elements to show a change by
+			changed = r.noteRepaint(ctx, w.ID, pixels, st.lit) || changed
+		}
+		return changed, nil
 	})
 }
 

@@ -175,6 +175,13 @@ func (s *scene) same(other *scene) bool {
 		})
 }
 
+// sameLayout reports whether two readings have the same elements in the same places.
+func (s *scene) sameLayout(other *scene) bool {
+	return s.hasTree && slices.EqualFunc(s.Elements, other.Elements, func(a, b platform.Element) bool {
+		return a.Ref == b.Ref && a.Bounds == b.Bounds
+	})
+}
+
 // alike reports whether two elements would be listed the same, but for the focus and their place.
 func alike(a, b platform.Element) bool {
 	return a.Role == b.Role && a.Name == b.Name && a.Value == b.Value && stateWords(a, false) == stateWords(b, false)

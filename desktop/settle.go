@@ -19,8 +19,8 @@ const (
 	// reactionLimit is how long an application that has shown nothing gets to start, before
 	// the answer is "no visible change". Timers for submenus and search fields are just under it.
 	reactionLimit = 300 * time.Millisecond
-	// commandLimit is the same for a button or menu item, which is expected to do something.
-	// GTK shows a key press on a button for 250 ms before it even starts.
+	// commandLimit is the same for a button in a dialog or a web page, which may have a disk or
+	// a server to wait for, or one pressed by key, which GTK shows for 250 ms before it acts.
 	commandLimit = 900 * time.Millisecond
 	// windowLimit is how long a promised dialog may take to appear, or a page or a new application to fill.
 	windowLimit = 2500 * time.Millisecond
@@ -108,25 +108,15 @@ func (w *watcher) quiet(ctx context.Context, d time.Duration) {
 // that it opened. It reports whether elements or windows changed.
 func (r *run) settle(ctx context.Context, w *watcher, before *scene, st stroke) (changed bool, err error) {
 	windowsBefore := r.windows
-	pressed := slices.ContainsFunc(st.action.Controls, func(c safety.Control) bool { return c.Acts })
 	begun := time.Now()
 	err = r.untilStill(ctx, w, before, func(now *scene) time.Duration {
-		rearranged := len(missingFrom(windowsBefore, r.windows))+len(missingFrom(r.windows, windowsBefore)) > 0
-		changed = rearranged || !now.same(before) || now.window.Bounds != before.window.Bounds || now.window.State != before.window.State
-		var patience time.Duration
-		switch {
-		case rearranged:
-		case st.opensWindow && now.dialogs() <= before.dialogs(), before.showsPage() && !now.showsPage():
-			patience = windowLimit
-		case !before.hasTree && before.window.Kind == platform.DialogWindow && (pressed || st.submits):
-			patience = commandLimit // the repaint so far may be only the button going down
-		case changed || !before.hasTree && len(w.places) > 0:
-		case pressed:
-			patience = commandLimit
-		case now.focus() == before.focus():
-			patience = reactionLimit
+		if len(missingFrom(windowsBefore, r.windows))+len(missingFrom(r.windows, windowsBefore)) > 0 {
+			changed = true
+			return 0
 		}
-		changed = changed || now.focus() != before.focus() && !pressed
+		changed = !now.same(before) || now.window.Bounds != before.window.Bounds || now.window.State != before.window.State
+		patience := r.patience(st, before, now, changed || !before.hasTree && len(w.places) > 0)
+		changed = changed || now.focus() != before.focus() && !st.presses()
 		return patience - time.Since(begun)
 	})
 	if err != nil || r.busy {
@@ -149,6 +139,24 @@ func (r *run) settle(ctx context.Context, w *watcher, before *scene, st stroke) 
 	err = r.awaitWindow(ctx, next, patience)
 	r.follow(windowsBefore, next)
 	return true, err
+}
+
+// patience is how long after a stroke more may still come of it, given what has so far.
+func (r *run) patience(st stroke, before, now *scene, reacted bool) time.Duration {
+	inDialog := before.window.Kind == platform.DialogWindow
+	switch {
+	case st.opensWindow && now.dialogs() <= before.dialogs(), before.showsPage() && !now.showsPage():
+		return windowLimit
+	case inDialog && !before.hasTree && (st.presses() || st.submits):
+		return commandLimit // the repaint so far may be only the button going down
+	case reacted, !st.presses() && now.focus() != before.focus():
+		return 0
+	case st.presses() && (inDialog || st.action.Verb != safety.Click || before.showsPage()):
+		return commandLimit
+	case r.clickFollows:
+		return quietTime
+	}
+	return reactionLimit
 }
 
 // awaitWindow waits until a window has stopped changing, and up to patience for it to have content.
@@ -202,7 +210,8 @@ func (r *run) untilStill(ctx context.Context, w *watcher, start *scene, more fun
 		if err != nil {
 			return err
 		}
-		stirred := w.news(ctx, 0) || w.sweeping || now.Lag > lag
+		// Two fading highlights far apart look like a sweep too, but move nothing.
+		stirred := w.news(ctx, 0) || w.sweeping && !now.sameLayout(start) || now.Lag > lag
 		lag = now.Lag
 		wait := more(now)
 		switch {
