@@ -4,6 +4,9 @@ package windows
 
 import (
 	"image"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -73,6 +76,45 @@ func TestStandardControls(t *testing.T) {
 	listed(platform.Text, "User:", platform.Focused)
 	check(t, behind.Type(ctx, w, "Ada 你"))
 	testdesk.Eventually(t, "the posted text", func() bool { return must(b.Tree.Element(ctx, w, user.Ref)).Value == "Ada 你" })
+}
+
+func TestMenuEventsAndFreezing(t *testing.T) {
+	ctx, b := t.Context(), openBackend(t)
+	_, text := startFixture(t, "editor", "Menus")
+	text()
+	w := awaitWindow(t, b, func(w platform.Window) bool { return w.Title == "Menus" })
+	check(t, b.Screen.Activate(ctx, w))
+	changes := must(b.Tree.Watch(ctx, w))
+	check(t, b.Input.Move(ctx, w, image.Pt(w.Bounds.Dx()-20, 50)))
+	check(t, b.Input.Button(ctx, platform.RightButton, true, 1))
+	check(t, b.Input.Button(ctx, platform.RightButton, false, 1))
+	w = awaitWindow(t, b, func(now platform.Window) bool { return now.ID == w.ID && len(now.Popups) == 1 })
+	outside := w.Popups[0].Bounds.Max.Sub(image.Pt(10, 10))
+	if outside.In(w.Content()) || must(b.Screen.WindowAt(ctx, w, outside)) != w.ID || must(b.Screen.Capture(ctx, w)).RGBAAt(outside.X, outside.Y).A == 0 {
+		t.Errorf("the menu of %+v does not count as part of it", w)
+	}
+	check(t, b.Input.Press(ctx, w, platform.Chord{Key: platform.KeyEscape}))
+	w = awaitWindow(t, b, func(now platform.Window) bool { return now.ID == w.ID && len(now.Popups) == 0 })
+	testdesk.Eventually(t, "an event", func() bool { return len(changes) > 0 })
+
+	check(t, win32.HWND(w.ID).Post(freeze, 0, 0))
+	testdesk.Eventually(t, "a reading that says why it is short", func() bool { return must(b.Tree.Elements(ctx, w)).Incomplete == errFrozen.Error() })
+	_, err := b.Tree.Focused(ctx, w)
+	is(t, err, platform.ErrFrozen)
+}
+
+func TestShortcutsAreRead(t *testing.T) {
+	menu := folder(t)
+	script, target := filepath.Join(menu, "make.vbs"), filepath.Join(must(sys.GetSystemDirectory()), "cmd.exe")
+	check(t, os.WriteFile(script, []byte(`Set link = CreateObject("WScript.Shell").CreateShortcut("`+menu+`\My Shell.lnk")
+link.TargetPath = "`+target+`"
+link.Arguments = "/k"
+link.Save`), 0o600))
+	check(t, exec.Command("cscript", script).Run())
+	found := must(inShell(t.Context(), func() ([]entry, error) { return catalogue(shortcutsIn(menu), nil, nil, isConsole), nil }))
+	if len(found) != 1 || found[0].Name != "My Shell" || found[0].arguments != "/k" || !found[0].Terminal {
+		t.Errorf("got %+v", found)
+	}
 }
 
 func TestCursorShowsThenHides(t *testing.T) {

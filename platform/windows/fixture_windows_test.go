@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"testing"
+	"time"
 	"unsafe"
 
 	sys "golang.org/x/sys/windows"
@@ -22,6 +23,9 @@ import (
 
 // The test binary is also the application under test, when this variable gives it a title.
 const fixtureTitle = "DESKHAND_FIXTURE"
+
+// freeze is the message at which that application stops answering.
+const freeze = win32.WM_APP + 1
 
 func TestMain(m *testing.M) {
 	if title := os.Getenv(fixtureTitle); title != "" {
@@ -55,6 +59,8 @@ func runFixture(title string, form bool) {
 			user32("MoveWindow", field, 0, 0, lParam&0xFFFF, lParam>>16&0xFFFF, 1)
 		case message == wmSetFocus && field != 0:
 			user32("SetFocus", field)
+		case message == freeze:
+			time.Sleep(time.Hour)
 		case message == win32.WM_DESTROY:
 			os.Exit(0)
 		}

@@ -34,10 +34,7 @@ func Open(ctx context.Context) (platform.Backend, error) {
 	if session == 0 {
 		return platform.Backend{}, errors.New("services and SSH logins have no desktop; start deskhand from a signed-in user's session")
 	}
-	limits := []string{
-		"Windows that run as administrator, the lock screen and administrator prompts are out of reach.",
-		"A closed menu does not show its items or their shortcuts.",
-	}
+	limits := []string{"Windows that run as administrator, the lock screen and administrator prompts are out of reach."}
 	sources := []source{controls{}}
 	if uia, err := openAutomation(ctx); err != nil {
 		limits = append(limits, fmt.Sprintf("UI Automation is not available (%v), so only classic controls are listed.", err))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"slices"
 	"sync"
 	"time"
 
@@ -139,8 +140,11 @@ func stateOf(h win32.HWND) platform.WindowState {
 }
 
 func (s *screen) Activate(ctx context.Context, w platform.Window) error {
-	h := win32.HWND(w.ID)
-	if err := checkReach(h); err != nil || w.ID == platform.WholeScreen {
+	if w.ID == platform.WholeScreen {
+		return checkDesktop()
+	}
+	h, err := manageable(w)
+	if err != nil {
 		return err
 	}
 	if h.Hung() {
@@ -151,7 +155,7 @@ func (s *screen) Activate(ctx context.Context, w platform.Window) error {
 		return stateOf(h) != platform.Minimized && (front == h || s.stack().idOf(front) == w.ID)
 	}
 	if inFront() {
-		return nil
+		return s.raise(ctx, h)
 	}
 	if stateOf(h) == platform.Minimized {
 		h.Show(win32.SW_RESTORE)
@@ -167,7 +171,27 @@ func (s *screen) Activate(ctx context.Context, w platform.Window) error {
 	if !await(ctx, arrangeLimit, inFront) {
 		return fmt.Errorf("the window is %w, and Windows would not bring it to the front; close any open menu or dialog, then try again", platform.ErrCovered)
 	}
-	return nil
+	return s.raise(ctx, h)
+}
+
+// raise waits for the stacking order, which the window's own thread changes some time after
+// it gets the keyboard. What stays above it after that is for WindowAt and Capture to report.
+func (s *screen) raise(ctx context.Context, h win32.HWND) error {
+	onTop := func() bool {
+		now := s.stack()
+		now.windows = slices.DeleteFunc(now.windows, func(t topLevel) bool {
+			return t.handle != h && (t.exStyle&win32.WS_EX_TOPMOST != 0 || t.owner == h)
+		})
+		t, _ := now.find(h)
+		_, covered := now.covering(t, t.content)
+		return !covered
+	}
+	if onTop() {
+		return nil
+	}
+	err := h.Place(0, image.Rectangle{}, win32.SWP_NOMOVE|win32.SWP_NOSIZE|win32.SWP_ASYNCWINDOWPOS)
+	await(ctx, arrangeLimit/2, onTop)
+	return err
 }
 
 func (s *screen) SetBounds(ctx context.Context, w platform.Window, r image.Rectangle) error {
@@ -227,7 +251,11 @@ func manageable(w platform.Window) (win32.HWND, error) {
 	if w.ID == platform.WholeScreen {
 		return 0, fmt.Errorf("arranging the whole screen is %w; name a window", platform.ErrUnsupported)
 	}
-	return win32.HWND(w.ID), checkReach(win32.HWND(w.ID))
+	h := win32.HWND(w.ID)
+	if !h.Visible() { // closing, or hidden in the notification area
+		return 0, errWindowGone
+	}
+	return h, checkReach(h)
 }
 
 // Sync has nothing to go on: a window answers sent messages ahead of its queued input.

@@ -181,7 +181,10 @@ func (t *tree) collect(ctx context.Context, w platform.Window, choose func(site,
 }
 
 func (t *tree) Elements(ctx context.Context, w platform.Window) (platform.Reading, error) {
-	return t.collect(ctx, w, func(s site, p *placed) (bool, bool) { return !p.visible(s).Empty(), p.mayShow(s) })
+	return t.collect(ctx, w, func(s site, p *placed) (bool, bool) {
+		isWindow := p.parent == nil && p.window == s.roots[0]
+		return !isWindow && !p.visible(s).Empty(), p.mayShow(s)
+	})
 }
 
 func (t *tree) Find(ctx context.Context, w platform.Window, text string, limit int) (platform.Reading, error) {

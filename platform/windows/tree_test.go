@@ -48,9 +48,9 @@ func TestOnlyWhatShowsIsListed(t *testing.T) {
 			fake(win32.UIA_ListControlTypeId, "list", [4]float64{-500, 100, 100, 100}, properties{win32.UIA_IsScrollPatternAvailablePropertyId: yes},
 				fake(win32.UIA_ListItemControlTypeId, "half", [4]float64{-490, 190, 80, 20}, nil), away)))
 	found := must(tr.Elements(t.Context(), fakeWindow)).Elements
-	equal(t, names(found), "Window", "list", "half")
-	if half := must(tr.Element(t.Context(), fakeWindow, found[2].Ref)); half.Bounds != image.Rect(10, 90, 90, 100) || found[1].Parent != found[0].Ref || away.asked {
-		t.Errorf("half is %+v, the list is %+v, and the hidden item was walked: %v", half, found[1], away.asked)
+	equal(t, names(found), "list", "half")
+	if half := must(tr.Element(t.Context(), fakeWindow, found[1].Ref)); half.Bounds != image.Rect(10, 90, 90, 100) || found[1].Parent != found[0].Ref || found[0].Parent != "" || away.asked {
+		t.Errorf("half is %+v, the list is %+v, and the hidden item was walked: %v", half, found[0], away.asked)
 	}
 	hidden := must(tr.Find(t.Context(), fakeWindow, "AWAY", 5)).Elements
 	if len(hidden) != 1 || !hidden[0].State.Has(platform.Offscreen) {
@@ -78,7 +78,7 @@ func TestRolesAndStates(t *testing.T) {
 		{0, properties{win32.UIA_AriaRolePropertyId: {Text: "dialog"}, win32.UIA_AriaPropertiesPropertyId: {Text: "modal=true"}}, platform.Dialog, platform.Modal, ""},
 	} {
 		tr, _ := fakeTree(fake(c.kind, "x", somewhere, c.more))
-		if e := must(tr.Elements(t.Context(), fakeWindow)).Elements[1]; e.Role != c.role || e.State != c.state || e.Value != c.value {
+		if e := must(tr.Elements(t.Context(), fakeWindow)).Elements[0]; e.Role != c.role || e.State != c.state || e.Value != c.value {
 			t.Errorf("got %+v, want %s with %b and %q", e, c.role, c.state, c.value)
 		}
 	}
@@ -110,7 +110,7 @@ func TestATitleBarAloneIsNoTree(t *testing.T) {
 	is(t, err, platform.ErrUnsupported)
 	next, _ := fakeTree(fake(win32.UIA_ButtonControlTypeId, "OK", somewhere, nil))
 	tr.sources = append(tr.sources, next.sources...)
-	equal(t, names(must(tr.Elements(t.Context(), fakeWindow)).Elements), "Window", "OK")
+	equal(t, names(must(tr.Elements(t.Context(), fakeWindow)).Elements), "OK")
 }
 
 func TestAFrozenApplicationGivesWhatThereIs(t *testing.T) {
@@ -120,7 +120,7 @@ func TestAFrozenApplicationGivesWhatThereIs(t *testing.T) {
 		defer close(stuck.frozen)
 		tr, _ := fakeTree(stuck, fake(0, "never", somewhere, nil))
 		reading := must(tr.Elements(t.Context(), fakeWindow))
-		equal(t, names(reading.Elements), "Window", "stuck")
+		equal(t, names(reading.Elements), "stuck")
 		equal(t, []string{reading.Incomplete}, errFrozen.Error())
 	})
 }
@@ -136,10 +136,10 @@ func TestTextAndActions(t *testing.T) {
 		fake(win32.UIA_DocumentControlTypeId, "", somewhere, properties{win32.UIA_IsTextPatternAvailablePropertyId: yes}))
 	ctx := t.Context()
 	found := must(tr.Elements(ctx, fakeWindow)).Elements
-	check(t, tr.Press(ctx, fakeWindow, found[1].Ref))
+	check(t, tr.Press(ctx, fakeWindow, found[0].Ref))
 	equal(t, button.done, win32.Invoke)
-	is(t, tr.Insert(ctx, fakeWindow, found[3].Ref, "at the caret", false), platform.ErrUnsupported)
-	check(t, tr.Insert(ctx, fakeWindow, found[3].Ref, "new", true))
+	is(t, tr.Insert(ctx, fakeWindow, found[2].Ref, "at the caret", false), platform.ErrUnsupported)
+	check(t, tr.Insert(ctx, fakeWindow, found[2].Ref, "new", true))
 	equal(t, []string{must(tr.Text(ctx, fakeWindow, "", 100)), must(tr.Text(ctx, fakeWindow, "", 4))}, "OK\nnew\na\tb\nc\none\ntwo", "OK\nn")
 }
 

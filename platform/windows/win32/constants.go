@@ -36,6 +36,8 @@ const (
 	SW_MAXIMIZE        = 3
 	SW_MINIMIZE        = 6
 	SW_RESTORE         = 9
+	SWP_NOSIZE         = 0x1
+	SWP_NOMOVE         = 0x2
 	SWP_NOZORDER       = 0x4
 	SWP_NOACTIVATE     = 0x10
 	SWP_SHOWWINDOW     = 0x40
