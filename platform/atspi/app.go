@@ -25,6 +25,7 @@ type app struct {
 	scale float64
 	// awake: a browser has had time to publish its pages.
 	awake bool
+	pages pageSizes
 	cells cellObjects
 	// lastID and popups are what is known of a Qt application's numbering and open pop-ups.
 	lastID int64

@@ -90,6 +90,17 @@ func TestChromium(t *testing.T) {
 	}
 }
 
+func TestVeryLongPage(t *testing.T) {
+	r := newRig(t)
+	r.chromium("?5000", "--force-renderer-accessibility")
+	r.hit("Link 3")
+	r.focusOn("Link 3")
+	r.xdotool("click", "--repeat", "10", "5")
+	r.hit("Link 55")
+	r.absent("Link 3")
+	r.hit("Pinned")
+}
+
 func TestFirefox(t *testing.T) {
 	for _, scale := range []string{"1", "1.5"} {
 		t.Run(scale, func(t *testing.T) {

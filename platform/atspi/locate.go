@@ -65,11 +65,12 @@ func (r *reader) nodeAt(p image.Point) (*node, error) {
 		return nil, fmt.Errorf("%w: the pop-up at that point has no accessible elements", platform.ErrUnsupported)
 	case hit == nil:
 		return nil, fmt.Errorf("%w: no element is at that point", platform.ErrGone)
-	case overlap && hit.web && !inPopup:
-		page := hit
-		for page.web {
-			page = page.parent
-		}
+	}
+	page := hit
+	for page.web {
+		page = page.parent
+	}
+	if !inPopup && (overlap && hit.web || page.path == r.app.pages.long) {
 		return r.hitTest(page, p)
 	}
 	return hit, nil
@@ -161,6 +162,12 @@ func (r *reader) focusIn(w *walk) (focus *node) {
 	for _, page := range w.pages {
 		if page.hidden {
 			continue
+		}
+		if r.isLong(page) {
+			r.readPage(page)
+			if slices.ContainsFunc(r.all(), func(n *node) bool { return (n.web || n == page) && n.states.has(stateFocused) }) {
+				continue
+			}
 		}
 		// Asking for one lets the browser stop early, but a frame may share the focus with its content.
 		if found := r.attach(r.matches(page, stateFocused, 1)); len(found) > 0 && !isControl(r.kind(found[0])) {

@@ -12,6 +12,8 @@ type walk struct {
 	*reader
 	// everything takes in what is hidden or scrolled away.
 	everything bool
+	// inPage: the walk is of a long web page, and takes in its frames.
+	inPage bool
 	// enter, if set, can rule out what lies inside a node.
 	enter func(*node) bool
 
@@ -38,11 +40,14 @@ func (w *walk) visit(n *node) {
 	w.ask(n.path, getState, nil, func(d *decoder) {
 		n.states = d.states()
 		mayShow := w.showing(n) || n.parent.role == roleScrollPane && n.states.has(stateVisible)
+		// On a page, a wrapper with no height of its own may hold a dialog.
+		open := w.inPage && len(n.parent.children) <= pageEnds && !n.parent.hidden
+		mayShow = mayShow || open
 		if n.states.has(stateDefunct) || !w.everything && !mayShow && !n.states.has(stateFocused) {
 			return
 		}
 		w.askRole(n)
-		if mayShow && !n.parent.hidden {
+		if mayShow && (w.inPage || !n.parent.hidden) {
 			w.askExtents(n)
 		}
 		w.whenShaped(func() {
@@ -50,7 +55,7 @@ func (w *walk) visit(n *node) {
 				return
 			}
 			w.place(n)
-			if w.everything || !n.hidden && !n.clip.Empty() {
+			if w.everything || open || !n.hidden && !n.clip.Empty() {
 				w.expand(n)
 			}
 		})
@@ -60,6 +65,14 @@ func (w *walk) visit(n *node) {
 func (w *walk) expand(n *node) {
 	switch kind := n.role.portable(); {
 	case w.enter != nil && !w.enter(n), w.isLeaf(n):
+	case w.inPage:
+		w.get(n.path, propChildCount, func(d *decoder) {
+			if count := d.int(); count > manyChildren {
+				w.visitNear(n, min(count, maxSearched))
+			} else if count > 0 {
+				w.visitChildren(n)
+			}
+		})
 	case n.role == roleDocumentWeb && w.app.toolkit.isBrowser():
 		w.pages = append(w.pages, n)
 	case kind == platform.Table || kind == platform.List:
