@@ -27,15 +27,15 @@ const (
 	maxHiddenSearch = 3000
 )
 
-// acts reports whether clicking e does something, rather than select or fill it.
+// acts reports whether clicking e may do something, rather than tick or fill it.
 func acts(e platform.Element) bool {
-	return hasRole(platform.Button, platform.Toggle, platform.Link, platform.MenuItem)(e) ||
+	return hasRole(platform.Button, platform.Toggle, platform.Link, platform.MenuItem, platform.Item)(e) ||
 		e.State.Has(platform.Clickable) && !isControl(e) && !isPane(e) && e.Role != platform.Menu
 }
 
 func (s *scene) control(e platform.Element, activated bool) safety.Control {
 	c := safety.Control{ID: string(e.Ref), Role: string(e.Role), Name: e.Name, Acts: activated, Password: e.Role == platform.Password}
-	if isMenuPart(e) || isOCR(e.Ref) {
+	if isMenuPart(e) || s.inPopup(e) || isOCR(e.Ref) {
 		c.ID = "" // these get new refs while the owner thinks
 	}
 	if activated {
@@ -102,6 +102,10 @@ func (r *run) hitAt(ctx context.Context, sp spot) (hit, error) {
 				h.controls = append(h.controls, sp.control(caption, true))
 			}
 		}
+	}
+	if under, found := first(sp.chainAt(sp.point), isOperable); !ok && found {
+		// A toolkit's own hit test can stop at a container.
+		h.controls = append(h.controls, sp.control(under, acts(under)))
 	}
 	if asked := sp.element; asked != nil && (!ok || asked.Ref != e.Ref) {
 		h.controls = append(h.controls, sp.control(*asked, acts(*asked) || isOCR(asked.Ref) && !ok && isCaption(asked.Name)))
@@ -231,7 +235,7 @@ func (r *run) activatedBy(ctx context.Context, s *scene, f focus, chord platform
 			found = append(found, f.Element)
 		}
 	}
-	takesEnter := f.State.Has(platform.Multiline) && bare || f.Role == platform.Terminal || f.known && acts(f.Element) && f.Role != platform.Toggle && bare
+	takesEnter := f.State.Has(platform.Multiline) && bare || f.Role == platform.Terminal || bare && hasRole(platform.Button, platform.Link, platform.MenuItem)(f.Element)
 	if chord.Key == platform.KeyEnter && !takesEnter && !slices.ContainsFunc(menu, isMenuPart) {
 		defaults, err := r.defaultButtons(ctx, s, f)
 		if err != nil {

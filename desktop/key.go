@@ -72,8 +72,9 @@ func (r *run) press(ctx context.Context, s *scene, k keystroke) (int, error) {
 		times = 1
 	}
 	r.keyed = r.keyed || !k.leadsUp
-	return times, r.perform(ctx, s, stroke{
-		action: safety.Action{Verb: safety.Key, Chord: k.chord.String(), Controls: controls, Unverified: k.how.background && !f.known},
+	unseen := !f.known && (k.how.background || k.chord.Key == platform.KeyEnter || k.chord.Key == platform.KeySpace)
+	err = r.perform(ctx, s, stroke{
+		action: safety.Action{Verb: safety.Key, Chord: k.chord.String(), Controls: controls, Unverified: unseen},
 		how:    k.how, leadsUp: k.leadsUp, opensWindow: activates && promisesDialog(activated.Name), lit: s.litBy(),
 		submits: k.chord.Key == platform.KeyEnter,
 		send: func(ctx context.Context, h hands) error {
@@ -85,6 +86,27 @@ func (r *run) press(ctx context.Context, s *scene, k keystroke) (int, error) {
 			return nil
 		},
 	})
+	if err == nil && k.chord.Key == platform.KeyTab && s.Lag > 0 && r.active == s.window.ID {
+		err = r.awaitFocusMove(ctx, s, f)
+	}
+	return times, err
+}
+
+// focusLimit is how far a busy browser's tree can trail the focus.
+const focusLimit = 2 * time.Second
+
+// awaitFocusMove keeps the key after a Tab from being judged by where the focus was before it.
+func (r *run) awaitFocusMove(ctx context.Context, s *scene, was focus) error {
+	for deadline := time.Now().Add(focusLimit); time.Now().Before(deadline); {
+		now, err := r.focusIn(ctx, s)
+		if err != nil || now.Ref != was.Ref || now.Value != was.Value {
+			return err
+		}
+		if s, err = r.reread(ctx, s.window.ID); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // validationLimit is how long a dialog may take to enable its default button after typing.

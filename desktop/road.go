@@ -175,6 +175,9 @@ func (r *run) hands(w platform.Window, how approach) (h hands, err error) {
 // perform takes a stroke to a window: judge, deliver, settle, record.
 func (r *run) perform(ctx context.Context, s *scene, st stroke) error {
 	w := s.window
+	if err := r.checkKeyboard(w, st); err != nil {
+		return err
+	}
 	st.action.App = appOf(w)
 	st.action.Unverified = st.action.Unverified || !s.hasTree && st.action.Verb != safety.Manage
 	if st.action.Picture == nil {
@@ -202,6 +205,17 @@ func (r *run) perform(ctx context.Context, s *scene, st stroke) error {
 		}
 		return changed, nil
 	})
+}
+
+// checkKeyboard refuses keys that another window would get, since it is not that one which
+// was judged. Escape passes, as the way out of a menu that holds the keyboard without the focus.
+func (r *run) checkKeyboard(w platform.Window, st stroke) error {
+	keys := st.action.Verb == safety.Type || st.action.Verb == safety.Key
+	focused, ok := first(r.windows, func(other platform.Window) bool { return other.Focused })
+	if !keys || st.how.background || !ok || focused.ID == w.ID || st.action.Chord == string(platform.KeyEscape) && r.allowed(focused) {
+		return nil
+	}
+	return refusal.New(refusal.Covered, "%s does not have the keyboard, so nothing was sent. Click in it first, or use the pointer", windowLine(w))
 }
 
 // deliver asks the guard, lets around send the stroke and see what came of it, and writes the record.

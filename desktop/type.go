@@ -211,7 +211,7 @@ func (ty *typing) next(ctx context.Context, text string) (int, error) {
 	} else if f, err = ty.focusOr(ctx, s, nil); err != nil {
 		return 0, err
 	}
-	if isSheetCell(f.Element) {
+	if isSheetCell(f.Element) && f.State.Has(platform.Editable) {
 		// Tab and Enter only move on to another cell, so a row goes at once. Enter can bring
 		// up a dialog about a formula, so the next row looks again.
 		row, _, _ := strings.Cut(text, "\n")

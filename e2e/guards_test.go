@@ -53,6 +53,10 @@ func TestEveryRouteToADangerousControlIsHeld(t *testing.T) {
 	held("computer_type", `{"text":"e"}`)
 	a.do("computer_move", `{"label":"Erase disk"}`)
 	held("computer_key", `{"key":"enter"}`)
+	item := a.do("screen_observe", `{}`).place(`menuitem "Erase disk"`)
+	a.do("computer_key", `{"key":"escape"}`)
+	// The item is not there yet when the drag is judged.
+	a.refused("invalid_argument", "computer_drag", `{"from_element":%d,"to_x":%d,"to_y":%d,"duration_ms":1000}`, p.seen.element(`menu "File"`), item.X, item.Y)
 	a.do("computer_key", `{"key":"escape"}`)
 
 	screen := a.do("screen_observe", `{"window":"screen"}`)

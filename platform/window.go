@@ -27,7 +27,8 @@ type Window struct {
 
 	// Bounds is the content's place within WholeScreen, whose top left is 0,0.
 	Bounds image.Rectangle
-	// Frame is Bounds with the title bar and borders.
+	// Frame is the window as a person sees it: with its title bar and borders, and without a
+	// shadow that it draws itself.
 	Frame image.Rectangle
 	// Popups are the open menus and drop-downs, the topmost first. Tooltips are not among them.
 	Popups []Popup
