@@ -83,6 +83,9 @@ func doctor(ctx context.Context, out io.Writer, flags displayFlags) error {
 	}
 	c.desktop(ctx, flags)
 	c.want("OCR", "tesseract reads windows that have no elements", vision.CheckOCR(ctx, settings.Vision))
+	if len(settings.Vision.Observers) > 0 {
+		c.want("observers", "each has its key; screenshots are sent to them", vision.CheckObservers(settings.Vision))
+	}
 	c.want("notifications", "alerts can reach this desktop", attention.CheckDesktop(ctx))
 	if c.failed {
 		return errors.New("something that deskhand needs does not work; see FAIL above")
