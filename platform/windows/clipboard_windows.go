@@ -80,6 +80,8 @@ func (c *clipboard) Read(ctx context.Context) (string, error) {
 	})
 }
 
+func windowsLines(text string) string { return strings.ReplaceAll(unixLines(text), "\n", "\r\n") }
+
 func encoded(text string) []byte {
 	data, _ := wide.NewEncoder().Bytes([]byte(windowsLines(text) + "\x00")) // bad bytes are replaced, not refused
 	return data

@@ -72,8 +72,6 @@ func unixLines(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }
 
-func windowsLines(text string) string { return strings.ReplaceAll(unixLines(text), "\n", "\r\n") }
-
 // firstRunes cuts text at limit characters.
 func firstRunes(text string, limit int) string {
 	for offset := range text {

@@ -59,13 +59,11 @@ func TestNotepad(t *testing.T) {
 		}
 		return text
 	}
-	do := func(tool, arguments string, values ...any) string {
+	do := func(tool, arguments string, values ...any) {
 		t.Helper()
-		text := try(tool, arguments, values...)
-		if strings.HasPrefix(text, "refused ") {
+		if text := try(tool, arguments, values...); strings.HasPrefix(text, "refused ") {
 			t.Fatal(text)
 		}
-		return text
 	}
 	refused := func(code, tool, arguments string, values ...any) {
 		t.Helper()

@@ -1,6 +1,7 @@
 package win32
 
 import (
+	"errors"
 	"fmt"
 	"image"
 	"sync"
@@ -83,7 +84,7 @@ func (r result) hresult() error {
 }
 
 func (r result) failure() error {
-	if r.cause == syscall.Errno(0) {
+	if errors.Is(r.cause, syscall.Errno(0)) {
 		return fmt.Errorf("%s failed", r.name)
 	}
 	return fmt.Errorf("%s: %w", r.name, r.cause)
