@@ -1,0 +1,123 @@
+//go:build unix
+
+package macos
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+	"time"
+
+	"deskhand/platform"
+)
+
+const (
+	// messagingTimeout bounds one accessibility message. macOS's own six seconds would let a
+	// frozen application use up a whole call; a busy one answers well within this.
+	messagingTimeout = time.Second
+	// pollInterval is about a frame: how often to look for the result of a request.
+	pollInterval = 20 * time.Millisecond
+)
+
+// desktop is what the parts of the back end share.
+type desktop struct {
+	sys  system
+	refs *registry
+	// self is this process, whose only window is the cursor.
+	self      int
+	requested [2]sync.Once
+
+	mu sync.Mutex
+	// stalled is when each process last ran into the time-out.
+	stalled map[int]time.Time
+	// woken are the processes that have been asked to build their trees.
+	woken  map[int]bool
+	zoomed map[platform.WindowID]zoom
+}
+
+var errNoSession = fmt.Errorf("%w: macOS shows no display to this process. Run it in a logged-in graphical session, not over ssh, and with the display awake", platform.ErrDisconnected)
+
+func open(sys system) (platform.Backend, error) {
+	if len(sys.displays()) == 0 {
+		return platform.Backend{}, errNoSession
+	}
+	sys.setMessagingTimeout(messagingTimeout)
+	d := &desktop{
+		sys: sys, refs: newRegistry(sys), self: os.Getpid(),
+		stalled: map[int]time.Time{}, woken: map[int]bool{}, zoomed: map[platform.WindowID]zoom{},
+	}
+	limits := []string{"Windows on other Spaces are not listed. In key chords, super is the Command key."}
+	for _, p := range []permission{accessibilityPermission, screenPermission} {
+		if !sys.granted(p) {
+			limits = append(limits, p.advice()+".")
+		}
+	}
+	in, overlay := &input{desktop: d}, &cursor{desktop: d}
+	return platform.Backend{
+		Name: "macOS", Limits: limits,
+		Screen: screen{d}, Tree: tree{d}, Input: in, Clipboard: clipboard{d}, Apps: newApps(d), Cursor: overlay,
+		Close: func() error {
+			err := in.Release()
+			overlay.close()
+			d.refs.close()
+			return err
+		},
+	}, nil
+}
+
+// permission is something that the user grants in System Settings.
+type permission int
+
+const (
+	accessibilityPermission permission = iota
+	screenPermission
+)
+
+// advice names the host, because macOS gives a program the permissions of the app that started it.
+func (p permission) advice() string {
+	name, use := "Accessibility", "reading elements and sending input"
+	if p == screenPermission {
+		name, use = "Screen Recording", "screenshots"
+	}
+	return fmt.Sprintf("The %s permission, which %s need, is missing. The owner grants it in System Settings > Privacy & Security > %s, "+
+		"to the app that starts deskhand (the terminal or the agent's app), and then restarts that app", name, use, name)
+}
+
+// need refuses where macOS would silently drop input, or give a picture of the wallpaper.
+func (d *desktop) need(p permission) error {
+	if d.sys.screenLocked() {
+		return fmt.Errorf("%w: the screen is locked. Ask the owner to unlock it", platform.ErrCovered)
+	}
+	if d.sys.granted(p) {
+		return nil
+	}
+	d.requested[p].Do(func() { d.sys.request(p) })
+	return fmt.Errorf("%w: %s", platform.ErrUnsupported, p.advice())
+}
+
+func pause(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+	case <-ctx.Done():
+	}
+	return ctx.Err()
+}
+
+var errTimeUp = errors.New("time is up")
+
+// await polls until done reports true or fails, or gives errTimeUp.
+func await(ctx context.Context, limit time.Duration, done func() (bool, error)) error {
+	for deadline := time.Now().Add(limit); ; {
+		if ok, err := done(); ok || err != nil {
+			return err
+		}
+		if time.Now().After(deadline) {
+			return errTimeUp
+		}
+		if err := pause(ctx, pollInterval); err != nil {
+			return err
+		}
+	}
+}

@@ -1,0 +1,75 @@
+//go:build unix
+
+package macos
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"image/draw"
+	"slices"
+
+	"deskhand/platform"
+)
+
+func (s screen) Capture(ctx context.Context, w platform.Window) (*image.RGBA, error) {
+	if err := s.need(screenPermission); err != nil {
+		return nil, err
+	}
+	sp, shots, err := s.shotsOf(ctx, w)
+	if err != nil {
+		return nil, err
+	}
+	return s.compose(ctx, sp, w, shots)
+}
+
+// shotsOf gives the parts of a window's picture, the lowest first.
+func (d *desktop) shotsOf(ctx context.Context, w platform.Window) (sp space, shots []shot, err error) {
+	if w.ID == platform.WholeScreen {
+		sp, err = d.space()
+		for _, one := range sp.displays {
+			shots = append(shots, shot{display: one.id, frame: one.frame, size: sp.pixels(one.frame).Size()})
+		}
+		return sp, shots, err
+	}
+	f, err := d.find(ctx, w)
+	if err != nil {
+		return sp, nil, err
+	}
+	defer f.end()
+	if f.w.State == platform.Minimized {
+		return sp, nil, fmt.Errorf("%w: the window is minimised or hidden", platform.ErrCovered)
+	}
+	if f.w.own().private {
+		return sp, nil, fmt.Errorf("%w: %s forbids capturing this window", platform.ErrCovered, f.w.App)
+	}
+	for _, one := range slices.Backward(f.w.layers()) {
+		// The window may have moved since the caller listed it.
+		place := f.sp.pixels(one.frame).Sub(f.w.Bounds.Min).Add(w.Bounds.Min)
+		shots = append(shots, shot{surface: one.number, frame: f.sp.points(place), size: place.Size()})
+	}
+	return f.sp, shots, nil
+}
+
+func (d *desktop) compose(ctx context.Context, sp space, w platform.Window, shots []shot) (*image.RGBA, error) {
+	parts, err := d.sys.capture(ctx, shots)
+	if err != nil {
+		return nil, fmt.Errorf("capturing: %w", err)
+	}
+	if isClear(parts[0]) {
+		return nil, fmt.Errorf("%w: macOS gave an empty picture; the window may be protected, or not drawn yet", platform.ErrCovered)
+	}
+	picture := image.NewRGBA(w.View())
+	draw.Draw(picture, picture.Rect, image.NewUniform(platform.Filler), image.Point{}, draw.Src)
+	for i, part := range parts {
+		if part != nil { // a menu can close at any moment
+			// Over, for the round corners.
+			draw.Draw(picture, sp.pixels(shots[i].frame).Sub(w.Bounds.Min), part, image.Point{}, draw.Over)
+		}
+	}
+	return picture, nil
+}
+
+func isClear(picture *image.RGBA) bool {
+	return picture == nil || !slices.ContainsFunc(picture.Pix, func(b byte) bool { return b != 0 })
+}
