@@ -6,7 +6,7 @@ import (
 	"github.com/ebitengine/purego/objc"
 )
 
-// AppKit's enumerations. All are NSInteger or NSUInteger.
+// The Objective-C frameworks' enumerations. All are 64 bits wide.
 const (
 	nsApplicationActivationPolicyRegular   = 0
 	nsApplicationActivationPolicyAccessory = 1
@@ -26,6 +26,10 @@ const (
 	nsWindowCollectionBehaviorFullScreenAuxiliary = 1 << 8
 
 	nsPasteboardContentsCurrentHostOnly = 1 << 0
+
+	nsActivityUserInitiatedAllowingIdleSystemSleep = 0x00FFFFFF &^ (1 << 20)
+
+	scCaptureResolutionBest = 1
 )
 
 // class gives nil for a class that this version of macOS lacks.
@@ -41,10 +45,19 @@ func ask[T bool | int32 | uint32 | int | rect](r ref, selector string, args ...a
 	return objc.Send[T](objc.ID(r), objc.RegisterName(selector), args...)
 }
 
-// pooled runs do within an autorelease pool, which belongs to one thread.
-func pooled(do func()) {
+// pool opens an autorelease pool, which belongs to one thread. Go's threads have none of their
+// own and never end, so what a framework autoreleases outside one is never freed. C functions
+// may do that too.
+func pool() (drain func()) {
 	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	defer libobjc.PoolPop(libobjc.PoolPush())
+	opened := libobjc.PoolPush()
+	return func() {
+		libobjc.PoolPop(opened)
+		runtime.UnlockOSThread()
+	}
+}
+
+func pooled(do func()) {
+	defer pool()()
 	do()
 }

@@ -22,7 +22,7 @@ var carbon struct {
 	// Events.h
 	LMGetKbdType func() uint8
 
-	// UnicodeUtilities.h
+	// UnicodeUtilities.h. No slice here: on arm64's stack, purego would pass all three of its words.
 	UCKeyTranslate func(layout *byte, virtualKeyCode, keyAction uint16, modifierKeyState, keyboardType, options uint32,
-		deadKeyState *uint32, maxStringLength uint, actualStringLength *uint, unicodeString []uint16) int32
+		deadKeyState *uint32, maxStringLength uint, actualStringLength *uint, unicodeString *uint16) int32
 }

@@ -28,6 +28,7 @@ func (n *native) setMessagingTimeout(d time.Duration) {
 }
 
 func (*native) attributes(e element, names []string) ([]value, axError) {
+	defer pool()()
 	keys := make([]ref, len(names))
 	for i, name := range names {
 		keys[i] = literal(name)
@@ -120,6 +121,7 @@ func (*native) set(e element, name string, v value) axError {
 }
 
 func (*native) actions(e element) (names []string, code axError) {
+	defer pool()()
 	var list ref
 	code = ax.AXUIElementCopyActionNames(e, &list)
 	defer drop(list)

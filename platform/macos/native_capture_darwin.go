@@ -25,6 +25,7 @@ var hasScreenshotManager = sync.OnceValue(func() bool {
 func (*native) capture(ctx context.Context, shots []shot) ([]*image.RGBA, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, captureLimit, errors.New("macOS gave no picture; it may be asking the owner to allow screen recording"))
 	defer cancel()
+	defer pool()()
 	take := legacyImage
 	if hasScreenshotManager() {
 		content, err := complete(ctx, func(handler objc.Block) {
@@ -63,8 +64,8 @@ func legacyImage(s shot) (ref, error) {
 
 // screenshot gives a CGImage, or 0 if content lacks what is asked for.
 func screenshot(ctx context.Context, content ref, s shot) (ref, error) {
-	var filter ref
-	if pooled(func() { filter = newFilter(content, s) }); filter == 0 {
+	filter := newFilter(content, s)
+	if filter == 0 {
 		return 0, nil
 	}
 	defer drop(filter)
@@ -75,6 +76,9 @@ func screenshot(ctx context.Context, content ref, s shot) (ref, error) {
 		configuration.send("setScalesToFit:", true)
 		configuration.send("setShowsCursor:", false)
 		configuration.send("setIgnoreShadowsSingleWindow:", true)
+		// Otherwise a window is cut at its display's edge, and the rest is scaled out of place.
+		configuration.send("setIgnoreGlobalClipSingleWindow:", true)
+		configuration.send("setCaptureResolution:", scCaptureResolutionBest)
 		if ask[bool](configuration, "respondsToSelector:", objc.RegisterName("setIncludeChildWindows:")) { // since 14.2
 			configuration.send("setIncludeChildWindows:", s.surface == 0)
 		}
@@ -118,7 +122,7 @@ func complete(ctx context.Context, call func(handler objc.Block)) (ref, error) {
 		})
 	})
 	defer handler.Release() // the callee has its own copy
-	pooled(func() { call(handler) })
+	call(handler)
 	select {
 	case o := <-outcomes:
 		return o.result, o.err

@@ -15,12 +15,14 @@ var eventSource = sync.OnceValue(func() ref {
 })
 
 func (*native) pointer() point {
+	defer pool()()
 	now := cg.CGEventCreate(0)
 	defer drop(now)
 	return cg.CGEventGetLocation(now)
 }
 
 func (*native) post(e event) error {
+	defer pool()()
 	var made ref
 	isKey := e.kind == kCGEventKeyDown || e.kind == kCGEventKeyUp
 	switch {
@@ -75,7 +77,7 @@ func (*native) layout(layers []uint64) map[keystroke]rune {
 			for code := range uint16(len(ansiKeys)) {
 				var dead uint32
 				var length uint
-				status := carbon.UCKeyTranslate(table, code, kUCKeyActionDown, eventModifiers(flags)>>8, keyboard, 0, &dead, uint(len(text)), &length, text)
+				status := carbon.UCKeyTranslate(table, code, kUCKeyActionDown, eventModifiers(flags)>>8, keyboard, 0, &dead, uint(len(text)), &length, &text[0])
 				if status == 0 && length == 1 { // a dead key gives nothing yet
 					characters[keystroke{code, flags}] = rune(text[0])
 				}

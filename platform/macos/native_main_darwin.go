@@ -45,6 +45,10 @@ func serveAppKit(done <-chan struct{}) {
 	pooled(func() {
 		app = class("NSApplication").send("sharedApplication")
 		app.send("setActivationPolicy:", nsApplicationActivationPolicyAccessory) // no Dock icon
+		// An application that is never in front is put into App Nap, where a pause of some
+		// milliseconds can take seconds. The activity lasts as long as its token, so that is kept.
+		class("NSProcessInfo").send("processInfo").send("beginActivityWithOptions:reason:",
+			nsActivityUserInitiatedAllowingIdleSystemSleep, literal("Operating the desktop for an agent")).send("retain")
 	})
 	finished := false
 	go func() {

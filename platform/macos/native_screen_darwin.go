@@ -6,6 +6,7 @@ import "image"
 const maxDisplays = 24
 
 func (*native) granted(p permission) bool {
+	defer pool()()
 	if p == screenPermission {
 		return cg.CGPreflightScreenCaptureAccess()
 	}
@@ -23,6 +24,7 @@ func (*native) request(p permission) {
 }
 
 func (*native) screenLocked() bool {
+	defer pool()()
 	session := cg.CGSessionCopyCurrentDictionary()
 	defer drop(session)
 	return session != 0 && numberOf(cf.CFDictionaryGetValue(session, literal("CGSSessionScreenIsLocked"))) != 0
@@ -35,6 +37,7 @@ func flipped(r rect) rect {
 }
 
 func (*native) displays() (all []display) {
+	defer pool()()
 	usable := map[uint32]rect{}
 	onMain(func() {
 		for _, one := range itemsOf(class("NSScreen").send("screens")) {
@@ -60,6 +63,7 @@ func (*native) displays() (all []display) {
 }
 
 func (*native) surfaces() (all []surface) {
+	defer pool()()
 	list := cg.CGWindowListCopyWindowInfo(kCGWindowListOptionOnScreenOnly|kCGWindowListExcludeDesktopElements, kCGNullWindowID)
 	defer drop(list)
 	for _, info := range itemsOf(list) {
