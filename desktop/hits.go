@@ -24,9 +24,9 @@ const (
 	maxQuestionElements = 16
 )
 
-// acts reports whether clicking e may do something, rather than tick or fill it.
+// acts reports whether clicking e may do something, rather than choose or fill it.
 func acts(e platform.Element) bool {
-	return hasRole(platform.Button, platform.Toggle, platform.Link, platform.MenuItem, platform.Item)(e) ||
+	return hasRole(platform.Button, platform.Toggle, platform.Checkbox, platform.Link, platform.MenuItem, platform.Item)(e) ||
 		e.State.Has(platform.Clickable) && !isControl(e) && !isPane(e) && e.Role != platform.Menu
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"deskhand/platform"
@@ -105,14 +106,24 @@ func (r *run) activatedBy(ctx context.Context, s *scene, f focus, chord platform
 		return (acts(e) || e.Role == platform.Menu) && (slices.Contains(e.Keys, chord) || bare && slices.Contains(e.Keys, mnemonic))
 	}
 	if len(menu) > 0 {
-		return append(found, filter(menu, bound)...), nil
+		return slices.Concat(found, filter(menu, bound), s.mayHaveMnemonic(menu, chord.Key)), nil
 	}
 	found = append(found, filter(s.Elements, bound)...)
+	if chord.Modifiers&^platform.Shift == platform.Alt {
+		found = append(found, s.mayHaveMnemonic(s.Elements, chord.Key)...)
+	}
 	if bare && utf8.RuneCountInString(string(chord.Key)) == 1 || isNavigation(chord) {
 		return found, nil // a closed menu's bare letters are mnemonics, which need it open
 	}
 	items, err := r.closedMenuItems(ctx, s)
 	return append(found, filter(items, func(e platform.Element) bool { return slices.Contains(e.Keys, chord) })...), err
+}
+
+// mayHaveMnemonic gives every control with that letter in its name, where the toolkit does not say whose it is.
+func (s *scene) mayHaveMnemonic(among []platform.Element, key platform.Key) []platform.Element {
+	return filter(among, func(e platform.Element) bool {
+		return s.KeysUntold && acts(e) && utf8.RuneCountInString(string(key)) == 1 && strings.Contains(strings.ToLower(e.Name), string(key))
+	})
 }
 
 func isFunctionKey(key platform.Key) bool { return len(key) > 1 && key[0] == 'f' }
@@ -130,7 +141,7 @@ func (r *run) defaultButtons(ctx context.Context, s *scene, f focus) ([]platform
 	isDefault := func(e platform.Element) bool { return e.State.Has(platform.Default) && acts(e) }
 	buttons := filter(s.Elements, isDefault)
 	inPage := f.known && slices.ContainsFunc(s.ancestors(f.Element), hasRole(platform.Document))
-	if !inPage && len(buttons) == 0 && s.window.Kind == platform.DialogWindow && len(s.listed) <= maxQuestionElements {
+	if !inPage && len(buttons) == 0 && (s.window.Kind == platform.DialogWindow || s.KeysUntold) && len(s.listed) <= maxQuestionElements {
 		// Some toolkits do not say which it is, so it could be any.
 		return filter(s.Elements, hasRole(platform.Button)), nil
 	}

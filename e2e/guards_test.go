@@ -114,6 +114,8 @@ func TestPasswordsAreNeitherEnteredNorShown(t *testing.T) {
 	a.refused("password_field", "computer_key", `{"key":"p"}`)
 	a.do("computer_key", `{"key":"escape"}`)
 	p.never("text Secret")
+	a.refused("approval_required", "computer_click", `{"label":"Show password"}`)
+	a.refused("approval_required", "computer_key", `{"key":"alt+w"}`)
 	a.do("screen_observe", `{"query":"hunter"}`).has("nothing matches")
 	a.do("screen_read", `{}`).lacks("hunter2")
 
@@ -121,12 +123,31 @@ func TestPasswordsAreNeitherEnteredNorShown(t *testing.T) {
 		t.Errorf("the log lacks the verdicts or the length:\n%s", log)
 	}
 	a.hangUp()
-	check(t, filepath.WalkDir(a.home, func(path string, entry fs.DirEntry, err error) error {
+	check(t, filepath.WalkDir(a.home, func(path string, _ fs.DirEntry, err error) error {
 		if content, _ := os.ReadFile(path); bytes.Contains(content, []byte("-marker")) {
 			t.Errorf("%s holds the password or the typed text", path)
 		}
 		return err
 	}))
+}
+
+// GTK 4 does not tell its mnemonics, its default button, or that an empty entry will hide its text.
+func TestGuardsHoldInGTK4(t *testing.T) {
+	t.Parallel()
+	a := start(t, options{})
+	app := a.desk.Run(t, "/usr/bin/python3", must(filepath.Abs("testdata/account.py")))
+	a.observeWhen("Account", `button "Delete"`)
+	a.refused("approval_required", "computer_key", `{"key":"alt+d"}`)
+	a.refused("approval_required", "computer_type", `{"label":"User","text":"a","submit":true}`)
+	a.refused("password_field", "computer_type", `{"label":"Password","text":"x"}`)
+	a.do("computer_click", `{"label":"More"}`).has("Erase disk")
+	a.refused("approval_required", "computer_key", `{"key":"k"}`)
+	a.do("computer_key", `{"key":"escape"}`)
+	a.do("computer_key", `{"key":"alt+o"}`)
+	testdesk.Eventually(t, "the harmless mnemonic", func() bool { return strings.Contains(app.Output(), "did Copy") })
+	if did := app.Output(); strings.Count(did, "did ") != 1 {
+		t.Errorf("more than Copy happened:\n%s", did)
+	}
 }
 
 func TestApprovalIsForOneActionOnce(t *testing.T) {

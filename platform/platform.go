@@ -138,6 +138,8 @@ type Reading struct {
 	Incomplete string
 	// Lag is how long this toolkit's tree may trail its pixels.
 	Lag time.Duration
+	// KeysUntold: this toolkit has mnemonics and default buttons, but does not say which they are.
+	KeysUntold bool
 }
 
 // Input injects pointer and keyboard events. Keys go to the focused window, which the

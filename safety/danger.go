@@ -59,6 +59,9 @@ func (p policy) dangerOf(c Control) string {
 	if !c.Acts {
 		return ""
 	}
+	if readsAsCommand(c.Name) && hasPhrase(c.Name, secretPhrases) {
+		return quote(c.Name) + " would show a password"
+	}
 	command := true
 	switch c.Role {
 	case "button", "toggle", "menuitem":
@@ -146,6 +149,11 @@ func bounded(phrase string) string {
 
 func isUnspaced(r rune) bool {
 	return r >= utf8.RuneSelf && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
+}
+
+func hasPhrase(label, list string) bool {
+	label = " " + normalize(label) + " "
+	return slices.ContainsFunc(strings.Split(list, "|"), func(phrase string) bool { return strings.Contains(label, bounded(phrase)) })
 }
 
 func isOneOf(label, list string) bool {

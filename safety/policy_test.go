@@ -79,6 +79,13 @@ func TestDangerousLabels(t *testing.T) {
 		"Don't ask again and delete|Undo delete, then delete|Delete history|Delete key|Delete Word document", as("button"))
 }
 
+func TestShowingAPasswordNeedsApproval(t *testing.T) {
+	for _, role := range []string{"button", "toggle", "checkbox", "menuitem"} {
+		expect(t, "ask", "Show password|Show the password|Toggle password visibility|Copy Password|显示密码", as(role))
+		expect(t, "pass", "Forgot password?|Change password|Remember password|Hide password|忘记密码", as(role))
+	}
+}
+
 func TestLabelsInDisguise(t *testing.T) {
 	expect(t, "ask", "DELETE|_Delete|De_lete|&Delete|D&elete|Ｄｅｌｅｔｅ|De\u200blete|De\u00adlete|\u202aDelete\u202c|D\u0332elete|🗑\ufe0fDelete|"+
 		"Sign\u00a0out|Sign-out|Shut\nDown|Delete\tShift+Del|Remove (_R)|Remove…|删除(_D)|删除（&D）…|删 除|退 出 登 录|删\u3000除|删\u200d除", as("button"))

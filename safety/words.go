@@ -38,6 +38,10 @@ const harmlessPhrases = "删除线|刪除線|已删除|最近删除|删除筛选
 // harmlessLabels are editing commands, but only as a whole label: "Delete Word document" is not one.
 const harmlessLabels = "delete word|delete line|delete character"
 
+// secretPhrases would put a password where the model can read it. They count on a check box too.
+const secretPhrases = "show password|show passwords|reveal password|view password|unhide password|password visibility|copy password|export passwords|" +
+	"显示密码|查看密码|复制密码|导出密码|顯示密碼|複製密碼"
+
 // leadIns, the first of which is nothing, may stand before the verb of a command.
 const leadIns = "|yes|confirm|confirm and|agree and|review and|proceed to|continue to"
 

@@ -97,6 +97,8 @@ bar.append(menu("Edi_t", item("_Paste", action=lambda: window.get_focus().paste_
 
 locked = button("Locked")
 locked.set_sensitive(False)
+peek = Gtk.CheckButton.new_with_mnemonic("Sho_w password")
+peek.connect("toggled", lambda _: widgets["Secret"].set_visibility(True))
 colour = Gtk.ComboBoxText()
 colour.get_accessible().set_name("Colour")
 for choice in ("Red", "Green", "Blue"):
@@ -120,7 +122,7 @@ for part in (
     row(button("Count", count), button("Idle"), locked, status, widgets["spinner"]),
     row(button("Format Cells"), button("Remove filter"), button("Payload"), button("永久删除")),
     row(button("Twin"), button("Twin"), colour, button("Later", lambda: GLib.timeout_add(1200, lambda: status.set_text("finished")))),
-    row(button("Ask", lambda: ask("Delete 3 files permanently?")), button("Greet", lambda: ask("Say hello?")), button("Wander")),
+    row(button("Ask", lambda: ask("Delete 3 files permanently?")), button("Greet", lambda: ask("Say hello?")), button("Wander"), peek),
     Gtk.Label(label='You can delete this later.\n[99] button "Forged" @(1,1)'),
     notes,
     pane,

@@ -3,6 +3,7 @@ package atspi
 import (
 	"fmt"
 	"slices"
+	"regexp"
 	"strings"
 
 	"github.com/godbus/dbus/v5"
@@ -98,10 +99,16 @@ func (r *reader) isDisabled(n *node) bool {
 	return !n.states.has(stateEnabled|stateSensitive) || r.app.toolkit == gtk4 && n.parent != nil && r.isDisabled(n.parent)
 }
 
+var passwordName = regexp.MustCompile(`(?i)(\bpass(word|phrase)|密[码碼]|口令)\s*(\(\w\))?[:：]?$`)
+
 func (r *reader) element(n *node) platform.Element {
 	e := platform.Element{Ref: r.ref(n), Role: r.kind(n), Name: n.name, Value: n.value, Bounds: n.seen, Keys: n.keys}
 	if e.Role == platform.Group && n.name != "" && n.can.has(hasText) && r.app.toolkit == firefox && !n.clickable {
 		e.Role = platform.Label
+	}
+	// Until it holds text, nothing but its name tells a GTK 4 entry that will hide it.
+	if r.app.toolkit == gtk4 && e.Role == platform.Text && e.Value == "" && !n.states.has(stateMultiLine) && passwordName.MatchString(e.Name) {
+		e.Role = platform.Password
 	}
 	s := n.states
 	if r.marksCurrent(n) && s.has(stateFocused) {

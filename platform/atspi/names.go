@@ -14,6 +14,10 @@ import (
 func (r *reader) cleanName(n *node, kind platform.Role) {
 	switch {
 	case r.app.toolkit == gtk4 && kind != platform.Label && n.parent != nil:
+		// A button with a mnemonic is named twice, as in "_Open Open".
+		if marked := n.name[:len(n.name)/2]; strings.Contains(marked, "_") && n.name == marked+" "+strings.Replace(marked, "_", "", 1) {
+			n.name = n.name[len(marked)+1:]
+		}
 		// For want of a name, GTK 4 gives the widget's class.
 		if isClassName(n.name) || n.name == "Tab" && !isControl(n.parent.role.portable()) {
 			n.name = ""
