@@ -92,10 +92,9 @@ func (r *run) awaitItem(ctx context.Context, opener spot, name string) (spot, er
 		}
 		entries := s.entriesOpenedFrom(opener)
 		found := matching(entries, exactly(name))
-		if len(found) == 0 && s.hasTree && len(entries) > 0 {
+		if len(found) == 0 && s.hasTree && len(entries) > 0 && opener.element.Role == platform.Combobox {
 			hidden, _ := r.findOffscreen(ctx, s, plain(name), maxLabelSearch) // a long drop-down scrolls
 			found = matching(filter(hidden, func(e platform.Element) bool { return e.Role == entries[0].Role }), exactly(name))
-			found = filter(found, func(e platform.Element) bool { return opener.element.Role == platform.Combobox })
 		}
 		if len(found) == 0 {
 			found = matching(entries, partly(name))

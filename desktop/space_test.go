@@ -16,12 +16,12 @@ func checkMapping(t rapid.TB, view image.Rectangle, budget config.NativeImage, p
 	settings := config.Defaults().ComputerUse
 	settings.NativeImage = budget
 	s := newSpace(view, settings)
-	real, ok := s.toWindow(p)
+	pixel, ok := s.toWindow(p)
 	if inImage := p.X >= 0 && p.Y >= 0 && p.X < float64(s.size.X) && p.Y < float64(s.size.Y); ok != inImage {
 		t.Fatalf("%v in %v: accepted is %v", p, s.size, ok)
 	}
-	if ok && (!real.In(view) || s.toImage(real) != image.Pt(int(p.X), int(p.Y))) {
-		t.Fatalf("%v in %v maps to %v in %v, and back to %v", p, s.size, real, view, s.toImage(real))
+	if ok && (!pixel.In(view) || s.toImage(pixel) != image.Pt(int(p.X), int(p.Y))) {
+		t.Fatalf("%v in %v maps to %v in %v, and back to %v", p, s.size, pixel, view, s.toImage(pixel))
 	}
 }
 

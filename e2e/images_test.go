@@ -94,8 +94,8 @@ func TestZoomReadsTheRealPixels(t *testing.T) {
 	}
 	whole := a.do("screen_observe", `{"window":"screen"}`)
 	zoomed := a.do("screen_zoom", `{"x1":100,"y1":100,"x2":250,"y2":200}`).has("zoom of (100,100)-(250,200)", "x=100+u*0.31")
-	if scaled, real := contrast(whole.image()), contrast(zoomed.image()); scaled > 100 || real < 180 {
-		t.Errorf("contrast is %d scaled and %d zoomed", scaled, real)
+	if scaled, sharp := contrast(whole.image()), contrast(zoomed.image()); scaled > 100 || sharp < 180 {
+		t.Errorf("contrast is %d scaled and %d zoomed", scaled, sharp)
 	}
 	if zoomed.size() != whole.size() {
 		t.Errorf("the zoom changed the space: %s", zoomed.Text)

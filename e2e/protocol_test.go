@@ -76,7 +76,7 @@ func TestAnOversizeMessageDoesNotEndTheServer(t *testing.T) {
 
 func TestADeniedToolIsHiddenAndRefused(t *testing.T) {
 	t.Parallel()
-	a := start(t, options{Bare: true, Client: []client.ClientOption{client.WithLegacyProtocolOnly()}})
+	a := start(t, options{Bare: true, Client: []client.ClientOption{client.WithLegacyProtocolOnly()}}) //nolint:staticcheck // most hosts still speak the 2025 protocol
 	var told atomic.Bool
 	a.client.OnNotification(func(n mcp.JSONRPCNotification) {
 		if n.Method == mcp.MethodNotificationToolsListChanged {

@@ -53,7 +53,7 @@ func Serve(ctx context.Context, box Toolbox, version string, in io.Reader, out i
 	stdio.SetErrorLogger(slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn))
 	err := stdio.Listen(ctx, &boundedLines{source: in}, hangUpWriter{Writer: out, hangUp: cancel})
 	if ctx.Err() != nil || errors.Is(err, io.EOF) {
-		return nil //nolint:nilerr // the host went, or the owner ended us: neither is a failure
+		return nil // the host went, or the owner ended us: neither is a failure
 	}
 	return err
 }

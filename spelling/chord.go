@@ -12,7 +12,7 @@ import (
 // Keys as people and models write them. Names are looked up in lower case, without "_", "-" or spaces.
 
 var modifierNames = map[string]string{
-	"ctrl": "ctrl", "control": "ctrl", "ctl": "ctrl", "controll": "ctrl", "controlr": "ctrl", "⌃": "ctrl",
+	"ctrl": "ctrl", "control": "ctrl", "ctl": "ctrl", "controll": "ctrl", "controlr": "ctrl", "⌃": "ctrl", //nolint:misspell // X11's Control_L
 	"alt": "alt", "option": "alt", "opt": "alt", "altl": "alt", "altr": "alt", "⌥": "alt",
 	"shift": "shift", "shiftl": "shift", "shiftr": "shift", "⇧": "shift",
 	"super": "super", "cmd": "super", "command": "super", "win": "super", "windows": "super",

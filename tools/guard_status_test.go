@@ -17,14 +17,14 @@ type guarded struct {
 	guard    *safety.Guard
 }
 
-func newGuarded(t *testing.T, settings string) guarded {
+func newGuarded(t *testing.T) guarded {
 	source, err := config.Open(config.HomeAt(t.TempDir()))
 	if err != nil {
 		t.Fatal(err)
 	}
 	g := guarded{t, source, safety.New(source.Home(), source.Current, safety.Options{})}
 	t.Cleanup(func() { _ = g.guard.Close() })
-	g.save(settings)
+	g.save("{}")
 	return g
 }
 
@@ -52,7 +52,7 @@ func (g guarded) expect(name, arguments string, parts ...string) string {
 }
 
 func TestGuardStatusAndCheck(t *testing.T) {
-	g := newGuarded(t, "{}")
+	g := newGuarded(t)
 	if text := g.expect("guard_status", "{}", "stopped: false\ndenyTools: none\npythonOnly: off\nallowedApps: all"); strings.Contains(text, "problem") {
 		t.Error(text)
 	}

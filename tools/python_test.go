@@ -23,7 +23,7 @@ func pythonCall(code string, timeoutMs int) string {
 
 func TestPython(t *testing.T) {
 	t.Setenv("DISPLAY", ":77")
-	g := newGuarded(t, "{}")
+	g := newGuarded(t)
 	if tool := pythonTool(g.guard); tool.Offered(config.Defaults()) || !tool.Offered(config.Settings{PythonOnly: config.PythonOnly{ProvideTool: true}}) {
 		t.Error("the tool is not offered with provideTool alone")
 	}
@@ -62,7 +62,7 @@ func leaveChild(t *testing.T) (code string, started, gone func() bool) {
 }
 
 func TestPythonLeavesNoProcessBehind(t *testing.T) {
-	g := newGuarded(t, "{}")
+	g := newGuarded(t)
 	code, _, gone := leaveChild(t)
 	if text := g.expect("python", pythonCall(code, 50000)); text != "forked\n" {
 		t.Error(text)
@@ -74,7 +74,7 @@ func TestPythonLeavesNoProcessBehind(t *testing.T) {
 }
 
 func TestStopEndsPython(t *testing.T) {
-	g := newGuarded(t, "{}")
+	g := newGuarded(t)
 	code, started, gone := leaveChild(t)
 	answer := make(chan string)
 	go func() { answer <- g.expect("python", pythonCall(code+"time.sleep(600)", 50000)) }()

@@ -134,7 +134,7 @@ func (c *checkup) desktop(ctx context.Context, flags displayFlags) {
 	if !c.need("display", name, err) {
 		return
 	}
-	defer backend.Close()
+	defer func() { _ = backend.Close() }()
 	for _, limit := range backend.Limits {
 		c.say("note", "display", limit)
 	}
