@@ -48,6 +48,9 @@ func (r *run) resume(steps []Step) {
 	if i >= 0 {
 		r.resumed, r.progress = r.paused[i], r.paused[i].progress
 		r.paused = slices.Delete(r.paused, i, i+1)
+		if r.next > 0 || r.typed > 0 {
+			r.notes = append(r.notes, "(went on from where this call was held; what came before that was not repeated)")
+		}
 	}
 }
 

@@ -55,16 +55,20 @@ func (w Wait) do(ctx context.Context, r *run) (string, error) {
 	begun := time.Now()
 	for {
 		met, err := w.met(ctx, r)
-		if err != nil {
+		// A window that does not exist shows nothing, so it can be waited for too.
+		var why string
+		if refusal.Is(err, refusal.NotFound) {
+			met, why = w.Text == "", " (no such window is open)"
+		} else if err != nil {
 			return "", err
 		}
 		if met {
-			return fmt.Sprintf("after %d ms, %s", time.Since(begun).Milliseconds(), w.condition("shows", "is gone")), nil
+			return fmt.Sprintf("after %d ms, %s%s", time.Since(begun).Milliseconds(), w.condition("shows", "is gone"), why), nil
 		}
 		if time.Since(begun) >= limit {
 			r.outdated = true
-			return "", refusal.New(refusal.Timeout, "after %d ms%s, %s. Wait again, or look at what is there",
-				limit.Milliseconds(), clamped, w.condition("has not shown", "is still there"))
+			return "", refusal.New(refusal.Timeout, "after %d ms%s, %s%s. Wait again, or look at what is there",
+				limit.Milliseconds(), clamped, w.condition("has not shown", "is still there"), why)
 		}
 		if err := r.idle(ctx, min(waitPoll, limit-time.Since(begun))); err != nil {
 			return "", err
@@ -83,12 +87,9 @@ func (w Wait) condition(ofText, ofGone string) string {
 	return strings.Join(parts, ", ")
 }
 
-// met looks once. A window that does not exist shows nothing, so it can be waited for too.
+// met looks once.
 func (w Wait) met(ctx context.Context, r *run) (bool, error) {
 	window, err := r.chooseToWatch(ctx, w.Window)
-	if refusal.Is(err, refusal.NotFound) {
-		return w.Text == "", nil
-	}
 	if err != nil {
 		return false, err
 	}

@@ -192,7 +192,7 @@ func TestAHeldCallGoesOnFromWhereItStopped(t *testing.T) {
 	const batch = `{"steps":[{"action":"click","label":"Count"},{"action":"type","label":"Name","text":"once\t\n"},{"action":"menu","path":["File","Erase disk"]}]}`
 	a.approve(a.refused("approval_required", "computer_batch", batch).has("step 2 of 3").approval())
 	a.approve(a.refused("approval_required", "computer_batch", batch).has("step 3 of 3").approval())
-	a.do("computer_batch", batch)
+	a.do("computer_batch", batch).has("not repeated")
 	p.said("chose Erase disk", 1)
 	p.said("clicked Delete", 1)
 	p.said("clicked Count", 1)

@@ -147,6 +147,7 @@ func TestWait(t *testing.T) {
 	a.do("computer_click", `{"label":"Later"}`)
 	a.do("computer_wait", `{"gone":"count 0","ms":600000}`).has("is gone")
 	a.do("screen_observe", `{}`).has(`label "finished"`)
+	a.do("computer_wait", `{"gone":"finished","window":"misspelt"}`).has("no such window")
 }
 
 func TestSnapshotsExpire(t *testing.T) {
