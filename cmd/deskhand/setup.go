@@ -1,12 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -33,8 +35,7 @@ func init() {
 				return err
 			}
 			if printOnly {
-				printPlan(cmd.OutOrStdout(), plan, options.Remove)
-				return nil
+				return printPlan(cmd.OutOrStdout(), plan, options.Remove)
 			}
 			if err := plan.Apply(); err != nil {
 				return err
@@ -45,7 +46,7 @@ func init() {
 	}
 	command.Flags().BoolVar(&printOnly, "print", false, "show deskhand's entries and their files, and change nothing")
 	command.Flags().BoolVar(&options.Remove, "remove", false, "take deskhand out again; its settings and state stay")
-	command.Flags().StringVar(&options.Display, "display", "", "the agent's desktop: auto, virtual or :N (default auto; virtual for dsh without its web page)")
+	command.Flags().StringVar(&options.Display, "display", "", "the agent's desktop: auto, virtual or :N (default: as last set up, else auto; virtual for dsh without its web page)")
 	root.AddCommand(command)
 }
 
@@ -81,37 +82,48 @@ func installedPath() (string, error) {
 	return self, nil
 }
 
-func printPlan(out io.Writer, plan setup.Plan, remove bool) {
+const notSetUp = "deskhand is not set up there; nothing was changed."
+
+func printPlan(out io.Writer, plan setup.Plan, remove bool) error {
+	// The entries are worth showing even for a broken file, which must then be edited by hand.
+	if err := plan.Problem(); remove && err != nil {
+		return err
+	}
+	var lines []string
 	for _, change := range plan.Changes {
 		switch {
+		case remove && change.Deletes():
+			lines = append(lines, "would delete "+change.Name)
 		case remove && change.Needed():
-			fmt.Fprintln(out, "would take deskhand out of", change.Path)
-		case !remove && change.Entry != "":
-			fmt.Fprintf(out, "# %s\n%s\n", change.Path, change.Entry)
+			lines = append(lines, "would take deskhand out of "+change.Name)
+		case remove:
+		case change.Entry == "":
+			lines = append(lines, "# "+change.Name+" holds the plugin, which only set-up can write\n")
+		default:
+			lines = append(lines, "# "+change.Name+"\n"+change.Entry)
 		}
 	}
+	fmt.Fprintln(out, cmp.Or(strings.Join(slices.Compact(lines), "\n"), notSetUp))
+	return nil
 }
 
 func reportSetup(out io.Writer, plan setup.Plan, remove bool) {
-	changed := false
+	var lines []string
 	for _, change := range plan.Changes {
 		switch {
 		case change.Deletes():
-			fmt.Fprintln(out, "deleted", change.Path)
+			lines = append(lines, "deleted "+change.Name)
 		case change.BacksUp():
-			fmt.Fprintf(out, "updated %s (backup: %s)\n", change.Path, filepath.Base(change.Path)+setup.BackupSuffix)
+			lines = append(lines, fmt.Sprintf("updated %s (backup: %s)", change.Name, filepath.Base(change.Path)+setup.BackupSuffix))
 		case change.Needed():
-			fmt.Fprintln(out, "wrote", change.Path)
+			lines = append(lines, "wrote "+change.Name)
 		}
-		changed = changed || change.Needed()
 	}
-	switch {
-	case !changed && remove:
-		fmt.Fprintln(out, "deskhand is not set up there; nothing was changed.")
-	case !changed:
-		fmt.Fprintln(out, "deskhand is set up already; nothing was changed.")
+	done := strings.Join(slices.Compact(lines), "\n")
+	if remove {
+		fmt.Fprintln(out, cmp.Or(done, notSetUp))
+		return
 	}
-	if !remove {
-		fmt.Fprintln(out, strings.Join(plan.Advice, "\n"))
-	}
+	fmt.Fprintln(out, cmp.Or(done, "deskhand is set up already; nothing was changed."))
+	fmt.Fprintln(out, strings.Join(plan.Advice, "\n"))
 }

@@ -54,7 +54,9 @@ func pluginFiles(dshHome string, remove bool) ([]Change, error) {
 		if err != nil {
 			return nil, err
 		}
-		changes = append(changes, own(filepath.Join(dsh.PluginDir(dshHome), entry.Name()), remove, content))
+		change := own(filepath.Join(dsh.PluginDir(dshHome), entry.Name()), remove, content)
+		change.Name = dsh.PluginDir(dshHome)
+		changes = append(changes, change)
 	}
 	return changes, nil
 }
@@ -64,8 +66,7 @@ func checkProfiles(dshHome string) error {
 	profiles, _ := os.ReadDir(filepath.Join(dshHome, "profiles")) // there are none until dsh has run
 	for _, profile := range profiles {
 		path := filepath.Join(dshHome, "profiles", profile.Name(), dsh.PatchFile)
-		text, _ := os.ReadFile(path) // a file that cannot be read or parsed mounts nothing
-		list, _ := parsePatches(string(text))
+		list, _ := parsePatches(peek(path)) // a file that cannot be parsed mounts nothing
 		for _, p := range list {
 			if p.mounts() > 0 {
 				return fmt.Errorf("%s: %w", path, errMountedTwice(p.node.Line))

@@ -24,31 +24,23 @@ var commonEvents = []string{
 	"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PreCompact", "SubagentStart", "SubagentStop", "Stop",
 }
 
-// serveArgs are the arguments that start the server.
-func (o Options) serveArgs() []string {
-	args := []string{"serve"}
-	if o.Display != "" {
-		args = append(args, "--display", o.Display)
-	}
-	if o.Home != "" {
-		args = append(args, "--home", o.Home)
-	}
-	return args
-}
-
 func planClaudeCode(userHome string, o Options) (Plan, error) {
 	moved := os.Getenv("CLAUDE_CONFIG_DIR")
 	hooks := hookFile{host: "claude-code", grouped: true, events: slices.Concat(commonEvents, []string{
 		"SessionEnd", "PermissionRequest", "PermissionDenied", "PostToolUseFailure", "StopFailure",
 		"Notification", "Elicitation", "ElicitationResult",
 	})}
-	return Plan{
-		Changes: []Change{
-			edit(filepath.Join(cmp.Or(moved, userHome), ".claude.json"), o.Remove, jsonServer("mcpServers", true, o)),
-			edit(filepath.Join(cmp.Or(moved, filepath.Join(userHome, ".claude")), "settings.json"), o.Remove, hooks.editor(o)),
-		},
-		Advice: []string{"Restart Claude Code."},
-	}, nil
+	servers := filepath.Join(cmp.Or(moved, userHome), ".claude.json")
+	settings := filepath.Join(cmp.Or(moved, filepath.Join(userHome, ".claude")), "settings.json")
+	o = o.keeping(jsonArgs(servers, "mcpServers"))
+	plan := Plan{
+		Changes: []Change{edit(servers, o.Remove, jsonServer("mcpServers", true, o)), edit(settings, o.Remove, hooks.editor(o))},
+		Advice:  []string{"Restart Claude Code."},
+	}
+	if peekJSON[struct{ DisableAllHooks bool }](settings).DisableAllHooks {
+		plan.Advice = append(plan.Advice, "Take disableAllHooks out of "+settings+": until then Claude Code's own tools are not guarded.")
+	}
+	return plan, nil
 }
 
 func planClaudeDesktop(_ string, o Options) (Plan, error) {
@@ -62,8 +54,10 @@ func planClaudeDesktop(_ string, o Options) (Plan, error) {
 			dir = filepath.Dir(found[0])
 		}
 	}
+	servers := filepath.Join(dir, "Claude", "claude_desktop_config.json")
+	o = o.keeping(jsonArgs(servers, "mcpServers"))
 	return Plan{
-		Changes: []Change{edit(filepath.Join(dir, "Claude", "claude_desktop_config.json"), o.Remove, jsonServer("mcpServers", false, o))},
+		Changes: []Change{edit(servers, o.Remove, jsonServer("mcpServers", false, o))},
 		Advice:  []string{"Quit Claude Desktop and start it again."},
 	}, nil
 }
@@ -73,9 +67,12 @@ func planCodex(userHome string, o Options) (Plan, error) {
 	hooks := hookFile{host: "codex", grouped: true, events: slices.Concat(commonEvents, []string{
 		"SessionEnd", "PermissionRequest", "Interrupt",
 	})}
+	servers := filepath.Join(dir, "config.toml")
+	present, _ := readCodexEntry(peek(servers))
+	o = o.keeping(present.Args)
 	return Plan{
 		Changes: []Change{
-			edit(filepath.Join(dir, "config.toml"), o.Remove, codexServer(o)),
+			edit(servers, o.Remove, codexServer(o)),
 			edit(filepath.Join(dir, "hooks.json"), o.Remove, hooks.editor(o)),
 		},
 		Advice: []string{"Restart Codex, and trust deskhand's hooks in /hooks: until then Codex skips them, and its own tools are not guarded."},
@@ -87,9 +84,11 @@ func planCursor(userHome string, o Options) (Plan, error) {
 	hooks := hookFile{host: "cursor", versioned: true, events: []string{
 		"sessionStart", "sessionEnd", "beforeSubmitPrompt", "preToolUse", "postToolUse", "postToolUseFailure", "preCompact", "stop",
 	}}
+	servers := filepath.Join(dir, "mcp.json")
+	o = o.keeping(jsonArgs(servers, "mcpServers"))
 	return Plan{
 		Changes: []Change{
-			edit(filepath.Join(dir, "mcp.json"), o.Remove, jsonServer("mcpServers", true, o)),
+			edit(servers, o.Remove, jsonServer("mcpServers", true, o)),
 			edit(filepath.Join(dir, "hooks.json"), o.Remove, hooks.editor(o)),
 		},
 		Advice: []string{"Restart Cursor."},
@@ -101,6 +100,8 @@ func planVSCode(userHome string, o Options) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
+	servers := filepath.Join(dir, "Code", "User", "mcp.json")
+	o = o.keeping(jsonArgs(servers, "servers"))
 	hooks, err := hookFile{host: "vscode", events: commonEvents}.editor(o)("", false)
 	if err != nil {
 		return Plan{}, err
@@ -108,7 +109,7 @@ func planVSCode(userHome string, o Options) (Plan, error) {
 	hookChange := own(filepath.Join(userHome, ".copilot", "hooks", "deskhand.json"), o.Remove, []byte(hooks))
 	hookChange.Entry = hooks
 	return Plan{
-		Changes: []Change{edit(filepath.Join(dir, "Code", "User", "mcp.json"), o.Remove, jsonServer("servers", true, o)), hookChange},
+		Changes: []Change{edit(servers, o.Remove, jsonServer("servers", true, o)), hookChange},
 		Advice:  []string{"In VS Code, run \"MCP: List Servers\" and start deskhand."},
 	}, nil
 }

@@ -66,21 +66,23 @@ func dshPatch(o Options) editor {
 		if err != nil {
 			return "", err
 		}
-		// Whoever runs a profile with no web page may not be at the screen that DISPLAY names.
-		rows := []row{
-			{ID: mainRow, Name: dsh.Package, Config: rowConfig{
-				Command: o.Command, Display: cmp.Or(o.Display, "virtual"), WebDisplay: cmp.Or(o.Display, "auto"),
-			}},
-			{ID: noticeRow, Name: dsh.Package + "/notice", Config: rowConfig{Text: safety.PluginDisabledNotice}},
-		}
 		var mounted []row
+		var present row
 		for _, p := range list {
 			if p.ours() {
-				mounted = append(mounted, p.Insert...)
-				rows[0].Disabled = p.Insert[0].Disabled
+				mounted, present = append(mounted, p.Insert...), p.Insert[0]
 			} else if p.mounts() > 0 && (!remove || slices.ContainsFunc(p.Insert, row.isPlugin)) {
 				return "", errMountedTwice(p.node.Line)
 			}
+		}
+		// Whoever runs a profile with no web page may not be at the screen that DISPLAY names.
+		rows := []row{
+			{ID: mainRow, Name: dsh.Package, Disabled: present.Disabled, Config: rowConfig{
+				Command:    o.Command,
+				Display:    cmp.Or(o.Display, present.Config.Display, "virtual"),
+				WebDisplay: cmp.Or(o.Display, present.Config.WebDisplay, "auto"),
+			}},
+			{ID: noticeRow, Name: dsh.Package + "/notice", Config: rowConfig{Text: safety.PluginDisabledNotice}},
 		}
 		switch {
 		case remove && mounted == nil, !remove && slices.Equal(mounted, rows):

@@ -19,12 +19,14 @@ const serverName = "deskhand"
 // BackupSuffix ends the name of the copy that keeps a file as it was before the last change.
 const BackupSuffix = ".deskhand-backup"
 
-// Options say what to register.
+// Options say what to register. An empty Home or Display stays as an earlier set-up left it.
 type Options struct {
 	Command string // the absolute path of deskhand
 	Home    string // deskhand's home, if it is not the usual one
-	Display string // serve's --display; empty leaves the choice to the host's default
+	Display string // serve's --display
 	Remove  bool
+
+	otherArgs []string // those that the user has added to serve's
 }
 
 // Plan is everything that a set-up would do. Making one writes nothing.
@@ -36,6 +38,8 @@ type Plan struct {
 // Change is what is to become of one file.
 type Change struct {
 	Path string
+	// Name is what a report calls it: its path, or the folder for a file of the dsh plugin.
+	Name string
 	// Entry is deskhand's part of the file, to show: the rest may hold the user's keys.
 	// It is empty for a file of the dsh plugin.
 	Entry string
@@ -69,12 +73,20 @@ func New(name string, o Options) (Plan, error) {
 	return Plan{}, fmt.Errorf("unknown host %q; name one of %s", name, strings.Join(Names(), ", "))
 }
 
-// Apply makes the changes, or none of them if a file could not be understood.
-func (p Plan) Apply() error {
+// Problem tells of the first file that could not be understood.
+func (p Plan) Problem() error {
 	for _, c := range p.Changes {
 		if c.problem != nil {
-			return fmt.Errorf("%s: %w. Nothing was changed; mend the file, or use --print and edit it by hand", c.Path, c.problem)
+			return fmt.Errorf("%s: %w. Nothing was changed; mend the file, or edit it by hand (--print shows deskhand's entries)", c.Path, c.problem)
 		}
+	}
+	return nil
+}
+
+// Apply makes the changes, or none of them if there is a Problem.
+func (p Plan) Apply() error {
+	if err := p.Problem(); err != nil {
+		return err
 	}
 	for _, c := range p.Changes {
 		if err := c.apply(); err != nil {
@@ -164,5 +176,5 @@ func read(path string) Change {
 	if errors.Is(err, fs.ErrNotExist) {
 		err = nil
 	}
-	return Change{Path: path, before: before, problem: err}
+	return Change{Path: path, Name: path, before: before, problem: err}
 }

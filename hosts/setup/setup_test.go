@@ -107,6 +107,41 @@ func TestEveryHostIsSetUpOnceAndRemovedWhole(t *testing.T) {
 	}
 }
 
+func TestALaterRunKeepsTheDisplayAndTheHome(t *testing.T) {
+	for _, host := range Names() {
+		t.Run(host, func(t *testing.T) {
+			home := newUser(t)
+			run(t, host, Options{Command: installed.Command, Display: ":77", Home: "/strict"})
+			first := allFiles(t, home)
+			run(t, host, installed)
+			if later := allFiles(t, home); !maps.Equal(first, later) {
+				t.Fatalf("a plain run gave %v", later)
+			}
+			run(t, host, Options{Command: installed.Command, Display: ":88"})
+			for path, text := range first {
+				if want := strings.ReplaceAll(text, ":77", ":88"); get(t, path) != want {
+					t.Errorf("with another display, %s is\n%s\nwant\n%s", path, get(t, path), want)
+				}
+			}
+		})
+	}
+}
+
+func TestArgumentsThatTheUserAddedStay(t *testing.T) {
+	path := filepath.Join(newUser(t), "mcp.json")
+	put(t, path, "\ufeff"+`{"n": 1, "servers": {"db": {"args": 1}, "deskhand": {"args": ["serve", "--size", "800x600", "--display=virtual"]}}} // mine`)
+	if got := strings.Join(installed.keeping(jsonArgs(path, "servers")).serveArgs(), " "); got != "serve --display virtual --size 800x600" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestHooksThatAreSwitchedOffAreReported(t *testing.T) {
+	put(t, filepath.Join(newUser(t), ".claude", "settings.json"), `{"disableAllHooks": true}`)
+	if plan, err := New("claude-code", installed); err != nil || !strings.Contains(strings.Join(plan.Advice, ""), "not guarded") {
+		t.Errorf("got %q, %v", plan.Advice, err)
+	}
+}
+
 // usersFiles are files as people keep them. Set-up and removal together must give each back unchanged.
 var usersFiles = []struct{ name, host, path, text string }{
 	{"JSON with comments", "cursor", ".cursor/mcp.json",
