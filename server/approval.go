@@ -73,6 +73,17 @@ func canAsk(ctx context.Context) bool {
 	return asks != nil && (asks.Form != nil || asks.URL == nil)
 }
 
+// declinesUnasked reports whether the host is Codex, which under approval_policy "never" declines
+// every form without showing it. There, only a form that comes back unticked is the owner's no.
+func declinesUnasked(ctx context.Context) bool {
+	const codex = "codex-mcp-client"
+	if info := mcpserver.RequestProtocolInfoFromContext(ctx); info != nil && info.ClientInfo != nil {
+		return info.ClientInfo.Name == codex
+	}
+	session, ok := mcpserver.ClientSessionFromContext(ctx).(mcpserver.SessionWithClientInfo)
+	return ok && session.GetClientInfo().Name == codex
+}
+
 // ask reports whether the owner answered in time, here or anywhere else.
 func (h handler) ask(ctx context.Context, id string, question mcp.ElicitationParams) bool {
 	deadline, _ := ctx.Deadline()
@@ -99,7 +110,8 @@ func (h handler) pending(ctx context.Context, id string) bool {
 
 // decide records the user's answer. A dismissed form is none: the approval stays open.
 func (h handler) decide(ctx context.Context, id string, answer *mcp.ElicitationResult) bool {
-	if answer == nil || answer.Action == mcp.ElicitationResponseActionCancel {
+	if answer == nil || answer.Action == mcp.ElicitationResponseActionCancel ||
+		answer.Action == mcp.ElicitationResponseActionDecline && declinesUnasked(ctx) {
 		return false
 	}
 	var form struct {
