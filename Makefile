@@ -6,7 +6,7 @@ SYSTEMS := linux windows darwin
 # Test results are not cached: they depend on the installed applications, which Go cannot see.
 GO_TEST := go test -count=1
 
-.PHONY: build demo test test-full test-windows test-race lint cross bench tasks soak dist clean
+.PHONY: build demo test test-full test-windows test-hosts test-race lint cross bench tasks soak dist clean
 .NOTPARALLEL:
 
 build:
@@ -29,6 +29,13 @@ test-full: test test-windows
 test-windows:
 	scripts/wine-test.sh
 
+# The real Claude Code and Codex, with a scripted model. They take 700 MB, so CI leaves them out.
+test-hosts:
+	@scripts/install-packages.sh desktop test
+	@command -v npm >/dev/null || scripts/install-packages.sh node
+	@scripts/install-hosts.sh
+	scripts/test-tagged.sh hosts
+
 # The race detector needs a C compiler.
 test-race:
 	@scripts/install-packages.sh desktop test race
@@ -38,8 +45,8 @@ lint: node_modules/.package-lock.json
 	@scripts/install-tool.sh golangci-lint actionlint
 	for os in $(SYSTEMS); do \
 		echo "checking $$os" && \
-		GOOS=$$os go vet -tags full,tasks,soak ./... && \
-		GOOS=$$os .cache/bin/golangci-lint run --allow-parallel-runners --build-tags full,tasks,soak || exit 1; \
+		GOOS=$$os go vet -tags full,hosts,tasks,soak ./... && \
+		GOOS=$$os .cache/bin/golangci-lint run --allow-parallel-runners --build-tags full,hosts,tasks,soak || exit 1; \
 	done
 	npm run --silent lint
 	.cache/bin/actionlint
