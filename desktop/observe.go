@@ -109,6 +109,8 @@ func (t *turn) addCaveats(p *page, s *scene, mode Mode) {
 	switch {
 	case s.window.State == platform.Minimized:
 		p.add("(minimized; window_manage focus restores it)")
+	case t.lostTree(s):
+		p.add("(input is refused until its elements can be read; wait, then observe again)")
 	case s.byOCR && mode == VisionMode:
 		p.add("(text read by OCR)")
 	case s.byOCR:

@@ -1,6 +1,7 @@
 package desktop
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -77,9 +78,8 @@ func (r *run) enter(ctx context.Context, w platform.Window, how approach) (*scen
 	if err != nil {
 		return nil, err
 	}
-	if seen := r.snapshots[w.ID]; !s.hasTree && seen != nil && seen.hasTree {
-		// Going on as if it had never had a tree would let a stalled bus switch the guards off.
-		return nil, refusal.New(refusal.Unavailable, "the elements of %s cannot be read now (%s), so nothing was sent. Wait, then observe it again",
+	if seen := r.snapshots[w.ID]; r.lostTree(s) || !s.hasTree && seen != nil && seen.hasTree {
+		return nil, refusal.New(refusal.Unavailable, "the elements of %s cannot be read now (%s), so nothing was sent. Wait, then observe it again; if it lasts, the application needs a restart",
 			windowLine(w), quote(s.Incomplete, maxProse))
 	}
 	return s, nil
@@ -198,7 +198,7 @@ func (r *run) perform(ctx context.Context, s *scene, st stroke) error {
 		}
 		changed, err := r.settle(ctx, watch, s, st)
 		if sendErr != nil || err != nil {
-			return changed, errors.Join(sendErr, err)
+			return changed, cmp.Or(sendErr, err)
 		}
 		if !changed || r.onScreen { // the screen has no elements to show a change by
 			changed = r.noteRepaint(ctx, w.ID, pixels, st.lit) || changed
@@ -238,7 +238,7 @@ func (r *run) deliver(ctx context.Context, w platform.Window, st stroke, around 
 	changed, err := around(func() error {
 		r.strokes++
 		// However the stroke ends, no key or button stays down.
-		return errors.Join(st.send(ctx, h), h.input.Release())
+		return cmp.Or(st.send(ctx, h), h.input.Release())
 	})
 	if err == nil && !changed && st.how.background && !st.leadsUp && !st.proven {
 		err = refusal.New(refusal.Unavailable, "sent in the background, but no effect was seen; the application may ignore such input. Observe, and if nothing happened call again without delivery")

@@ -40,6 +40,8 @@ type snapshot struct {
 	*scene
 	taken time.Time
 	mode  Mode
+	// hadTree outlasts a fault that hides the tree.
+	hadTree bool
 	// inPassword remembers where the caret is while an open menu has the focus.
 	inPassword bool
 	// menuItems are the closed menus' items, read once for their accelerators.
@@ -61,7 +63,7 @@ func (t *turn) read(ctx context.Context, w platform.Window) (*scene, error) {
 			return nil, err
 		}
 		if err != nil {
-			reading.Incomplete = err.Error()
+			reading.Incomplete, reading.Stalled = err.Error(), errors.Is(err, platform.ErrFrozen)
 		}
 	}
 	return newScene(w, newSpace(w.View(), t.settings.ComputerUse), reading), nil
@@ -104,12 +106,20 @@ func (t *turn) modeOf(id platform.WindowID) Mode {
 
 // remember notes that the model is being shown s.
 func (t *turn) remember(s *scene, mode Mode) {
-	next := &snapshot{scene: s, taken: t.options.Now(), mode: mode}
+	next := &snapshot{scene: s, taken: t.options.Now(), mode: mode, hadTree: s.hasTree || t.lostTree(s)}
 	if old := t.snapshots[s.window.ID]; old != nil {
 		next.inPassword, next.menuItems = old.inPassword, old.menuItems
 	}
 	t.snapshots[s.window.ID] = next
 	t.noteCaret(s)
+}
+
+// lostTree reports whether only a fault keeps a window's elements from being read. To treat it
+// as one that has none would let a frozen bus or application switch the guards off.
+func (t *turn) lostTree(s *scene) bool {
+	seen := t.snapshots[s.window.ID]
+	hadTree := seen != nil && seen.hadTree && seen.window.PID == s.window.PID
+	return !s.hasTree && (s.Stalled || hadTree && s.Incomplete != "")
 }
 
 func (t *turn) noteCaret(s *scene) {

@@ -136,6 +136,8 @@ type Reading struct {
 	Elements []Element
 	// Incomplete says why elements may be missing, such as "the application is not responding".
 	Incomplete string
+	// Stalled: the window may well have elements, but what would give them is not responding.
+	Stalled bool
 	// Lag is how long this toolkit's tree may trail its pixels.
 	Lag time.Duration
 	// KeysUntold: this toolkit has mnemonics and default buttons, but does not say which they are.

@@ -93,6 +93,9 @@ func (t *Tree) reading(ctx context.Context, w platform.Window, f func(*reader) [
 	case err != nil && !errors.Is(err, errNoTree):
 		reading.Incomplete = strings.TrimPrefix(err.Error(), platform.ErrUnsupported.Error()+": ")
 	}
+	// A silent bus hides nothing of an application that would not be on it.
+	silent := errors.Is(err, platform.ErrFrozen) || errors.Is(err, context.DeadlineExceeded)
+	reading.Stalled = errors.Is(err, errAppFrozen) || silent && hasToolkit(w.PID)
 	return reading
 }
 

@@ -57,7 +57,7 @@ func reading(r platform.Reading, err error) (platform.Reading, error) {
 		return r, err
 	}
 	if err != nil && !errors.Is(err, errEnough) {
-		r.Incomplete = err.Error()
+		r.Incomplete, r.Stalled = err.Error(), errors.Is(err, platform.ErrFrozen)
 	}
 	return r, nil
 }

@@ -175,7 +175,7 @@ func (t *tree) collect(ctx context.Context, w platform.Window, choose func(site,
 	case errors.Is(err, platform.ErrGone):
 		return platform.Reading{}, err
 	case err != nil && !errors.Is(err, errNoTree):
-		reading.Incomplete = err.Error()
+		reading.Incomplete, reading.Stalled = err.Error(), errors.Is(err, platform.ErrFrozen)
 	}
 	return reading, nil
 }
