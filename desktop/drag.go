@@ -1,8 +1,8 @@
 package desktop
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"image"
 	"slices"
@@ -61,20 +61,25 @@ func (d Drag) do(ctx context.Context, r *run) (string, error) {
 		if err := h.input.Button(ctx, platform.LeftButton, true, 1); err != nil {
 			return err
 		}
-		// Straight, since a drag may be drawing; in several steps, since one jump starts no drag.
-		if err := h.travel(ctx, from, arc(from.point, end, max(int(d.Duration/glideStep), 8), 0)); err != nil {
-			return err
-		}
-		if err := sleep(ctx, dropPause); err != nil {
-			return err
-		}
-		if err := r.checkDrop(ctx, from, end); err != nil {
-			// The release is certain to come, so it must be where it does nothing.
-			return errors.Join(err, h.input.Move(context.WithoutCancel(ctx), from.window, from.point))
+		if err := d.carry(ctx, r, h, from, end); err != nil {
+			// The release is certain to come, so it must be where it drops nothing.
+			return cmp.Or(err, h.travel(context.WithoutCancel(ctx), from, []image.Point{from.point}))
 		}
 		return h.input.Button(ctx, platform.LeftButton, false, 1)
 	}})
 	return fmt.Sprintf("dragged from %s to %s in %s", from.words, to.words, appName(to.window)), err
+}
+
+// carry takes the pressed pointer to the end of the drag, ready to let go.
+func (d Drag) carry(ctx context.Context, r *run, h hands, from spot, end image.Point) error {
+	// Straight, since a drag may be drawing; in several steps, since one jump starts no drag.
+	if err := h.travel(ctx, from, arc(from.point, end, max(int(d.Duration/glideStep), 8), 0)); err != nil {
+		return err
+	}
+	if err := sleep(ctx, dropPause); err != nil {
+		return err
+	}
+	return r.checkDrop(ctx, from, end)
 }
 
 // dropSpot checks that the end of a drag is still in view, now that its start has been raised and scrolled to.
@@ -97,7 +102,7 @@ func (r *run) dropSpot(ctx context.Context, to spot) (spot, error) {
 
 // checkDrop refuses to let go over a menu that the press opened: the guard has not seen its items.
 func (r *run) checkDrop(ctx context.Context, from spot, end image.Point) error {
-	if err := errors.Join(r.sync(ctx, from.window), r.refresh(ctx)); err != nil {
+	if err := cmp.Or(r.sync(ctx, from.window), r.refresh(ctx)); err != nil {
 		return err
 	}
 	w, _ := r.window(from.window.ID)

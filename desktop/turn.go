@@ -78,18 +78,32 @@ func (t *turn) connect(ctx context.Context) (err error) {
 		return err
 	}
 	if !t.system.Private {
-		// Servers with different homes can share a display, so the lock is in neither.
-		name := fmt.Sprintf("deskhand-%d-%.6x.lock", os.Getuid(), sha256.Sum256([]byte(t.system.Name)))
-		t.lock = flock.New(filepath.Join(os.TempDir(), name))
-		if _, err := t.lock.TryLockContext(ctx, lockRetry); err != nil {
+		if t.lock, err = lockDisplay(ctx, t.system.Name); err != nil {
 			return fmt.Errorf("waiting for other servers on this desktop: %w", err)
 		}
 	}
 	return t.listWindows(ctx)
 }
 
+// lockDisplay waits for sole use of a display. Servers with different homes can share one, so
+// the lock is in neither.
+func lockDisplay(ctx context.Context, display string) (*flock.Flock, error) {
+	name := fmt.Sprintf("deskhand-%d-%.6x.lock", os.Getuid(), sha256.Sum256([]byte(display)))
+	for lock := flock.New(filepath.Join(os.TempDir(), name)); ; _ = lock.Close() {
+		if _, err := lock.TryLockContext(ctx, lockRetry); err != nil {
+			return nil, err
+		}
+		// Each holder removes the file, and a lock on one that has just been removed keeps nobody out.
+		held, _ := lock.Stat()
+		if named, err := os.Stat(lock.Path()); err == nil && os.SameFile(held, named) {
+			return lock, nil
+		}
+	}
+}
+
 func (t *turn) unlock() {
 	if t.lock != nil {
+		_ = os.Remove(t.lock.Path()) // Windows keeps a file that is open, and has only the one display
 		_ = t.lock.Close()
 		t.lock = nil
 	}
@@ -126,7 +140,7 @@ func promptly[T any](ctx context.Context, request func(context.Context) (T, erro
 	limited, cancel := context.WithTimeout(ctx, answerLimit)
 	defer cancel()
 	answer, err := request(limited)
-	if ctx.Err() == nil && errors.Is(err, context.DeadlineExceeded) {
+	if ctx.Err() == nil && errors.Is(err, context.DeadlineExceeded) && !errors.Is(err, platform.ErrFrozen) {
 		err = platform.ErrFrozen
 	}
 	return answer, err

@@ -137,12 +137,15 @@ func TestAnInterruptedDragLetsGo(t *testing.T) {
 			ctx, cancel := context.WithCancel(t.Context())
 			var call sync.WaitGroup
 			call.Go(func() {
-				_, _ = a.send(ctx, "computer_drag", `{"from_x":100,"from_y":100,"to_x":400,"to_y":300,"duration_ms":30000}`)
+				_, _ = a.send(ctx, "computer_drag", `{"from_x":100,"from_y":100,"to_x":400,"to_y":300,"duration_ms":20000}`)
 			})
 			x.await("ButtonPress", 1)
+			began := a.desk.Output(t, "xdotool", "getmouselocation")
+			testdesk.Eventually(t, "the drag to get going", func() bool { return a.desk.Output(t, "xdotool", "getmouselocation") != began })
 			interrupt(a, cancel)
-			if release := x.await("ButtonRelease", 1)[0]; release.at == image.Pt(400, 300) {
-				t.Errorf("the drag ran to its end: %v", release)
+			// Part of the way is a place that no guard has judged.
+			if release := x.await("ButtonRelease", 1)[0]; release.at != image.Pt(100, 100) {
+				t.Errorf("the drag did not let go where it began: %v", release)
 			}
 			cancel()
 			call.Wait()

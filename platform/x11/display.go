@@ -208,7 +208,7 @@ func call[T any](ctx context.Context, d *Display, f func() (T, error)) (T, error
 		select {
 		case r = <-done:
 		case <-time.After(cleanupGrace):
-			r.err = fmt.Errorf("the X server %s is %w: %w", d.name, platform.ErrFrozen, ctx.Err())
+			r.err = frozenError{"the X server " + d.name, ctx.Err()}
 		}
 	}
 	return r.value, d.explain(r.err)

@@ -74,11 +74,29 @@ func (d input) Pointer(ctx context.Context, w platform.Window) (image.Point, err
 // The pointer stops at the edge of the screen.
 func (d input) Move(ctx context.Context, w platform.Window, p image.Point) error {
 	return d.inject(ctx, func() error {
+		if err := d.releaseAbandoned(); err != nil {
+			return err
+		}
 		p = p.Add(w.Bounds.Min)
 		const absolute, farthest = 0, 1<<15 - 1
 		xtest.FakeInput(d.conn, xproto.MotionNotify, absolute, 0, d.root, int16(min(max(p.X, 0), farthest)), int16(min(max(p.Y, 0), farthest)), 0)
 		return nil
 	})
+}
+
+// releaseAbandoned lets go of the buttons of a program that was killed in a drag. X leaves them
+// down, and swallows every later press. One that a person holds is on another device, and stays.
+func (d input) releaseAbandoned() error {
+	if len(d.keyboard.held) > 0 {
+		return nil
+	}
+	pointer, err := xproto.QueryPointer(d.conn, d.root).Reply()
+	if err == nil && pointer.Mask&(xproto.ButtonMask1|xproto.ButtonMask2|xproto.ButtonMask3) != 0 {
+		for number := range byte(3) {
+			d.fake(control{xproto.ButtonPress, number + 1}, false)
+		}
+	}
+	return err
 }
 
 func buttonNumber(b platform.MouseButton) byte { return byte(b-platform.LeftButton) + 1 }

@@ -47,10 +47,7 @@ func (d *Display) awaitManager(ctx context.Context) error {
 	defer stop()
 	xproto.ConfigureWindow(d.conn, d.own, xproto.ConfigWindowWidth, []uint32{uint32(width)})
 	_, err := await(ctx, d, done, managerLimit)
-	if errors.Is(err, errLate) {
-		return fmt.Errorf("the window manager is %w; try again once it is, or restart it", platform.ErrFrozen)
-	}
-	return err
+	return blame("the window manager", err)
 }
 
 // managerOffers reports whether a live window manager takes a kind of request. Its list of

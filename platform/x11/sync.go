@@ -61,12 +61,26 @@ func (d *Display) ping(ctx context.Context, w platform.Window, limit time.Durati
 	return gone
 }
 
-// frozen blames the application for a wait that ran out.
-func frozen(w platform.Window, err error) error {
+// frozenError says who let a wait run out. Which limit ended the wait is only for callers to test.
+type frozenError struct {
+	who   string
+	limit error
+}
+
+func (e frozenError) Error() string   { return fmt.Sprintf("%s is %v", e.who, platform.ErrFrozen) }
+func (e frozenError) Unwrap() []error { return []error{platform.ErrFrozen, e.limit} }
+
+// blame names the program that was waited for, if err is that of a wait that ran out.
+func blame(who string, err error) error {
 	if errors.Is(err, errLate) || errors.Is(err, context.DeadlineExceeded) {
-		return fmt.Errorf("the application %q is %w: %w", w.App, platform.ErrFrozen, err)
+		return frozenError{who, err}
 	}
 	return err
+}
+
+// frozen is blame for a window's application.
+func frozen(w platform.Window, err error) error {
+	return blame(fmt.Sprintf("the application %q", w.App), err)
 }
 
 // awaitRead returns once w's application has handled every event so far, or has gone.
