@@ -65,7 +65,9 @@ type options struct {
 	// Bare starts the server with only HOME and PATH, so it makes its own desktop.
 	Bare bool
 	// Home is a DESKHAND_HOME to share with another server.
-	Home   string
+	Home string
+	// Under is a command that runs the server, such as setpriv with its options.
+	Under  []string
 	Env    []string
 	Args   []string
 	Client []client.ClientOption
@@ -79,7 +81,8 @@ type agent struct {
 	env    []string
 	client *client.Client
 	server *exec.Cmd
-	stdin  io.Closer
+	stdin  io.WriteCloser
+	stdout io.Closer
 	stderr *syncBuffer
 	exited chan struct{}
 	logged atomic.Value
@@ -136,12 +139,14 @@ func start(t *testing.T, o options) *agent {
 	}
 	a.env = slices.Concat(a.env, []string{"DESKHAND_HOME=" + a.home}, o.Env)
 
-	a.server = a.command(append([]string{"serve"}, o.Args...)...)
+	argv := slices.Concat(o.Under, []string{binary, "serve"}, o.Args)
+	a.server = exec.Command(argv[0], argv[1:]...)
+	a.server.Env = a.env
 	stdin := must(a.server.StdinPipe())
 	// Not StdoutPipe, which Wait would close under the reader.
 	stdout, serverOut, err := os.Pipe()
 	check(t, err)
-	a.stdin, a.server.Stdout, a.server.Stderr, a.server.WaitDelay = stdin, serverOut, a.stderr, time.Second
+	a.stdin, a.stdout, a.server.Stdout, a.server.Stderr, a.server.WaitDelay = stdin, stdout, serverOut, a.stderr, time.Second
 	check(t, a.server.Start())
 	check(t, serverOut.Close())
 	go func() {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"testing"
 
 	"deskhand/testdesk"
@@ -17,12 +18,13 @@ func alive(pid int) bool {
 	return err == nil
 }
 
-// processesWith gives the running processes that have a variable, such as "DESKHAND_HOME=/x".
-func processesWith(variable string) (found []string) {
+// processesWith names, by pid, the running processes that have a variable, such as "DESKHAND_HOME=/x".
+func processesWith(variable string) map[int]string {
+	found := map[int]string{}
 	for _, path := range must(filepath.Glob("/proc/[0-9]*/environ")) {
 		if environment, _ := os.ReadFile(path); bytes.Contains(environment, []byte(variable+"\x00")) {
 			command, _ := os.ReadFile(filepath.Join(filepath.Dir(path), "comm"))
-			found = append(found, string(bytes.TrimSpace(command)))
+			found[must(strconv.Atoi(filepath.Base(filepath.Dir(path))))] = string(bytes.TrimSpace(command))
 		}
 	}
 	return found

@@ -108,6 +108,7 @@ colour.connect("changed", lambda c: say("colour", c.get_active_text()))
 notes = Gtk.TextView(height_request=50)
 notes.get_accessible().set_name("Notes")
 notes.get_buffer().connect("changed", lambda b: say("text Notes", json.dumps(b.props.text, ensure_ascii=False)))
+notes.connect("button-press-event", lambda _, event: say("pressed Notes"))
 rows = Gtk.Box(orientation=Gtk.Orientation.VERTICAL)
 for n in range(1, 61):
     rows.add(button(f"Row {n}"))
