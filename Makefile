@@ -20,10 +20,12 @@ test:
 	@scripts/install-packages.sh desktop test
 	$(GO_TEST) ./...
 
-# Adds the slow tests: Chromium, LibreOffice, OCR accuracy, dsh, and the Windows build under Wine.
+# Adds the slow tests: Chromium, LibreOffice, OCR accuracy, dsh, the official MCP clients,
+# frozen desktops, and the Windows build under Wine.
 test-full: test test-windows
 	@scripts/install-packages.sh full
 	@scripts/install-dsh.sh
+	@scripts/install-clients.sh
 	scripts/test-tagged.sh full -timeout 20m
 
 test-windows:
