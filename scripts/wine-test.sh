@@ -10,6 +10,8 @@ scripts/install-packages.sh windows
 go test -count=1 -tags headers ./platform/windows/win32
 
 export GOOS=windows GOARCH=amd64 CGO_ENABLED=0
+go test -c -o "$built/win32.test.exe" ./platform/windows/win32
+scripts/wine.sh wine "$built/win32.test.exe" "$@" </dev/null 2>&1 | cat
 go build -o "$built/deskhand.exe" ./cmd/deskhand
 go test -c -tags full -o "$built/windows.test.exe" ./platform/windows
 DESKHAND_BINARY=Z:$PWD/$built/deskhand.exe scripts/wine.sh wine "$built/windows.test.exe" -test.timeout 10m "$@" </dev/null 2>&1 | cat

@@ -47,6 +47,6 @@ jobs:
           DESKHAND_HOME: ${{ runner.temp }}/deskhand
       - name: Run the back-end suite
         if: ${{ !cancelled() && runner.os == 'Windows' }}
-        run: go test -tags full ./platform/windows
+        run: go test -tags full ./platform/windows/...
         env:
           DESKHAND_BINARY: ${{ github.workspace }}\bin\deskhand.exe

@@ -22,6 +22,10 @@ func NewAutomation(properties []int32) (Automation, error) {
 	if err != nil {
 		return nil, err
 	}
+	return newAutomation(client, properties)
+}
+
+func newAutomation(client *object, properties []int32) (_ Automation, err error) {
 	a := &automation{client: client}
 	wait := uintptr(messageWait.Milliseconds())
 	// Without these it still works, but takes the focus on each action and waits 20 s.
