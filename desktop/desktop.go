@@ -37,8 +37,7 @@ type Desktop struct {
 	options Options
 	ocr     *vision.Reader
 
-	// turns holds a token while a caller has the desktop.
-	turns chan struct{}
+	turns platform.Turn
 	// memory belongs to whoever has the turn.
 	memory
 
@@ -62,7 +61,7 @@ func New(options Options) *Desktop {
 	if options.Now == nil {
 		options.Now = time.Now
 	}
-	d := &Desktop{options: options, ocr: vision.NewReader(), turns: make(chan struct{}, 1)}
+	d := &Desktop{options: options, ocr: vision.NewReader(), turns: platform.NewTurn()}
 	d.forget()
 	return d
 }

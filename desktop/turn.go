@@ -57,12 +57,10 @@ func (d *Desktop) withTurn(ctx context.Context, work func(*turn) (Answer, error)
 }
 
 func (t *turn) take(ctx context.Context) error {
-	select {
-	case t.turns <- struct{}{}:
-		t.held = true
-	case <-ctx.Done():
-		return ctx.Err()
+	if err := t.turns.Take(ctx); err != nil {
+		return err
 	}
+	t.held = true
 	err := t.connect(ctx)
 	if errors.Is(err, platform.ErrDisconnected) {
 		// It was lost since the last call, and may be back.
@@ -113,7 +111,7 @@ func (t *turn) give() {
 	t.unlock()
 	if t.held {
 		t.held = false
-		<-t.turns
+		t.turns.Give()
 	}
 }
 

@@ -15,7 +15,7 @@ type app struct {
 	pid      int
 	bus      string
 
-	turn turn
+	turn platform.Turn
 	conn *conn
 	// introduced: toolkit is known, and conn is the application's own socket if it has one.
 	introduced  bool

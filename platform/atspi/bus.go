@@ -23,25 +23,11 @@ var (
 	errBusFrozen = fmt.Errorf("the accessibility bus is %w", platform.ErrFrozen)
 )
 
-// turn is a lock that can be waited for under a context.
-type turn chan struct{}
-
-func (t turn) take(ctx context.Context) error {
-	select {
-	case t <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-func (t turn) release() { <-t }
-
 // bus is the accessibility bus, and the applications that are registered on it.
 type bus struct {
 	options Options
 
-	turn    turn
+	turn    platform.Turn
 	session *conn
 	conn    *conn
 	address string
@@ -115,10 +101,10 @@ func (b *bus) askSession(ctx context.Context) (address string, err error) {
 
 // use runs f with the bus connected, once more if the connection turns out to be dead.
 func (b *bus) use(ctx context.Context, f func(*pipeline)) error {
-	if err := b.turn.take(ctx); err != nil {
+	if err := b.turn.Take(ctx); err != nil {
 		return err
 	}
-	defer b.turn.release()
+	defer b.turn.Give()
 	for range 2 {
 		err := b.connect(ctx)
 		if err == nil {
@@ -164,7 +150,7 @@ func (b *bus) app(name string, pid int) *app {
 	// A bus that restarts hands out the same names again.
 	id := strconv.Itoa(pid) + name
 	if b.apps[id] == nil {
-		b.apps[id] = &app{id: id, name: name, pid: pid, bus: b.address, turn: make(turn, 1)}
+		b.apps[id] = &app{id: id, name: name, pid: pid, bus: b.address, turn: platform.NewTurn()}
 	}
 	return b.apps[id]
 }
@@ -178,7 +164,7 @@ func (b *bus) forgetEnded() {
 		select {
 		case a.turn <- struct{}{}:
 			a.disconnect()
-			a.turn.release()
+			a.turn.Give()
 			delete(b.apps, id)
 		default:
 		}
@@ -187,7 +173,7 @@ func (b *bus) forgetEnded() {
 
 func (b *bus) close() {
 	b.turn <- struct{}{}
-	defer b.turn.release()
+	defer b.turn.Give()
 	for _, c := range []*conn{b.session, b.conn} {
 		if c != nil {
 			c.close()
@@ -196,6 +182,6 @@ func (b *bus) close() {
 	for _, a := range b.apps {
 		a.turn <- struct{}{}
 		a.disconnect()
-		a.turn.release()
+		a.turn.Give()
 	}
 }

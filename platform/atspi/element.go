@@ -2,8 +2,8 @@ package atspi
 
 import (
 	"fmt"
-	"slices"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/godbus/dbus/v5"

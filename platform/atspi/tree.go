@@ -34,7 +34,7 @@ var _ platform.Tree = (*Tree)(nil)
 // New gives a Tree that connects on first use, and again whenever the bus has gone.
 func New(options Options) *Tree {
 	return &Tree{
-		bus:      bus{options: options, turn: make(turn, 1), apps: map[string]*app{}},
+		bus:      bus{options: options, turn: platform.NewTurn(), apps: map[string]*app{}},
 		bindings: bindings{known: map[platform.WindowID]binding{}},
 	}
 }
@@ -57,7 +57,7 @@ func (t *Tree) with(ctx context.Context, w platform.Window, f func(*reader) erro
 	if err != nil {
 		return err
 	}
-	defer r.app.turn.release()
+	defer r.app.turn.Give()
 	if r.app.toolkit.isBrowser() && !r.app.awake {
 		r.wake()
 	}

@@ -142,7 +142,7 @@ func (t *Tree) searchStrangers(ctx context.Context, apps []*app, w platform.Wind
 		group.Go(func() {
 			var r *reader
 			if r, errs[i] = t.openIn(brief, a, w, false); r != nil {
-				a.turn.release()
+				a.turn.Give()
 			}
 		})
 	}
@@ -176,7 +176,7 @@ func hasToolkit(pid int) bool {
 
 // openIn looks for w among a's top-levels. Unless a owns w, only a close likeness will do.
 func (t *Tree) openIn(ctx context.Context, a *app, w platform.Window, owns bool) (*reader, error) {
-	if err := a.turn.take(ctx); err != nil {
+	if err := a.turn.Take(ctx); err != nil {
 		return nil, err
 	}
 	wait := strangerPatience
@@ -190,7 +190,7 @@ func (t *Tree) openIn(ctx context.Context, a *app, w platform.Window, owns bool)
 		err = r.choose(tops, &t.bindings, owns)
 	}
 	if err != nil {
-		a.turn.release()
+		a.turn.Give()
 		return nil, err
 	}
 	if owns {

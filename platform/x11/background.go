@@ -110,10 +110,10 @@ func (b *background) leave() {
 }
 
 func (b *background) Pointer(ctx context.Context, w platform.Window) (image.Point, error) {
-	if err := b.keyboard.turn.take(ctx); err != nil {
+	if err := b.keyboard.turn.Take(ctx); err != nil {
 		return image.Point{}, err
 	}
-	defer b.keyboard.turn.give()
+	defer b.keyboard.turn.Give()
 	return b.at.Sub(w.Bounds.Min), nil
 }
 

@@ -28,7 +28,7 @@ const (
 // backing has the server keep every window's pixels off screen, as a compositor does. A covered
 // window can then be captured and watched, and the cursor passes over one without making it repaint.
 type backing struct {
-	turn turn
+	turn platform.Turn
 	on   bool
 
 	mu sync.Mutex
@@ -46,10 +46,10 @@ type repaint struct {
 // keepBacking begins on first use, so that a desktop that is never looked at pays nothing.
 func (d *Display) keepBacking(ctx context.Context) error {
 	b := &d.backing
-	if err := b.turn.take(ctx); err != nil {
+	if err := b.turn.Take(ctx); err != nil {
 		return err
 	}
-	defer b.turn.give()
+	defer b.turn.Give()
 	if b.on || !d.ext.composite {
 		return nil
 	}

@@ -9,6 +9,8 @@ import (
 
 	"github.com/jezek/xgb/xproto"
 	"golang.org/x/text/encoding/charmap"
+
+	"deskhand/platform"
 )
 
 // clipboard implements platform.Clipboard, and pasting. On X the clipboard's owner keeps the
@@ -16,7 +18,7 @@ import (
 // runs a clipboard manager.
 type clipboard struct {
 	d    *Display
-	turn turn
+	turn platform.Turn
 
 	mu        sync.Mutex
 	holdings  map[xproto.Atom]holding
@@ -24,17 +26,17 @@ type clipboard struct {
 }
 
 func newClipboard(d *Display) *clipboard {
-	c := &clipboard{d: d, turn: newTurn(), holdings: map[xproto.Atom]holding{}}
+	c := &clipboard{d: d, turn: platform.NewTurn(), holdings: map[xproto.Atom]holding{}}
 	d.listen(c.serve)
 	return c
 }
 
 func (c *clipboard) Read(ctx context.Context) (string, error) {
 	return call(ctx, c.d, func() (string, error) {
-		if err := c.turn.take(ctx); err != nil {
+		if err := c.turn.Take(ctx); err != nil {
 			return "", err
 		}
-		defer c.turn.give()
+		defer c.turn.Give()
 		a := &c.d.atoms
 		texts := []xproto.Atom{a.utf8, a.plainUTF8, xproto.AtomString}
 		for _, target := range texts {
@@ -49,10 +51,10 @@ func (c *clipboard) Read(ctx context.Context) (string, error) {
 
 func (c *clipboard) Write(ctx context.Context, text string) error {
 	return c.d.act(ctx, func() error {
-		if err := c.turn.take(ctx); err != nil {
+		if err := c.turn.Take(ctx); err != nil {
 			return err
 		}
-		defer c.turn.give()
+		defer c.turn.Give()
 		return c.hold(ctx, c.d.atoms.clipboard, c.textContent(text))
 	})
 }

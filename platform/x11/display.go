@@ -120,7 +120,7 @@ func (d *Display) prepare(screen int) (err error) {
 	xproto.ChangeWindowAttributes(d.conn, d.root, xproto.CwEventMask,
 		[]uint32{followed | xproto.EventMaskSubstructureNotify})
 	d.localPIDs = d.askPID(d.own)() == os.Getpid()
-	d.probe.turn, d.backing.turn, d.frames.turn = newTurn(), newTurn(), newTurn()
+	d.probe.turn, d.backing.turn, d.frames.turn = platform.NewTurn(), platform.NewTurn(), platform.NewTurn()
 	d.keyboard, d.board, d.cursor = newKeyboard(d), newClipboard(d), &cursor{d: d}
 	return d.roundTrip()
 }
@@ -268,22 +268,6 @@ func lookup(env []string, name string) (value string) {
 	}
 	return value
 }
-
-// turn is a mutex that a cancelled caller stops waiting for.
-type turn chan struct{}
-
-func newTurn() turn { return make(turn, 1) }
-
-func (t turn) take(ctx context.Context) error {
-	select {
-	case t <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-func (t turn) give() { <-t }
 
 // idPool reuses resource ids, which xgb never does: a long run would use them all up.
 type idPool struct {

@@ -42,10 +42,10 @@ func (d input) hold(c control, down bool) {
 // send runs f as the only sender of input.
 func (d *Display) send(ctx context.Context, f func() error) error {
 	return d.act(ctx, func() error {
-		if err := d.keyboard.turn.take(ctx); err != nil {
+		if err := d.keyboard.turn.Take(ctx); err != nil {
 			return err
 		}
-		defer d.keyboard.turn.give()
+		defer d.keyboard.turn.Give()
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -183,7 +183,7 @@ func (d input) Release() error {
 	return d.do(ctx, func() error {
 		k := d.keyboard
 		k.turn <- struct{}{}
-		defer k.turn.give()
+		defer k.turn.Give()
 		for _, c := range slices.Backward(k.held) {
 			d.fake(c, false)
 		}

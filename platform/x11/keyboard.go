@@ -20,12 +20,12 @@ const keysAtOnce = 64
 type keyboard struct {
 	d *Display
 	// turn is held by whatever sends input.
-	turn turn
+	turn platform.Turn
 	// held are the keys and buttons that are down between calls.
 	held []control
 }
 
-func newKeyboard(d *Display) *keyboard { return &keyboard{d: d, turn: newTurn()} }
+func newKeyboard(d *Display) *keyboard { return &keyboard{d: d, turn: platform.NewTurn()} }
 
 // striker delivers strokes.
 type striker interface {

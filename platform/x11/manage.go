@@ -29,17 +29,17 @@ const (
 
 // managerProbe is the state of awaitManager.
 type managerProbe struct {
-	turn  turn
+	turn  platform.Turn
 	width uint16
 }
 
 // awaitManager returns once the window manager, if there is one, has dealt with everything so
 // far. It resizes our hidden window, which the server leaves to the manager to carry out.
 func (d *Display) awaitManager(ctx context.Context) error {
-	if err := d.probe.turn.take(ctx); err != nil {
+	if err := d.probe.turn.Take(ctx); err != nil {
 		return err
 	}
-	defer d.probe.turn.give()
+	defer d.probe.turn.Give()
 	const widths = 1000 // enough that a late answer is not taken for this one
 	d.probe.width = (d.probe.width + 1) % widths
 	width := 2 + d.probe.width

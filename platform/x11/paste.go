@@ -35,10 +35,10 @@ func (c *clipboard) paste(ctx context.Context, w platform.Window, out striker, t
 	if text == "" {
 		return nil
 	}
-	if err := c.turn.take(ctx); err != nil {
+	if err := c.turn.Take(ctx); err != nil {
 		return err
 	}
-	defer c.turn.give()
+	defer c.turn.Give()
 	d := c.d
 	// A frozen application would find the old content by the time it read the key.
 	if err := d.awaitReadWithin(ctx, w, syncLimit); err != nil {

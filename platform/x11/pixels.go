@@ -21,7 +21,7 @@ import (
 // frameBuffer is memory shared with the server, reused for every picture. It is an anonymous
 // file, so nothing of it outlives the two processes however they end.
 type frameBuffer struct {
-	turn    turn
+	turn    platform.Turn
 	segment shm.Seg
 	memory  []byte
 	// refused is set once the server has failed to share memory.
@@ -43,10 +43,10 @@ func (d *Display) read(ctx context.Context, from xproto.Drawable, depth byte, vi
 	if err != nil {
 		return err
 	}
-	if err := d.frames.turn.take(ctx); err != nil {
+	if err := d.frames.turn.Take(ctx); err != nil {
 		return err
 	}
-	defer d.frames.turn.give()
+	defer d.frames.turn.Give()
 	x, y, width, height := int16(area.Min.X), int16(area.Min.Y), uint16(area.Dx()), uint16(area.Dy())
 	if d.share(p.stride * area.Dy()) {
 		if _, err := shm.GetImage(d.conn, from, x, y, width, height, math.MaxUint32, xproto.ImageFormatZPixmap, d.frames.segment, 0).Reply(); err != nil {
@@ -111,7 +111,7 @@ func (b *frameBuffer) unmap() {
 
 func (b *frameBuffer) close() {
 	b.turn <- struct{}{}
-	defer b.turn.give()
+	defer b.turn.Give()
 	b.unmap()
 	b.refused = true
 }
