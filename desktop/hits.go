@@ -41,9 +41,14 @@ func (s *scene) control(e platform.Element, activated bool) safety.Control {
 	return c
 }
 
+// ownParts is what is listed, without the titles of a menu bar that lies outside the window, as macOS's does.
+func (s *scene) ownParts() []platform.Element {
+	return filter(s.listed, func(e platform.Element) bool { return e.Role != platform.Menu || e.Bounds.Overlaps(s.window.View()) })
+}
+
 // dialogText gives the question that e answers, if it is in a dialog.
 func (s *scene) dialogText(e platform.Element) string {
-	heading, parts := s.window.Title, s.listed
+	heading, parts := s.window.Title, s.ownParts()
 	if dialog, ok := first(s.ancestors(e), hasRole(platform.Dialog)); ok {
 		heading = dialog.Name
 		parts = filter(parts, func(part platform.Element) bool { return s.within(part, dialog.Ref) })

@@ -141,7 +141,7 @@ func (r *run) defaultButtons(ctx context.Context, s *scene, f focus) ([]platform
 	isDefault := func(e platform.Element) bool { return e.State.Has(platform.Default) && acts(e) }
 	buttons := filter(s.Elements, isDefault)
 	inPage := f.known && slices.ContainsFunc(s.ancestors(f.Element), hasRole(platform.Document))
-	if !inPage && len(buttons) == 0 && (s.window.Kind == platform.DialogWindow || s.KeysUntold) && len(s.listed) <= maxQuestionElements {
+	if !inPage && len(buttons) == 0 && (s.window.Kind == platform.DialogWindow || s.KeysUntold) && len(s.ownParts()) <= maxQuestionElements {
 		// Some toolkits do not say which it is, so it could be any.
 		return filter(s.Elements, hasRole(platform.Button)), nil
 	}
