@@ -51,7 +51,8 @@ func open(sys system) (platform.Backend, error) {
 	limits := []string{"Windows on other Spaces are not listed. In key chords, super is the Command key."}
 	for _, p := range []permission{accessibilityPermission, screenPermission} {
 		if !sys.granted(p) {
-			limits = append(limits, p.advice()+".")
+			// It may be granted later, so it is each refusal that says where.
+			limits = append(limits, "When deskhand started, it lacked the "+p.String()+" permission.")
 		}
 	}
 	in, overlay := &input{desktop: d}, &cursor{desktop: d}
@@ -75,14 +76,14 @@ const (
 	screenPermission
 )
 
+func (p permission) String() string {
+	return [...]string{accessibilityPermission: "Accessibility", screenPermission: "Screen Recording"}[p]
+}
+
 // advice names the host, because macOS gives a program the permissions of the app that started it.
 func (p permission) advice() string {
-	name, use := "Accessibility", "reading elements and sending input"
-	if p == screenPermission {
-		name, use = "Screen Recording", "screenshots"
-	}
-	return fmt.Sprintf("The %s permission, which %s need, is missing. The owner grants it in System Settings > Privacy & Security > %s, "+
-		"to the app that starts deskhand (the terminal or the agent's app), and then restarts that app", name, use, name)
+	return fmt.Sprintf("the %[1]s permission is missing. The owner grants it in System Settings > Privacy & Security > %[1]s, "+
+		"to the app that starts deskhand (the terminal or the agent's app), and then restarts that app", p)
 }
 
 // need refuses where macOS would silently drop input, or give a picture of the wallpaper.

@@ -56,7 +56,7 @@ func (d *desktop) compose(ctx context.Context, sp space, w platform.Window, shot
 	if err != nil {
 		return nil, fmt.Errorf("capturing: %w", err)
 	}
-	if isClear(parts[0]) {
+	if parts[0] == nil || w.ID != platform.WholeScreen && isBlack(parts[0]) {
 		return nil, fmt.Errorf("%w: macOS gave an empty picture; the window may be protected, or not drawn yet", platform.ErrCovered)
 	}
 	picture := image.NewRGBA(w.View())
@@ -70,6 +70,12 @@ func (d *desktop) compose(ctx context.Context, sp space, w platform.Window, shot
 	return picture, nil
 }
 
-func isClear(picture *image.RGBA) bool {
-	return picture == nil || !slices.ContainsFunc(picture.Pix, func(b byte) bool { return b != 0 })
+// isBlack is also true of a transparent picture.
+func isBlack(picture *image.RGBA) bool {
+	for pixel := range slices.Chunk(picture.Pix, 4) {
+		if pixel[0]|pixel[1]|pixel[2] != 0 {
+			return false
+		}
+	}
+	return true
 }

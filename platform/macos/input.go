@@ -113,7 +113,35 @@ func (in *input) Button(ctx context.Context, b platform.MouseButton, down bool, 
 		return err
 	}
 	defer in.mu.Unlock()
+	if down {
+		if err := in.checkAim(ctx); err != nil {
+			return err
+		}
+	}
 	return in.button(b, down, clicks)
+}
+
+// checkAim refuses a place in the background where the application might give the event to
+// another of its windows than the one that the guards have judged.
+func (in *input) checkAim(ctx context.Context) error {
+	if in.target == nil {
+		return nil
+	}
+	f, err := in.find(ctx, *in.target)
+	if err != nil {
+		return err
+	}
+	defer f.end()
+	at := f.sp.pixel(in.place())
+	for _, one := range in.visible(f.sp) {
+		if one.pid == f.pid && at.In(f.sp.pixels(one.frame)) {
+			if f.w.has(one.number) {
+				return nil
+			}
+			break
+		}
+	}
+	return fmt.Errorf("%w: in the background, the pointer reaches only the topmost of %s's windows at a place", platform.ErrUnsupported, f.w.App)
 }
 
 func (in *input) button(b platform.MouseButton, down bool, clicks int) error {
@@ -129,6 +157,9 @@ func (in *input) Scroll(ctx context.Context, dx, dy int) error {
 		return err
 	}
 	defer in.mu.Unlock()
+	if err := in.checkAim(ctx); err != nil {
+		return err
+	}
 	// A notch an event, because applications cap or accelerate large ones.
 	for left := image.Pt(dx, dy); left != (image.Point{}); {
 		notch := image.Pt(min(max(left.X, -1), 1), min(max(left.Y, -1), 1))

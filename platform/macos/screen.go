@@ -123,10 +123,7 @@ func (s screen) WindowAt(ctx context.Context, w platform.Window, p image.Point) 
 	if i < 0 {
 		return platform.WholeScreen, ctx.Err()
 	}
-	pid := surfaces[i].pid
-	match := func(w *window) bool {
-		return slices.ContainsFunc(w.layers(), func(one surface) bool { return one.number == number })
-	}
+	pid, match := surfaces[i].pid, func(w *window) bool { return w.has(number) }
 	if surfaces[i].layer == kCGMainMenuWindowLevel {
 		// The window server owns the menu bar, but what it does is the frontmost application's.
 		pid, match = s.sys.frontmostApp(), func(w *window) bool { return w.key }

@@ -266,6 +266,11 @@ func (w *window) own() surface { return w.surfaces[len(w.surfaces)-1] }
 // layers are all of the window's surfaces, the topmost first.
 func (w *window) layers() []surface { return slices.Concat(w.menus, w.surfaces) }
 
+// has reports whether a surface is one of the window's.
+func (w *window) has(number uint32) bool {
+	return slices.ContainsFunc(w.layers(), func(one surface) bool { return one.number == number })
+}
+
 // menuAreas are the open menus' places on the whole screen, the topmost first.
 func (w *window) menuAreas() (areas []image.Rectangle) {
 	if w.Kind == platform.PopupWindow && w.own().layer == kCGPopUpMenuWindowLevel {

@@ -38,7 +38,6 @@ func (t tree) Check(context.Context) error { return t.need(accessibilityPermissi
 func (f found) wake() {
 	f.mu.Lock()
 	woken := f.woken[f.pid]
-	f.woken[f.pid] = true
 	f.mu.Unlock()
 	if woken {
 		return
@@ -48,7 +47,12 @@ func (f found) wake() {
 	if slices.ContainsFunc(lazyBrowsers, func(id string) bool { return strings.HasPrefix(f.bundle.id, id) }) {
 		name = "AXEnhancedUserInterface"
 	}
-	_ = f.send(func() axError { return f.sys.set(f.app, name, flag(true)) }) // most applications know neither
+	// Most applications know neither, and refuse. One that did not answer is asked again.
+	if err := f.send(func() axError { return f.sys.set(f.app, name, flag(true)) }); !fatal(err) {
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		f.woken[f.pid] = true
+	}
 }
 
 // reading turns the reason that a walk ended early into words.
@@ -172,7 +176,8 @@ func (t tree) Element(ctx context.Context, w platform.Window, ref platform.Ref) 
 
 func (t tree) ElementAt(ctx context.Context, w platform.Window, p image.Point) (chain []platform.Element, err error) {
 	err = t.operate(ctx, w, func(f found) error {
-		nodes, err := f.hitTest(f.sp.point(p.Add(f.w.Bounds.Min)))
+		// By the caller's bounds, as Move goes: a window that has moved since has something else there.
+		nodes, err := f.hitTest(f.sp.point(p.Add(w.Bounds.Min)))
 		if err != nil {
 			return err
 		}

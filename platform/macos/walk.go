@@ -102,7 +102,9 @@ func (w *walk) from(start element, at place, depth int) error {
 		}
 		at.parent = e.Ref
 	}
-	if slices.Contains(leaves, n.role()) || n.isPassword() {
+	// A closed menu may keep its last frame, where its neighbour is open now.
+	closed := !w.hidden && n.role() == "AXMenuBarItem" && !n.is("AXSelected")
+	if closed || slices.Contains(leaves, n.role()) || n.isPassword() {
 		return nil
 	}
 	return w.children(n, w.inside(n, at), depth+1)
@@ -154,6 +156,9 @@ func (f found) lineage(e element) (nodes []node, err error) {
 		if err != nil || n.role() == "AXApplication" {
 			break
 		}
+		if n.isPassword() {
+			nodes = nil // a browser's has parts, which hold its text and must not pass for a plain field
+		}
 		nodes = append(nodes, n)
 		// An open menu has a surface of its own, and what it hangs from is not under the pointer.
 		native := n.role() == "AXMenu" && !f.entering(n, place{}).clip.Empty()
@@ -162,7 +167,7 @@ func (f found) lineage(e element) (nodes []node, err error) {
 		}
 		e = n.record.element("AXParent")
 	}
-	return nodes, nil
+	return nodes, nil //nolint:nilerr // an ancestor that has gone ends the lineage
 }
 
 // elsewhere reports whether a lineage ends in another window.
