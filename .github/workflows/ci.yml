@@ -27,7 +27,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        runner: [windows-2022, windows-2025, macos-14, macos-15]
+        runner: [windows-2022, windows-2025, macos-15, macos-15-intel, macos-26]
     runs-on: ${{ matrix.runner }}
     timeout-minutes: 20
     env:
@@ -41,12 +41,20 @@ jobs:
         with:
           go-version-file: go.mod
       - run: go build -o bin/ ./cmd/deskhand
+      - name: Say what works
+        run: bin/deskhand doctor
+        env:
+          DESKHAND_HOME: ${{ runner.temp }}/deskhand
       - name: Drive the system's editor
+        if: ${{ !cancelled() }}
         run: bin/deskhand doctor --selftest
         env:
           DESKHAND_HOME: ${{ runner.temp }}/deskhand
-      - name: Run the back-end suite
+      - name: Run the Windows back-end suite
         if: ${{ !cancelled() && runner.os == 'Windows' }}
         run: go test -tags full ./platform/windows/...
         env:
           DESKHAND_BINARY: ${{ github.workspace }}\bin\deskhand.exe
+      - name: Run the macOS back-end suite
+        if: ${{ !cancelled() && runner.os == 'macOS' }}
+        run: go test -tags full ./platform/macos

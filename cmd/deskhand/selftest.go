@@ -74,6 +74,9 @@ func selftest(ctx context.Context, out io.Writer, flags displayFlags) error {
 
 	fmt.Fprintf(out, "deskhand %s on %s/%s. Leave the mouse and keyboard alone until it ends.\n", buildVersion(), runtime.GOOS, runtime.GOARCH)
 	c := &checkup{out: out}
+	if runtime.GOOS == "darwin" {
+		c.need("permissions", "Accessibility and Screen Recording are granted", checkPermissions(ctx, flags))
+	}
 	for _, step := range []struct {
 		name, proves string
 		run          func(context.Context) error
@@ -96,6 +99,26 @@ func selftest(ctx context.Context, out io.Writer, flags displayFlags) error {
 		return errors.New("the self-test failed; see FAIL above, and close the editor if it is still open")
 	}
 	return nil
+}
+
+// checkPermissions comes first, since without them the editor's window would merely not be found.
+func checkPermissions(ctx context.Context, flags displayFlags) error {
+	open, _, err := newOpener(flags)
+	if err != nil {
+		return err
+	}
+	backend, err := open(ctx)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = backend.Close() }() // it holds nothing down
+	screen, err := backend.Screen.Whole(ctx)
+	if err != nil {
+		return err
+	}
+	_, inputErr := backend.Input.Pointer(ctx, screen)
+	_, captureErr := backend.Screen.Capture(ctx, screen)
+	return errors.Join(inputErr, captureErr)
 }
 
 func (t *trial) call(ctx context.Context, tool string, arguments toolArguments) (tools.Result, error) {
