@@ -12,7 +12,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -57,6 +56,8 @@ func TestConsoleWatchesApprovesAndStops(t *testing.T) {
 	b.until(centreIsGreen)
 	b.until(`Math.abs(parseFloat(document.getElementById('pointer').style.left) - 50) < 25`)
 	b.shows("[data-verdict=allowed]", `Click on button "Paint"`)
+	a.do("window_manage", `{"action":"focus"}`)
+	b.shows("[data-verdict=allowed]", "Focus window")
 
 	a.refused("approval_required", "computer_click", `{"label":"Delete all"}`)
 	b.shows(".approval", `Click on button "Delete all"`)
@@ -375,33 +376,4 @@ func TestConsoleFitsBothLanguagesAndWidths(t *testing.T) {
 			}
 		}
 	}
-}
-
-// BenchmarkConsoleFrames counts the frames that the page draws of a 1280x800 screen full of moving text.
-func BenchmarkConsoleFrames(b *testing.B) {
-	desk := testdesk.Start(b, testdesk.Options{Env: []string{"DESKHAND_HOME=" + b.TempDir()}})
-	runConsoleApp(b, desk, "animate")
-	server := desk.Run(b, binary, "serve")
-	must(io.WriteString(server.Stdin, ``+
-		`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}}`+"\n"+
-		`{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"app_list","arguments":{}}}`+"\n"))
-	tab := openBrowserTab(b)
-	tab.inject(`window.drawn = 0
-		const drawImage = CanvasRenderingContext2D.prototype.drawImage
-		CanvasRenderingContext2D.prototype.drawImage = function (...a) { drawn++; window.ondrawn?.(); drawImage.apply(this, a) }`)
-	tab.visit(startConsole(b, desk.Env).link)
-	tab.until(`drawn > 10`)
-	serverMs := func() float64 {
-		// After the program's name come its state, ten other fields, then user and system time in hundredths of a second.
-		_, stat, _ := strings.Cut(string(must(os.ReadFile(fmt.Sprintf("/proc/%d/stat", server.PID)))), ") ")
-		fields := strings.Fields(stat)
-		return 10 * float64(must(strconv.Atoi(fields[11]))+must(strconv.Atoi(fields[12])))
-	}
-	frames, ms := -inPage[float64](tab, `drawn`), -serverMs()
-	for b.Loop() {
-		must(chromedp.Run(tab.ctx, chromedp.Evaluate[bool](`new Promise(done => { window.ondrawn = () => done(true) })`, chromedp.EvalAwaitPromise)))
-	}
-	frames, ms = frames+inPage[float64](tab, `drawn`), ms+serverMs()
-	b.ReportMetric(frames/b.Elapsed().Seconds(), "frames/s")
-	b.ReportMetric(ms/frames, "server-cpu-ms/frame")
 }

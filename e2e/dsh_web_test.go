@@ -84,9 +84,14 @@ func TestDshWebAsksTheOwnerAndShowsTheInbox(t *testing.T) {
 	p.button("Reject")
 	d.listen().has("approval_denied")
 
-	// A subagent cannot ask. That is no answer, so its approval stays open.
+	// A subagent cannot ask. That is no answer, so its approval waits in the panel.
 	d.call("subagent", `{"description":"help","prompt":"the subtask","run_in_background":false}`)
 	d.call(ours+"computer_click", `{"label":"Delete"}`).has("approval_required")
+	p.click(".deskhand-entry")
+	p.inFrame(`document.querySelector('[name=deny][aria-disabled=false]').click()`)
+	d.inboxBecomes()
+	p.click(".deskhand-close")
+	d.call(ours+"computer_click", `{"label":"Delete"}`).has("approval_denied")
 	d.finish("it is held")
 	d.listen()
 	if _, err := os.Stat(pressed); err == nil {
@@ -131,6 +136,7 @@ func (p dshPage) checkPanel() {
 	p.click(".deskhand-entry")
 	// Only a frame that is signed in knows the inbox.
 	p.until(`heard.level === 'C3' && heard.open === 1 && document.title.includes('deskhand console')`)
+	p.inFrame(`document.querySelector('.approval img').src`)
 	p.shoot("dsh-inbox")
 	p.click(".deskhand-grip")
 	p.press(kb.ArrowLeft + kb.ArrowLeft)

@@ -1,6 +1,7 @@
 // One inbox item, and what can be done with it.
 
 import { call } from './api.js'
+import { showApprovals } from './approvals.js'
 import { fieldOf, h } from './dom.js'
 import { tellHost } from './embed.js'
 import { clock, named, relative, t } from './language.js'
@@ -137,6 +138,10 @@ async function jump(item) {
   const { jump: { source, handle, hint } } = await order('action', { id: item.id, action: 'jump' })
   if (source === 'deskhand' && !embedded) {
     location.hash = 'live'
+    return undefined
+  }
+  if (source === 'deskhand' && item.reason === 'HUMAN_APPROVAL_REQUIRED') {
+    showApprovals()
     return undefined
   }
   tellHost({ type: 'deskhand:jump', host: source, handle })

@@ -46,7 +46,7 @@ function paint() {
   Object.assign(document.documentElement.dataset, { theme: preference('theme') ?? 'auto', embedded: Boolean(embedded) })
   draw(page, [
     state && !embedded && bar(state, tab),
-    h('main.stack', { 'data-view': tab }, warnings(state), state && !embedded && approvals(state.approvals), state && h('div', { key: tab }, view(state))),
+    h('main.stack', { 'data-view': tab }, warnings(state), state && embedded !== 'settings' && approvals(state.approvals), state && h('div', { key: tab }, view(state))),
     state && !embedded && footer(),
     toast(),
   ])

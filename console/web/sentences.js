@@ -22,10 +22,13 @@ const terms = {
   launch: '启动', hover: '悬停', scroll: '滚动', click: '点击', drag: '拖动', key: '按键', type: '输入', manage: '管理窗口',
   'read clipboard': '读取剪贴板', 'write clipboard': '写入剪贴板', 'run python': '运行 Python', stop: '停止', resume: '恢复',
   'approved:': '已批准：', 'denied:': '已拒绝：', 'expired:': '已过期：', characters: ' 个字符',
-  '(a character)': '（一个字符）', '(double)': '（双击）', '(right)': '（右键）', '(middle)': '（中键）', '(close)': '（关闭）',
+  '(a character)': '（一个字符）', '(double)': '（双击）', '(right)': '（右键）', '(middle)': '（中键）', '(focus)': '（聚焦）',
+  '(move)': '（移动）', '(resize)': '（调整大小）', '(minimize)': '（最小化）', '(maximize)': '（最大化）', '(restore)': '（还原）', '(close)': '（关闭）',
   'on button': '按钮', 'on toggle': '开关', 'on menuitem': '菜单项', 'on menu': '菜单', 'on link': '链接', 'on item': '列表项',
   'on text': '文本框', 'on password': '密码框', 'on checkbox': '复选框', 'on radio': '单选按钮', 'on tab': '标签页',
   'on combobox': '下拉框', 'on cell': '单元格', 'on document': '文档', 'on label': '文字', 'on terminal': '终端',
+  'on slider': '滑块', 'on spinbutton': '数字框', 'on scrollbar': '滚动条', 'on list': '列表', 'on table': '表格', 'on row': '行',
+  'on header': '表头', 'on heading': '标题', 'on image': '图像', 'on dialog': '对话框', 'on toolbar': '工具栏', 'on group': '分组',
 }
 
 /** One term, with the space before it: quoted text, a bracket, a two-word phrase or a word. */
@@ -33,8 +36,9 @@ const term = new RegExp(String.raw` ?(${quoted}|\([^)]*\)|(?:on|read|write|run) 
 
 /** @param {string} action */
 export function sayAction(action) {
-  if (!isChinese()) return action.charAt(0).toUpperCase() + action.slice(1)
-  return action.replace(term, (whole, found) => (Object.hasOwn(terms, found) ? terms[found] : whole))
+  if (isChinese()) return action.replace(term, (whole, found) => (Object.hasOwn(terms, found) ? terms[found] : whole))
+  const plain = action.replace(/^manage \((\w+)\)/, '$1 window')
+  return plain.charAt(0).toUpperCase() + plain.slice(1)
 }
 
 /** @param {string} reason */

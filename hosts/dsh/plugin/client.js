@@ -104,10 +104,9 @@ window.__ModuleLoader__.load({
             if (source !== frame.current?.contentWindow) return
             if (data?.type === 'deskhand:close') close()
             if (data?.type === 'deskhand:status') update({ level: data.level })
-            if (data?.type !== 'deskhand:jump') return
-            // An approval of deskhand's own is in dsh's prompt, which the panel may be covering.
-            if (data.host === 'dsh' || data.host === 'deskhand') close()
-            if (data.host === 'dsh') ctx.sessions.open(data.handle)
+            if (data?.type !== 'deskhand:jump' || data.host !== 'dsh') return
+            close()
+            ctx.sessions.open(data.handle)
           }
           window.addEventListener('message', receive)
           return () => window.removeEventListener('message', receive)
