@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// frameInterval gives 15 frames a second: fluid enough to follow, and about a third of a core.
+	// frameInterval gives 15 frames a second: fluid enough to follow. More would take processor time from the agent.
 	frameInterval = time.Second / 15
 	// framePixels lets a virtual desktop of the usual size through unscaled.
 	framePixels = 1280 * 800
