@@ -132,6 +132,8 @@ func TestPasswordNeverLeaks(t *testing.T) {
 func TestSenselessFrames(t *testing.T) {
 	nan, inf := math.NaN(), math.Inf(1)
 	for _, frame := range []rect{box(nan, nan, nan, nan), box(110, 300, nan, 20), box(-inf, 300, inf, 20), box(110, 300, 1e300, 20), box(110, 300, -50, 20)} {
+		// What Go makes of such a number depends on the processor, and on some it happens to be harmless.
+		same(t, fmt.Sprint("the pixels of ", frame), space{scale: 2}.pixels(frame), image.Rectangle{})
 		n := newNotes(t)
 		n.win.add(el("AXWebArea", frame, n.button("Nowhere", frame), el("AXGroup", frame, n.button("Within", box(110, 300, 80, 20)))))
 		same(t, fmt.Sprint("the button within ", frame), n.element(platform.Button, "Within").Bounds, image.Rect(20, 400, 180, 440))
