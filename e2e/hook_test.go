@@ -116,6 +116,27 @@ func TestHookNeitherWaitsForALockedInboxNorLosesEvents(t *testing.T) {
 	testdesk.Eventually(t, "the three refusals", func() bool { return strings.Contains(inbox(), "TOOL_FAILURE_LOOP") })
 }
 
+func TestDoctorWarnsOfNoPythonUntilAHookHasSeenOne(t *testing.T) {
+	t.Parallel()
+	u := setUpHook(t)
+	u.configure("pythonOnly: {enabled: true}")
+	warns := func() bool {
+		doctor := exec.Command(binary, "doctor", "--home", u.home)
+		// With no programs to find it starts no desktop, and fails for that.
+		doctor.Env = []string{"HOME=" + u.home, "PATH=" + u.home}
+		report, _ := doctor.Output()
+		if !strings.Contains(string(report), "ok    state") {
+			t.Fatalf("doctor says:\n%s", report)
+		}
+		return strings.Contains(string(report), "no way to run code")
+	}
+	if !warns() {
+		t.Error("there is no warning")
+	}
+	u.send(`{"session_id":"s","hook_event_name":"PreToolUse","tool_name":"mcp__lab__run_python"}`)
+	testdesk.Eventually(t, "the warning going", func() bool { return !warns() })
+}
+
 // BenchmarkHook times the whole process, from start to exit, for a tool call that passes.
 func BenchmarkHook(b *testing.B) {
 	u := setUpHook(b)
