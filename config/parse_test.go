@@ -9,6 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding/unicode"
+	"pgregory.net/rapid"
 )
 
 const sample = `# the office machine
@@ -64,6 +65,24 @@ func TestParseReadsFilesAsPeopleSaveThem(t *testing.T) {
 			t.Errorf("%s: got %+v, %v", name, got, err)
 		}
 	}
+}
+
+func TestAnyMixOfSavingHabitsReadsTheSame(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		pick := func(label string, choices ...string) string { return rapid.SampledFrom(choices).Draw(t, label) }
+		form := savedForms()[pick("form", "clean", "single value", "spaces in quotes", "blank entries", "capitals", "document marks")]
+		text := ""
+		for line := range strings.Lines(form) {
+			text += strings.TrimSuffix(line, "\n") + pick("tail", "", "  ", "\t", " # why", "\n", "\n  \n", "\n# note") + pick("end", "\n", "\r\n")
+		}
+		text = pick("encoding", text, "\ufeff"+text, utf16(text, unicode.LittleEndian))
+		got, err := Parse([]byte(text))
+		// YAML allows a tab in only some places.
+		blamesTab := err != nil && strings.Contains(text, "\t") && strings.Contains(err.Error(), "not tabs")
+		if !blamesTab && (err != nil || !reflect.DeepEqual(got, sampleSettings())) {
+			t.Fatalf("%q gives %+v, %v", text, got, err)
+		}
+	})
 }
 
 func TestParseNamesTheLineAndTheCure(t *testing.T) {

@@ -52,6 +52,7 @@ func TestArgumentsAreChecked(t *testing.T) {
 		{"computer_type", `{}`, "text is required"},
 		{"computer_type", `{"text":"a\u0000"}`, "U+0000"},
 		{"computer_type", `{"text":"` + strings.Repeat("a", 100_001) + `"}`, "at most 100000"},
+		{"clipboard", `{"action":"write","text":"` + strings.Repeat("a", 1_000_001) + `"}`, "at most 1000000"},
 		{"computer_key", `{"key":"ctrl+escpe"}`, `"escape"`},
 		{"computer_scroll", `{"direction":"sideways"}`, "up, down"},
 		{"computer_drag", `{"from_x":1,"from_y":1}`, "both ends"},

@@ -14,6 +14,8 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"deskhand/attention"
 	"deskhand/config"
 	"deskhand/safety"
@@ -229,6 +231,31 @@ func TestCalledToolsJoinTheRosterEvenAfterADrainRunsOutOfTime(t *testing.T) {
 	if err != nil || len(roster) != 2 || roster[0].Name != "Read" || !roster[1].Denied {
 		t.Errorf("got %+v, %v", roster, err)
 	}
+}
+
+func TestOnlyAWholeCallOfAnAllowedToolPasses(t *testing.T) {
+	r := newRig(t)
+	rapid.Check(t, func(t *rapid.T) {
+		pick := func(label string, choices ...string) string { return rapid.SampledFrom(choices).Draw(t, label) }
+		tool := pick("tool", "Read", "WebFetch", " WebSearch ", `\u0057ebFetch`)
+		argument, _ := json.Marshal(rapid.String().Draw(t, "argument"))
+		fields := rapid.Permutation([]string{
+			pick("event", `"hook_event_name":"PreToolUse"`, `"hook_event_name":"preToolUse"`, `"hookEventName":"PreToolUse"`),
+			`"tool_name":"` + tool + `"`,
+			`"tool_input":{"tool_name":"Read","note":` + string(argument) + `}`,
+			`"a_later_field":[null,{"hook_event_name":"Stop"}]`,
+		}).Draw(t, "order")
+		input := pick("start", "", "\ufeff", "\n ") + "{" + strings.Join(fields, pick("comma", ",", " ,\r\n\t")) + "}"
+		whole := rapid.Bool().Draw(t, "whole")
+		if !whole {
+			input = input[:rapid.IntRange(0, len(input)-1).Draw(t, "cut")]
+		}
+		var out strings.Builder
+		_, err := r.Answer(strings.NewReader(input), &out)
+		if denied := strings.Contains(out.String(), `":"deny"`); err != nil || denied == (whole && tool == "Read") {
+			t.Fatalf("%q got %q, %v", input, out.String(), err)
+		}
+	})
 }
 
 // FuzzAnswer checks that, with every tool denied, only an event that is plainly not a call escapes a denial.
