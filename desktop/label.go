@@ -35,7 +35,7 @@ func exactly(label string) []func(platform.Element) bool {
 	bare := plain(label)
 	return []func(platform.Element) bool{
 		func(e platform.Element) bool { return plain(e.Name) == bare },
-		func(e platform.Element) bool { return e.Value != "" && !isField(e) && plain(e.Value) == bare },
+		func(e platform.Element) bool { return e.Value != "" && goesByValue(e) && plain(e.Value) == bare },
 	}
 }
 
@@ -43,9 +43,12 @@ func partly(label string) []func(platform.Element) bool {
 	bare := plain(label)
 	return []func(platform.Element) bool{
 		func(e platform.Element) bool { return strings.Contains(plain(e.Name), bare) },
-		func(e platform.Element) bool { return !isField(e) && strings.Contains(plain(e.Value), bare) },
+		func(e platform.Element) bool { return goesByValue(e) && strings.Contains(plain(e.Value), bare) },
 	}
 }
+
+// goesByValue reports whether what e holds can name it. What was typed into a field does not.
+func goesByValue(e platform.Element) bool { return !isField(e) || e.State.Has(platform.Paragraph) }
 
 func matching(elements []platform.Element, ways []func(platform.Element) bool) []platform.Element {
 	for _, way := range ways {

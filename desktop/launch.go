@@ -21,6 +21,8 @@ const (
 	// strangerDelay is how long a new window under another name waits for a better match,
 	// and how long a program that handed over to a running copy gets to open one.
 	strangerDelay = 2 * time.Second
+	// firstPageLimit is how long a browser that has only just started gets to show its page.
+	firstPageLimit = 8 * time.Second
 )
 
 // Launch says what to start.
@@ -107,7 +109,9 @@ func (r *run) start(ctx context.Context, app platform.App, open string) (w platf
 		if err := send(); err != nil {
 			return false, err
 		}
-		w, err = r.awaitLaunch(ctx, app, process)
+		if w, err = r.awaitLaunch(ctx, app, process); err == nil && r.allowed(w) {
+			err = r.awaitContent(ctx, w, open)
+		}
 		return err == nil, err
 	})
 	return w, err
@@ -152,6 +156,26 @@ func (r *run) awaitLaunch(ctx context.Context, app platform.App, process platfor
 		}
 	}
 	return platform.Window{}, refusal.New(refusal.Timeout, "%s started but has shown no window in %v. Check app_list later", quote(app.Name, maxName), launchLimit)
+}
+
+// awaitContent spares the model a call to wait: a browser's window comes before its page, and an
+// application that is still starting may miss the first request for its elements.
+func (r *run) awaitContent(ctx context.Context, w platform.Window, open string) error {
+	s, err := r.sceneOf(ctx, w.ID)
+	if err == nil && !s.hasTree && s.Incomplete != "" {
+		s, err = r.reread(ctx, w.ID)
+	}
+	// Only a browser's tree lags.
+	lacksPage := func() bool { return s.Lag > 0 && open != "" && !strings.HasPrefix(open, "about:") && !s.showsPage() }
+	if err != nil || !lacksPage() {
+		return ctx.Err() // the report says what became of the window
+	}
+	for deadline := time.Now().Add(firstPageLimit); lacksPage() && time.Now().Before(deadline); {
+		if s, err = r.reread(ctx, w.ID); err != nil {
+			return ctx.Err()
+		}
+	}
+	return r.awaitWindow(ctx, s.window, 0)
 }
 
 // launchedWindow gives the best guess so far at a launch's window.

@@ -39,6 +39,12 @@ func (s *scene) worthListing(e platform.Element) bool {
 		return true
 	}
 	parent := s.Elements[i]
+	if parent.Role == platform.MenuItem && parent.Name != "" {
+		return false // GTK 4 lists the accelerator too
+	}
+	if parent.Role == platform.Item && len([]rune(e.Name)) == 1 && strings.Contains("•◦■▪", e.Name) {
+		return false
+	}
 	return isPane(parent) || isFurniture(parent) || !strings.Contains(parent.Name+"\n"+parent.Value, e.Name+e.Value)
 }
 
@@ -62,22 +68,46 @@ func (s *scene) readingOrder() []platform.Element {
 			sortByRows(siblings)
 		}
 		for _, e := range siblings {
-			if s.worthListing(e) {
+			// A page's list item is only a wrapper, unless it does something.
+			wraps := inDocument && e.Role == platform.Item && e.Name == "" && len(children[e.Ref]) > 0 && e.State == 0
+			if s.worthListing(e) && !wraps {
 				listed = append(listed, e)
 			}
 			visit(e.Ref, inDocument || e.Role == platform.Document)
 		}
 	}
 	visit("", false)
-	return withoutEchoes(listed)
+	return selectedOnce(withoutEchoes(listed))
 }
 
-// withoutEchoes drops a caption that only repeats the name of the control next to it.
+// selectedOnce leaves it to a row's first cell to say that the whole row is selected.
+func selectedOnce(listed []platform.Element) []platform.Element {
+	for rest := listed; len(rest) > 0; {
+		lead, n := rest[0], 1
+		for n < len(rest) && lead.Role == platform.Cell && rest[n].Role == platform.Cell &&
+			rest[n].Parent == lead.Parent && rest[n].Bounds.Min.Y == lead.Bounds.Min.Y {
+			n++
+		}
+		if !slices.ContainsFunc(rest[:n], func(e platform.Element) bool { return !e.State.Has(platform.Selected) || isSheetCell(e) }) {
+			for i := 1; i < n; i++ {
+				rest[i].State &^= platform.Selected
+			}
+		}
+		rest = rest[n:]
+	}
+	return listed
+}
+
+// withoutEchoes drops a caption, or a frame, that only repeats the name of the control next to it.
 func withoutEchoes(listed []platform.Element) []platform.Element {
 	var kept []platform.Element
 	for i, e := range listed {
-		named := func(other platform.Element) bool { return isControl(other) && other.Name == e.Name }
-		if e.Role != platform.Label || !slices.ContainsFunc(listed[max(i-1, 0):min(i+2, len(listed))], named) {
+		named := func(other platform.Element) bool {
+			// Firefox puts a field's value in the name of the caption that wraps it.
+			return isControl(other) && (other.Name == e.Name || other.Parent == e.Ref && other.Name+" "+other.Value == e.Name)
+		}
+		frames := e.Role == platform.Group && !e.State.Has(platform.Clickable) && i+1 < len(listed) && listed[i+1].Parent == e.Ref
+		if e.Role != platform.Label && !frames || !slices.ContainsFunc(listed[max(i-1, 0):min(i+2, len(listed))], named) {
 			kept = append(kept, e)
 		}
 	}

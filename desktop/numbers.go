@@ -62,6 +62,19 @@ func (n *numbering) dropOlderHalf() {
 	}
 }
 
+// move hands an element's number to the one that has taken its place.
+func (n *numbering) move(window platform.WindowID, from, to platform.Ref) {
+	old, heir := elementKey{window, from}, elementKey{window, to}
+	number, ok := n.byKey[old]
+	if !ok {
+		return
+	}
+	known := n.byNumber[number]
+	known.elementKey = heir
+	delete(n.byKey, old)
+	n.byKey[heir], n.byNumber[number] = number, known
+}
+
 // of gives the number of an element that has been shown.
 func (n *numbering) of(window platform.WindowID, ref platform.Ref) (int, bool) {
 	number, ok := n.byKey[elementKey{window, ref}]

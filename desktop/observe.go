@@ -122,6 +122,15 @@ func (t *turn) addCaveats(p *page, s *scene, mode Mode) {
 	case !s.hasTree && s.window.ID != platform.WholeScreen:
 		p.add("(no accessibility tree, so use the image and x, y, or mode=vision)")
 	}
+	if pane, ok := first(s.listed, s.isOpaque); ok && mode == TreeMode {
+		p.add("(%s does not list what it shows; mode=vision reads it, or try another view of it)", title(pane.Role, pane.Name))
+	}
+}
+
+// isOpaque reports whether e fills much of the window yet nothing in it is listed, as a canvas or some icon views do.
+func (s *scene) isOpaque(e platform.Element) bool {
+	return e.Role == platform.Group && 3*area(e.Bounds) > area(s.window.Content()) &&
+		!slices.ContainsFunc(s.listed, func(other platform.Element) bool { return other.Ref != e.Ref && centre(other.Bounds).In(e.Bounds) })
 }
 
 func (t *turn) listMatches(ctx context.Context, p *page, s *scene, query string) {

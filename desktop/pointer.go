@@ -74,7 +74,7 @@ func (s Scroll) do(ctx context.Context, r *run) (string, error) {
 }
 
 // mainPane gives a point that scrolls what a person would mean: an open menu, else the
-// largest pane, and not on a control whose value the wheel would change.
+// largest pane.
 func (s *scene) mainPane() image.Point {
 	if len(s.window.Popups) > 0 {
 		return centre(s.window.Popups[0].Bounds)
@@ -83,6 +83,11 @@ func (s *scene) mainPane() image.Point {
 	if panes := filter(s.Elements, func(e platform.Element) bool { return isPane(e) || e.State.Has(platform.Multiline) }); len(panes) > 0 {
 		pane = slices.MaxFunc(panes, func(a, b platform.Element) int { return area(a.Bounds) - area(b.Bounds) }).Bounds
 	}
+	return s.clearOfDials(pane)
+}
+
+// clearOfDials gives a point of a pane where the wheel changes no control's value.
+func (s *scene) clearOfDials(pane image.Rectangle) image.Point {
 	dials := filter(s.Elements, hasRole(platform.Slider, platform.Spinner, platform.Combobox))
 	for p := centre(pane); p.X > pane.Min.X; p.X -= pointSize {
 		if !slices.ContainsFunc(dials, func(e platform.Element) bool { return p.In(e.Bounds) }) {

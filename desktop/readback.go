@@ -95,6 +95,6 @@ func (want expectation) metBy(after string) bool {
 
 // completedBy reports whether a one-line field has added a suggestion, as an address bar does.
 func (want expectation) completedBy(after string) bool {
-	return !want.field.State.Has(platform.Multiline) && want.typed != "" && after != want.before &&
+	return !want.field.State.Has(platform.Multiline|platform.Paragraph) && want.typed != "" && after != want.before &&
 		(strings.HasPrefix(after, want.typed) || strings.HasPrefix(after, want.before+want.typed))
 }

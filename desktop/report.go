@@ -157,10 +157,11 @@ func compare(before, after []platform.Element) change {
 // diff writes what differs between two scenes of a window. Among several windows, each
 // that has anything to say is named first.
 func (t *turn) diff(p *page, before, after *scene, among, current bool) {
+	before = t.carryOver(before, after)
 	c := compare(before.listed, after.listed)
 	blank := filter(c.appeared, isBlankCell)
 	c.appeared = slices.DeleteFunc(c.appeared, isBlankCell)
-	reframed := before.header() != after.header() || before.space != after.space || before.window.State != after.window.State
+	reframed := before.header() != after.header() || before.window.State != after.window.State
 	differs := len(c.appeared)+len(c.altered)+len(c.gone) > 0
 	switch {
 	case among && current:
@@ -168,9 +169,10 @@ func (t *turn) diff(p *page, before, after *scene, among, current bool) {
 	case among && (differs || reframed):
 		p.add("in %s", after.header())
 	case reframed:
-		p.add("~ %s%s", after.header(), flagWords(flag{after.window.State == platform.Minimized, "minimized"}))
+		p.add("~ %s%s", after.header(), stateChange(before.window, after.window))
 	}
-	if after.Incomplete != "" {
+	// Of a window with no tree, once is enough.
+	if after.Incomplete != "" && (after.hasTree || after.Incomplete != before.Incomplete) {
 		p.add("(elements may be missing: %s)", after.Incomplete)
 	}
 	if after.window.State == platform.Minimized {
@@ -185,6 +187,12 @@ func (t *turn) diff(p *page, before, after *scene, among, current bool) {
 	if c.moved > 0 {
 		p.add("(%s moved; the numbers still hold)", count(c.moved, "element"))
 	}
+}
+
+func stateChange(before, after platform.Window) string {
+	minimized, maximized := after.State == platform.Minimized, after.State == platform.Maximized
+	return flagWords(flag{minimized, "minimized"}, flag{maximized && before.State != after.State, "maximized"},
+		flag{!minimized && !maximized && before.State != after.State, "restored"})
 }
 
 // listAltered sums up a toolbar that was switched on or off as a whole, as it is under a dialog.

@@ -212,7 +212,7 @@ func (s *scene) focus() platform.Ref {
 func (s *scene) showsPage() bool {
 	return slices.ContainsFunc(s.Elements, func(e platform.Element) bool {
 		i, ok := s.index[e.Parent]
-		return ok && s.Elements[i].Role == platform.Document
+		return ok && s.Elements[i].Role == platform.Document || e.Role == platform.Document && e.Value != ""
 	})
 }
 

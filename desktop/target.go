@@ -5,11 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"time"
 
 	"deskhand/platform"
 	"deskhand/refusal"
-	"deskhand/safety"
 )
 
 // Target is what an action aims at: an element by number or by label, or a point.
@@ -183,7 +181,7 @@ func (r *run) reach(ctx context.Context, s *scene, e platform.Element, how appro
 	}
 	if e.State.Has(platform.Offscreen) {
 		var err error
-		if s, e, err = r.reveal(ctx, s, e, words); err != nil {
+		if s, e, err = r.reveal(ctx, s, e, words, how); err != nil {
 			return spot{}, err
 		}
 	}
@@ -198,33 +196,4 @@ func (s *scene) sameDocument(e, dialog platform.Element) bool {
 
 func errDisabled(words string) error {
 	return refusal.New(refusal.Disabled, "%s is disabled, so nothing was sent. Do what enables it first", words)
-}
-
-// revealLimit covers a browser's smooth scrolling and the delay before its tree follows.
-const revealLimit = 2 * time.Second
-
-func (r *run) reveal(ctx context.Context, s *scene, e platform.Element, words string) (*scene, platform.Element, error) {
-	if isMenuPart(e) && len(s.window.Popups) == 0 {
-		return s, e, refusal.New(refusal.NotFound, "%s is in a closed menu. Use computer_menu with its path", words)
-	}
-	err := r.perform(ctx, s, stroke{action: safety.Action{Verb: safety.Scroll}, leadsUp: true, send: func(ctx context.Context, h hands) error {
-		return h.tree.Reveal(ctx, s.window, e.Ref)
-	}})
-	for deadline := time.Now().Add(revealLimit); err == nil; {
-		if s, err = r.sceneOf(ctx, s.window.ID); err != nil {
-			break
-		}
-		if shown, ok := s.element(e.Ref); ok {
-			return s, shown, nil
-		}
-		if time.Now().After(deadline) {
-			err = platform.ErrUnsupported
-			break
-		}
-		err = r.lookAgain(ctx)
-	}
-	if errors.Is(err, platform.ErrUnsupported) {
-		err = refusal.New(refusal.NotFound, "%s is off screen and would not come into view. Scroll to it, or open the tab or section that holds it", words)
-	}
-	return s, e, err
 }

@@ -52,7 +52,9 @@ type typing struct {
 	window  platform.WindowID
 	replace bool
 	// field is the target, until a Tab or Enter leaves it.
-	field   *platform.Element
+	field *platform.Element
+	// silent: the field was clicked, and does not say whether it has the focus.
+	silent  bool
 	remarks []string
 }
 
@@ -136,13 +138,39 @@ func (ty *typing) placeCaret(ctx context.Context, sp spot) error {
 		return err
 	}
 	ty.field = e
+	if e.Role == platform.Document && !ty.how.background {
+		return ty.placeInDocument(ctx, sp)
+	}
 	if ty.how.background || e.State.Has(platform.Focused) {
 		return nil
 	}
-	if err := ty.focusField(ctx, sp); err != nil || ty.replace || e.Value == "" || e.Role == platform.Terminal {
+	if err := ty.focusField(ctx, sp); err != nil || ty.replace || e.Value == "" || e.Role == platform.Terminal || e.State.Has(platform.Paragraph) {
 		return err
 	}
 	return ty.key(ctx, endOfText(*e), true)
+}
+
+// placeInDocument is placeCaret for a word processor's whole text, whose focus is on one paragraph.
+func (ty *typing) placeInDocument(ctx context.Context, sp spot) error {
+	caret, ok := sp.scene.element(sp.focus())
+	inside := sp.element.State.Has(platform.Focused) || ok && sp.within(caret, sp.element.Ref)
+	if !inside {
+		if err := ty.focusField(ctx, sp); err != nil {
+			return err
+		}
+	}
+	switch {
+	case ty.replace:
+		// Each is waited for: LibreOffice runs a shortcut after the keys that follow it.
+		ty.replace = false
+		if err := ty.key(ctx, selectAll(true)[0], true); err != nil {
+			return err
+		}
+		return ty.key(ctx, platform.Chord{Key: platform.KeyBackspace}, true)
+	case !inside:
+		return ty.key(ctx, endOfText(*sp.element), true)
+	}
+	return nil
 }
 
 // focusField asks the toolkit first, since a click can land on an icon inside the field.
@@ -153,6 +181,7 @@ func (ty *typing) focusField(ctx context.Context, sp spot) error {
 			return false, err
 		}
 		f, err := ty.focusIn(ctx, s)
+		ty.silent = !f.known && !slices.ContainsFunc(s.Elements, hasRole(platform.Password))
 		return f.known && (s.within(f.Element, sp.element.Ref) || s.within(*sp.element, f.Ref) && isField(f.Element)), err
 	}
 	err := ty.perform(ctx, sp.scene, stroke{
@@ -168,7 +197,8 @@ func (ty *typing) focusField(ctx context.Context, sp spot) error {
 	if _, err := ty.click(ctx, sp, Click{}, true); err != nil {
 		return err
 	}
-	if ok, err := arrived(); ok || err != nil {
+	// GTK 4's bare text widget never claims the focus. Reading it back shows whether it had it.
+	if ok, err := arrived(); ok || ty.silent || err != nil {
 		return err
 	}
 	return refusal.New(refusal.Unavailable, "%s would not take the focus, so nothing was typed. Click it, see where the focus goes, and type with no target", sp.words)
@@ -178,7 +208,7 @@ func endOfText(field platform.Element) platform.Chord {
 	switch {
 	case runtime.GOOS == "darwin":
 		return platform.Chord{Modifiers: platform.Super, Key: platform.KeyDown}
-	case field.State.Has(platform.Multiline):
+	case field.State.Has(platform.Multiline) || field.Role == platform.Document:
 		return platform.Chord{Modifiers: platform.Ctrl, Key: platform.KeyEnd}
 	default:
 		return platform.Chord{Key: platform.KeyEnd}
@@ -208,8 +238,11 @@ func (ty *typing) next(ctx context.Context, text string) (int, error) {
 	f := focus{known: ty.how.background && ty.field != nil}
 	if f.known {
 		f.Element = *ty.field
-	} else if f, err = ty.focusOr(ctx, s, nil); err != nil {
+	} else if f, err = ty.focusIn(ctx, s); err != nil {
 		return 0, err
+	}
+	if !f.known && ty.silent && ty.field != nil {
+		f = focus{Element: *ty.field, known: true}
 	}
 	if isSheetCell(f.Element) && f.State.Has(platform.Editable) {
 		// Tab and Enter only move on to another cell, so a row goes at once. Enter can bring
@@ -282,8 +315,10 @@ func (ty *typing) enterText(ctx context.Context, s *scene, f focus, text string,
 func (ty *typing) send(ctx context.Context, h hands, s *scene, f focus, text string, replace bool) error {
 	field := isField(f.Element) && f.Role != platform.Terminal
 	bulk := field && (utf8.RuneCountInString(text) > maxKeyed || strings.ContainsAny(text, "\n\t"))
-	if bulk || field && ty.how.background {
-		if err := h.tree.Insert(ctx, s.window, f.Ref, text, replace); !errors.Is(err, platform.ErrUnsupported) {
+	// A word processor corrects what it gets as keys, and those that select all take the whole document.
+	paragraph := f.State.Has(platform.Paragraph)
+	if bulk || paragraph || field && ty.how.background {
+		if err := h.tree.Insert(ctx, s.window, f.Ref, text, replace); paragraph && replace || !errors.Is(err, platform.ErrUnsupported) {
 			return err
 		}
 	}

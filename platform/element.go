@@ -54,6 +54,9 @@ const (
 	Clickable
 	// Modal marks a dialog inside the window, such as a web page's, that blocks the rest.
 	Modal
+	// Paragraph marks a field that is one paragraph of a longer text, so that no key selects
+	// just it or goes to its end. Tree.Focus puts the caret there.
+	Paragraph
 )
 
 // Has reports whether any of the flags is set.

@@ -28,6 +28,18 @@ var (
 	ErrDisconnected = errors.New("lost the desktop")
 )
 
+// WheelError is Tree.Reveal's error where it knows the way to an element, but only the wheel
+// scrolls there. It counts as ErrUnsupported.
+type WheelError struct {
+	// Pane holds the element.
+	Pane image.Rectangle
+	// Distance is how far the element lies beyond the pane's middle; positive is right and down.
+	Distance image.Point
+}
+
+func (WheelError) Error() string { return "only the wheel scrolls this pane" }
+func (WheelError) Unwrap() error { return ErrUnsupported }
+
 // Backend is one open desktop. No field but Cursor is nil.
 type Backend struct {
 	// Name is the same for every process that drives this desktop, such as ":0".
@@ -115,7 +127,7 @@ type Tree interface {
 	// the window. A password's text is never given.
 	Text(ctx context.Context, w Window, ref Ref, limit int) (string, error)
 
-	// Reveal scrolls an element into view.
+	// Reveal scrolls an element into view, or returns a WheelError.
 	Reveal(ctx context.Context, w Window, ref Ref) error
 	// Focus gives an element the focus within its window.
 	Focus(ctx context.Context, w Window, ref Ref) error

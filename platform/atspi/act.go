@@ -46,6 +46,9 @@ func (t *Tree) Focus(ctx context.Context, w platform.Window, ref platform.Ref) e
 		if !r.try(n.path, grabFocus, nil) {
 			return unsupported("focused without the pointer")
 		}
+		if n.isEditableParagraph() {
+			r.get(n.path, propCharacterCount, func(d *decoder) { r.ask(n.path, setCaretOffset, ints(d.int()), nil) })
+		}
 		// A window without the keyboard shows no focus, so the wait running out is no failure.
 		r.await(3*r.app.toolkit.lag(), func() bool {
 			r.askState(n)
@@ -127,16 +130,20 @@ func (t *Tree) Insert(ctx context.Context, w platform.Window, ref platform.Ref, 
 		if text == "" {
 			return nil
 		}
-		// Offsets count characters, but ATK takes the length in bytes. Qt counts both in UTF-16.
-		length, advance := len(text), utf8.RuneCountInString(text)
+		// ATK takes the length in bytes, and Qt in UTF-16.
+		length := len(text)
 		if r.app.toolkit == qt {
 			length = len(utf16.Encode([]rune(text)))
-			advance = length
 		}
+		// An emoji counts as one character in GTK, but as two in Qt and LibreOffice.
+		caret := start
+		r.get(n.path, propCharacterCount, func(d *decoder) { caret -= d.int() })
 		if !r.try(n.path, insertText, ints(start).text(text).ints(length)) {
 			return errors.New("the application refused the text")
 		}
-		r.try(n.path, setCaretOffset, ints(start+advance))
+		r.get(n.path, propCharacterCount, func(d *decoder) { caret += d.int() })
+		r.flush()
+		r.try(n.path, setCaretOffset, ints(caret))
 		return nil
 	})
 }

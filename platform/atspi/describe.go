@@ -52,6 +52,9 @@ func (r *reader) askName(path string, into *string) {
 func (r *reader) askDescription(n *node) {
 	kind := r.kind(n)
 	r.askName(n.path, &n.name)
+	if r.hasSlot(n) {
+		r.askSlot(n)
+	}
 	switch kind {
 	case platform.Button, platform.Toggle, platform.Checkbox, platform.Radio, platform.Menu, platform.MenuItem:
 		r.askKeys(n)
@@ -198,7 +201,10 @@ func (r *reader) askChoice(n *node) {
 		// The label that shows the choice lies deep inside, below one for no choice.
 		var labels []*string
 		r.askInnerText(n.path, 2*innerDepth, &labels)
-		r.finally(func() { n.value = joined(labels[max(0, len(labels)-1):]) })
+		r.finally(func() {
+			labels = withoutClasses(labels)
+			n.value = joined(labels[max(0, len(labels)-1):])
+		})
 	case n.can.has(canSelect):
 		selected(n.path)
 	case r.app.toolkit == qt:
@@ -206,8 +212,9 @@ func (r *reader) askChoice(n *node) {
 	}
 }
 
-// tidy makes a name one line, without the marks that stand for children.
+// tidy makes a name one line, without the marks that stand for children or set the direction of text.
 func tidy(s string) string {
+	s = strings.ReplaceAll(strings.ReplaceAll(s, "\u200e", ""), "\u200f", "")
 	return cut(strings.Join(strings.Fields(strings.ReplaceAll(s, embedded, " ")), " "), platform.MaxValue)
 }
 

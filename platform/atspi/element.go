@@ -22,6 +22,9 @@ func (r *reader) ref(n *node) platform.Ref {
 	if n.cell != nil {
 		return platform.Ref(r.app.id + n.parent.path + "#" + address(*n.cell))
 	}
+	if n.slot != "" {
+		return platform.Ref(r.app.id + n.parent.path + slotMark + n.slot)
+	}
 	return platform.Ref(r.app.id + n.path)
 }
 
@@ -29,10 +32,14 @@ func (r *reader) ref(n *node) platform.Ref {
 func (r *reader) resolve(ref platform.Ref) (*node, error) {
 	rest, ours := strings.CutPrefix(string(ref), r.app.id)
 	path, cell, isCell := strings.Cut(rest, "#")
+	path, slot, slotted := strings.Cut(path, slotMark)
 	if !ours || !validPath(path) {
 		return nil, errElementGone
 	}
 	n := r.locate(path)
+	if n != nil && slotted {
+		n = r.inSlot(n, slot)
+	}
 	if at, ok := parseAddress(cell); n != nil && isCell {
 		if !ok || !n.isSheet() {
 			return nil, errElementGone
@@ -69,12 +76,14 @@ func (r *reader) kind(n *node) platform.Role {
 	kind := n.role.portable()
 	editable := n.states.has(stateEditable)
 	switch {
-	case n.role == roleParagraph && editable && !n.web:
+	case n.isEditableParagraph():
 		return platform.Text
 	case n.web && editable && n.states.has(stateFocusable) && (kind == platform.Group || kind == platform.Label):
 		return platform.Text
 	case n.role == roleIcon && n.parent != nil && n.parent.role == roleLayeredPane:
 		return platform.Item // Of an icon view.
+	case r.app.toolkit == firefox && !n.web && n.role == rolePanel && n.parent != nil && n.parent.role == roleInternalFrame:
+		return platform.Dialog // A page's alert or confirm.
 	case n.role == roleFileChooser && n.parent != nil:
 		return platform.Group
 	case kind == platform.Menubar && n.popup:
@@ -85,6 +94,12 @@ func (r *reader) kind(n *node) platform.Role {
 		return platform.Item
 	}
 	return kind
+}
+
+// isEditableParagraph reports whether n is one paragraph of a word processor. It counts as a
+// field of one line: Enter starts another, whereas an inserted newline only breaks the line.
+func (n *node) isEditableParagraph() bool {
+	return (n.role == roleParagraph || n.role == roleHeading) && n.states.has(stateEditable) && !n.web
 }
 
 // marksCurrent reports whether FOCUSED on n only means that it is the current one of its
@@ -117,6 +132,9 @@ func (r *reader) element(n *node) platform.Element {
 			s |= stateSelected
 		}
 	}
+	if r.app.toolkit == qt && e.Role == platform.Cell && !s.has(stateExpandable) {
+		s &^= stateExpanded // Qt says it of a tree's leaves too.
+	}
 	field := e.Role == platform.Text || e.Role == platform.Password || e.Role == platform.Spinner || e.Role == platform.Combobox
 	for _, flag := range []struct {
 		platform.State
@@ -130,7 +148,8 @@ func (r *reader) element(n *node) platform.Element {
 		{platform.Expanded, s.has(stateExpanded)},
 		{platform.Collapsed, s.has(stateExpandable|stateCollapsed) && !s.has(stateExpanded)},
 		{platform.Editable, s.has(stateEditable) && !s.has(stateReadOnly) && (field || n.cell != nil || e.Role == platform.Document)},
-		{platform.Multiline, s.has(stateMultiLine) && e.Role == platform.Text},
+		{platform.Multiline, s.has(stateMultiLine) && e.Role == platform.Text && !n.isEditableParagraph()},
+		{platform.Paragraph, n.isEditableParagraph()},
 		{platform.Default, s.has(stateDefault)},
 		{platform.Offscreen, !n.onScreen()},
 		{platform.Clickable, n.clickable},

@@ -106,21 +106,8 @@ func TestFirefox(t *testing.T) {
 		t.Run(scale, func(t *testing.T) {
 			r := newRig(t, "GNOME_ACCESSIBILITY=1")
 			address, said := r.serve()
-			port := address[strings.LastIndex(address, ":")+1:]
-			var prefs strings.Builder
-			for _, pref := range []string{
-				`"browser.aboutwelcome.enabled", false`, `"browser.shell.checkDefaultBrowser", false`,
-				`"browser.startup.homepage_override.mstone", "ignore"`, `"termsofuse.bypassNotification", true`,
-				`"datareporting.policy.dataSubmissionEnabled", false`, `"layout.css.devPixelsPerPx", "` + scale + `"`,
-				// Firefox's own traffic goes to the test's server, and no further.
-				`"network.dns.disabled", true`, `"network.proxy.type", 1`,
-				`"network.proxy.http", "127.0.0.1"`, `"network.proxy.http_port", ` + port,
-				`"network.proxy.ssl", "127.0.0.1"`, `"network.proxy.ssl_port", ` + port,
-			} {
-				fmt.Fprintf(&prefs, "user_pref(%s);\n", pref)
-			}
-			must(t, os.WriteFile(filepath.Join(r.desk.Home, "user.js"), []byte(prefs.String()), 0o600))
-			r.run("Fixture", "firefox-esr", "--no-remote", "--profile", r.desk.Home, address+"/form.html")
+			args := testdesk.FirefoxArgs(t, address, `"layout.css.devPixelsPerPx", "`+scale+`"`)
+			r.run("Fixture", append(append([]string{"firefox-esr"}, args...), address+"/form.html")...)
 			r.said = said
 			must(t, r.screen.SetState(t.Context(), r.window(), platform.Maximized))
 			r.checkPage()

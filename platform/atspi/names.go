@@ -19,8 +19,12 @@ func (r *reader) cleanName(n *node, kind platform.Role) {
 			n.name = n.name[len(marked)+1:]
 		}
 		// For want of a name, GTK 4 gives the widget's class.
-		if isClassName(n.name) || n.name == "Tab" && !isControl(n.parent.role.portable()) {
+		// A tab's name keeps its mnemonic's underscore, which the label inside it does not.
+		if isClassName(n.name) || n.name == "Tab" && !isControl(n.parent.role.portable()) || kind == platform.Tab && strings.Contains(n.name, "_") {
 			n.name = ""
+		}
+		if kind == platform.Button || kind == platform.Toggle {
+			n.name = once(n.name)
 		}
 	case r.app.toolkit != chromium || n.web:
 	case kind == platform.Tab:
@@ -61,7 +65,7 @@ func (r *reader) completeName(n *node, kind platform.Role) {
 	if kind == platform.Menu && n.role != roleMenuItem {
 		return
 	}
-	var labels, inner []*string
+	var labels, inner, frames []*string
 	var description, placeholder string
 	if kind != platform.Cell {
 		r.askLabels(n, &labels)
@@ -76,14 +80,46 @@ func (r *reader) completeName(n *node, kind platform.Role) {
 	if p := n.parent; p != nil && p.role == rolePanel && p.states.has(stateHasTooltip) && p.box == n.box {
 		r.get(p.path, propDescription, func(d *decoder) { description = cmp.Or(description, tidy(d.text())) })
 	}
+	if kind == platform.Text && r.app.toolkit == gtk3 {
+		r.askFrames(n, &frames)
+	}
 	if n.clickable || isPressed(kind) && (kind != platform.Tab || r.app.toolkit == gtk4) {
 		r.askInnerText(n.path, innerDepth, &inner)
 	} else {
 		r.askAttribute(n.path, &placeholder, "placeholder-text", "placeholder")
 	}
 	r.finally(func() {
-		n.name = cmp.Or(joined(labels), n.name, joined(inner), description, placeholder)
+		if r.app.toolkit == gtk4 {
+			labels, inner = withoutClasses(labels), withoutClasses(inner)
+		}
+		n.name = cmp.Or(joined(labels), n.name, joined(inner), description, placeholder, joined(frames))
 	})
+}
+
+// withoutClasses drops the names that GTK 4 gives to empty labels.
+func withoutClasses(texts []*string) []*string {
+	return slices.DeleteFunc(texts, func(text *string) bool { return strings.HasPrefix(*text, "Gtk") && isClassName(*text) })
+}
+
+// once undoes "_Save Save": GTK 4 names a button after both its own text and its label's.
+func once(name string) string {
+	words := strings.Fields(name)
+	first, second := strings.Join(words[:len(words)/2], " "), strings.Join(words[len(words)/2:], " ")
+	if strings.Replace(first, "_", "", 1) == second {
+		return second
+	}
+	return name
+}
+
+// askFrames gathers the names of the panels that hold just a field's row. LibreOffice builds a
+// drop-down from a field and a button, and names only a panel round them.
+func (r *reader) askFrames(n *node, into *[]*string) {
+	for p := n.parent; p != nil && !n.box.Empty() && p.box.Dy() == n.box.Dy(); p = p.parent {
+		if p.role == rolePanel && p.states.has(stateFocusable) {
+			*into = append(*into, new(string))
+			r.askName(p.path, (*into)[len(*into)-1])
+		}
+	}
 }
 
 func (r *reader) askLabels(n *node, into *[]*string) {
@@ -150,7 +186,9 @@ func withoutMarkup(s string) string {
 func joined(parts []*string) string {
 	var words []string
 	for _, part := range parts {
-		words = append(words, *part)
+		if *part != "" {
+			words = append(words, *part)
+		}
 	}
 	return tidy(strings.Join(slices.Compact(words), " "))
 }

@@ -28,6 +28,8 @@ type node struct {
 	role    role
 	states  states
 	extents image.Rectangle
+	// header is where a Qt table's column header is, if it shows.
+	header image.Rectangle
 	// unmapped: GTK 4 is not drawing it, whatever its states and extents say.
 	unmapped bool
 
@@ -49,6 +51,8 @@ type node struct {
 	shift image.Point
 	// cell is its column and row, for a spreadsheet's cell.
 	cell *image.Point
+	// slot stands for its path, where Qt gives it a new one each time.
+	slot string
 
 	described bool
 	can       abilities
@@ -119,6 +123,17 @@ func (r *reader) askRole(n *node) {
 		if r.app.toolkit == gtk4 && n.role == roleText && !n.states.has(stateMultiLine) {
 			r.askIfMasked(n)
 		}
+		if r.isQtTable(n) {
+			r.askHeader(n)
+		}
+		if r.app.toolkit == gtk3 && n.isEditableParagraph() && n.states.has(stateFocused) {
+			// In Writer, a paragraph that the caret has left may still claim the focus.
+			r.get(n.path, propCaretOffset, func(d *decoder) {
+				if d.int() < 0 {
+					n.states &^= stateFocused
+				}
+			})
+		}
 	})
 }
 
@@ -148,13 +163,18 @@ func (r *reader) askExtents(n *node) {
 	})
 }
 
-// whenShaped runs f once askShape has been answered, with the calls that it leads to.
-func (r *reader) whenShaped(f func()) {
-	if r.app.toolkit == gtk4 {
-		r.then(func() { r.then(f) })
-	} else {
-		r.then(f)
-	}
+// whenShaped runs f once askShape has been answered for n, with the calls that it leads to.
+func (r *reader) whenShaped(n *node, f func()) {
+	r.then(func() {
+		switch {
+		case r.app.toolkit == gtk4:
+			r.then(f)
+		case r.isQtTable(n):
+			r.then(func() { r.then(f) })
+		default:
+			f()
+		}
+	})
 }
 
 // adopt gives parent a new child, or gives nil for an object already met or past the caps.
@@ -245,7 +265,7 @@ func (r *reader) attach(paths []string) (nodes []*node) {
 		}
 		n := r.adopt(parent, path)
 		if n != nil {
-			n.role, n.states, n.extents, n.unmapped = found.role, found.states, found.extents, found.unmapped
+			n.role, n.states, n.extents, n.header, n.unmapped = found.role, found.states, found.extents, found.header, found.unmapped
 			r.place(n)
 		}
 		return n

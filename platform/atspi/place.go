@@ -38,6 +38,9 @@ func (r *reader) place(n *node) {
 	n.web = p.web || p.role == roleDocumentWeb && r.app.toolkit.isBrowser()
 	n.hidden = r.isHidden(n)
 	n.clip, n.popup, n.shift = p.clip, p.popup, p.shift
+	if n.role == roleTableCell && !p.header.Empty() {
+		n.clip.Min.Y = min(max(n.clip.Min.Y, r.space.toWindow(p.header).Add(n.shift).Max.Y), n.clip.Max.Y)
+	}
 	n.unscaled = p.unscaled
 	if r.app.toolkit == chromium && n.role == roleDocumentWeb && !n.web {
 		// Chromium gives its own widgets in logical pixels, but a page in real ones.

@@ -44,11 +44,35 @@ func (t *Tree) Reveal(ctx context.Context, w platform.Window, ref platform.Ref) 
 				r.scrollTowards(n, pane, bar)
 			}
 		}
-		if n, err := r.again(ref); err != nil || n.onScreen() {
+		n, err := r.again(ref)
+		if err != nil {
 			return err
+		}
+		// Qt's lists and tables publish no scroll bar.
+		if list := n.parent; r.app.toolkit == qt && list != nil && list.onScreen() && r.clips(list) && !n.extents.Empty() {
+			if way := outside(n.box, n.clip); way != (image.Point{}) {
+				return platform.WheelError{Pane: n.clip, Distance: way}
+			}
+		}
+		if n.onScreen() {
+			return nil
 		}
 		return unsupported("scrolled into view; it may be in a closed menu or a hidden tab")
 	})
+}
+
+// outside gives the way from the middle of pane to that of box, along each axis on which that
+// lies outside. The edge of an icon is not enough: it takes no click.
+func outside(box, pane image.Rectangle) image.Point {
+	middle := centre(box)
+	way := middle.Sub(centre(pane))
+	if pane.Min.X <= middle.X && middle.X < pane.Max.X {
+		way.X = 0
+	}
+	if pane.Min.Y <= middle.Y && middle.Y < pane.Max.Y {
+		way.Y = 0
+	}
+	return way
 }
 
 func (r *reader) again(ref platform.Ref) (*node, error) {

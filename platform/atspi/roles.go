@@ -21,6 +21,7 @@ const (
 	roleFrame             role = 23
 	roleIcon              role = 26
 	roleImage             role = 27
+	roleInternalFrame     role = 28
 	roleLabel             role = 29
 	roleLayeredPane       role = 30
 	roleList              role = 31

@@ -11,6 +11,8 @@ const (
 	// any row or column that can show text.
 	rowStep    = 9
 	columnStep = 16
+	// iconStep is less than the width of an icon with its caption.
+	iconStep = 32
 	// maxColumns caps the columns read of a table that is not a sheet.
 	maxColumns = 64
 )
@@ -56,20 +58,34 @@ func (r *reader) readTable(t *node, area image.Rectangle) {
 		return
 	}
 	first, last := inset(area)
-	x := centre(area).X
 	rows := map[int]bool{}
-	for _, x := range slices.Compact([]int{min(first.X+columnStep, x), x}) {
+	probeDown := func(x int) {
 		r.probe(t, r.line(image.Pt(x, first.Y), image.Pt(x, last.Y), rowStep), func(path string) {
 			r.ask(path, getIndexInParent, nil, func(d *decoder) {
 				r.ask(t.path, getRowAtIndex, ints(d.int()), func(d *decoder) { rows[d.int()] = true })
 			})
 		})
+	}
+	read := func() {
+		r.flush()
+		delete(rows, -1)
+		r.readRows(&walk{reader: r}, t, slices.Sorted(maps.Keys(rows)))
+	}
+	x := centre(area).X
+	for _, x := range slices.Compact([]int{min(first.X+columnStep, x), x}) {
+		probeDown(x)
 		if r.flush(); len(rows) > 0 {
 			break
 		}
 	}
-	delete(rows, -1)
-	r.readRows(&walk{reader: r}, t, slices.Sorted(maps.Keys(rows)))
+	read()
+	// A list of icons has its rows side by side.
+	if t.role == roleList && !slices.ContainsFunc(t.children, func(n *node) bool { return 2*n.box.Dx() > area.Dx() }) {
+		for _, p := range r.line(first, image.Pt(last.X, first.Y), iconStep) {
+			probeDown(p.X)
+		}
+		read()
+	}
 }
 
 // readRows reads a table's headers and the given rows.

@@ -102,7 +102,7 @@ func (x *transcript) askNode(n *node) {
 	if x.app.toolkit == gtk4 {
 		x.askExtents(n)
 	}
-	x.whenShaped(func() {
+	x.whenShaped(n, func() {
 		n.web = n.parent != nil && (n.parent.web || n.parent.role == roleDocumentWeb)
 		if x.skips(n) {
 			return

@@ -50,7 +50,7 @@ func (w *walk) visit(n *node) {
 		if mayShow && (w.inPage || !n.parent.hidden) {
 			w.askExtents(n)
 		}
-		w.whenShaped(func() {
+		w.whenShaped(n, func() {
 			if n.role == 0 {
 				return
 			}

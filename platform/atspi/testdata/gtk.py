@@ -74,7 +74,7 @@ def form(app):
     notes.get_buffer().set_text("first line\nsecond line")
     tabs = Gtk.Notebook()
     tabs.append_page(button("Front"), Gtk.Label(label="One"))
-    tabs.append_page(button("Behind"), Gtk.Label(label="Two"))
+    tabs.append_page(button("Behind"), Gtk.Label(label="_Two", use_underline=True))
     store = Gtk.ListStore(str, str)
     for i in range(1000):
         store.append([f"Item {i}", f"Size {i}"])

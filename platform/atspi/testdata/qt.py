@@ -1,4 +1,4 @@
-"""The form that the tests operate, in Qt 5 or 6: qt.py VERSION. It prints what happens to it."""
+"""The form that the tests operate, in Qt 5 or 6: qt.py VERSION [views]. It prints what happens to it."""
 import importlib
 import sys
 
@@ -60,6 +60,18 @@ left = column(
     labelled("Colour", colour), button("Accept", default=True),
 )
 right = column(tabs, rows, table, labelled("Notes", W.QPlainTextEdit("first line\nsecond line", maximumHeight=60)))
+if "views" in sys.argv:
+    tree = W.QTreeWidget()
+    tree.setHeaderLabels(["Branch"])
+    icons = W.QListWidget(viewMode=W.QListView.ViewMode.IconMode, resizeMode=W.QListView.ResizeMode.Adjust)
+    for i in range(400):
+        W.QTreeWidgetItem(tree, [f"Leaf {i}"])
+        icons.addItem(f"Icon {i:03}")
+    tree.itemClicked.connect(lambda item: say("clicked", item.text(0)))
+    icons.itemClicked.connect(lambda item: say("clicked", item.text()))
+    tree.header().setSectionsClickable(True)
+    tree.header().sectionClicked.connect(lambda _: say("clicked Branch"))
+    left, right = tree, icons
 window.setCentralWidget(box(W.QHBoxLayout(), left, right))
 window.show()
 app.exec()
