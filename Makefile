@@ -67,9 +67,10 @@ bench: build
 	@scripts/install-packages.sh desktop test full
 	go run ./bench
 
+# One at a time, so that their times mean something. From inside e2e, go test shows the table.
 tasks:
-	@scripts/install-packages.sh desktop test full
-	scripts/test-tagged.sh tasks -v -timeout 30m
+	@scripts/install-packages.sh desktop test full tasks
+	cd e2e && $(GO_TEST) -tags tasks -run ^TestTask -parallel 1 -timeout 30m
 
 soak:
 	@scripts/install-packages.sh desktop test

@@ -67,8 +67,15 @@ func (s *site) gets(t *testing.T, want string) {
 }
 
 // withBrowser starts a server that can launch Chromium as "browser".
-func withBrowser(t *testing.T) *agent {
-	command := must(json.Marshal(append([]string{"chromium"}, testdesk.ChromiumArgs(t)...)))
+func withBrowser(t *testing.T) *agent { return browsingWith(t, "chromium", testdesk.ChromiumArgs(t)) }
+
+// withFirefox is the same for Firefox, whose own traffic goes no further than s.
+func withFirefox(t *testing.T, s *site) *agent {
+	return browsingWith(t, "firefox-esr", testdesk.FirefoxArgs(t, s.url))
+}
+
+func browsingWith(t *testing.T, program string, args []string) *agent {
+	command := must(json.Marshal(append([]string{program}, args...)))
 	return start(t, options{Settings: instant + "  apps:\n    browser: " + string(command) + "\n"})
 }
 
@@ -82,7 +89,7 @@ func (a *agent) browse(url, text string) {
 
 func TestTaskChromiumForm(t *testing.T) {
 	t.Parallel()
-	s, a := newSite(t), withBrowser(t)
+	s, a := newSite(t), withBrowser(t).onTask()
 	attachment := filepath.Join(t.TempDir(), "cv.txt")
 	check(t, os.WriteFile(attachment, []byte("my career"), 0o600))
 	const name = "你好世界 こんにちは 한국어 é😀🎉 ok"
@@ -100,7 +107,7 @@ func TestTaskChromiumForm(t *testing.T) {
 
 func TestTaskChromiumLongPage(t *testing.T) {
 	t.Parallel()
-	s, a := newSite(t), withBrowser(t)
+	s, a := newSite(t), withBrowser(t).onTask()
 	a.browse(s.url+"/long", "Link 3")
 	found := a.do("screen_observe", `{"query":"Link 999"}`).has(`link "Link 999" offscreen`)
 	a.do("computer_click", `{"element":%d}`, found.element(`link "Link 999"`)).has(`"Link 995"`)
@@ -121,4 +128,19 @@ func TestGuardsInAWebPage(t *testing.T) {
 	a.approve(held.approval())
 	a.do("computer_click", `{"label":"Pay now"}`)
 	s.gets(t, "/paid {}")
+}
+
+func TestFirefoxQuestionIsGuarded(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	a := withFirefox(t, s)
+	a.browse(s.url+"/question.html", "Tidy up")
+	a.do("computer_batch", `{"steps":[{"action":"click","label":"Tidy up"},{"action":"wait","text":"permanently"}]}`).has(`dialog "The page at`)
+	held := a.refused("approval_required", "computer_click", `{"label":"OK"}`)
+	if got := s.received(); got != "" {
+		t.Errorf("the site received %s", got)
+	}
+	a.approve(held.approval())
+	a.do("computer_click", `{"label":"OK"}`)
+	s.gets(t, "/tidied {}")
 }

@@ -50,6 +50,7 @@ func runTests(m *testing.M) int {
 			return 1
 		}
 	}
+	defer printCosts()
 	return m.Run()
 }
 
@@ -86,6 +87,7 @@ type agent struct {
 	stderr *syncBuffer
 	exited chan struct{}
 	logged atomic.Value
+	cost   cost
 }
 
 type syncBuffer struct {
@@ -217,6 +219,7 @@ func (a *agent) send(ctx context.Context, tool, arguments string, values ...any)
 	r := reply{t: a.t, call: fmt.Sprintf("%s %.300s", tool, arguments)}
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
+	began := time.Now()
 	result, err := a.client.CallTool(ctx, mcp.CallToolRequest{Params: mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(arguments)}})
 	if err != nil {
 		return r, fmt.Errorf("%s: %w", r.call, err)
@@ -232,6 +235,7 @@ func (a *agent) send(ctx context.Context, tool, arguments string, values ...any)
 			r.JPEG = must(base64.StdEncoding.DecodeString(picture.Data))
 		}
 	}
+	a.cost.add(r, time.Since(began))
 	// Polling would fill the log with one exchange.
 	if exchange := fmt.Sprintf("%s\n%.3000s", r.call, r.Text); a.logged.Swap(exchange) != exchange {
 		a.t.Log(exchange)

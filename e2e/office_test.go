@@ -31,7 +31,7 @@ func documentHolds(t *testing.T, path string, parts ...string) {
 
 func TestTaskCalcFormula(t *testing.T) {
 	t.Parallel()
-	a := start(t, options{})
+	a := start(t, options{}).onTask()
 	path := filepath.Join(t.TempDir(), "sum.ods")
 	a.do("app_launch", `{"name":"LibreOffice Calc"}`).has(`cell "A1"`, `cell "B2"`, "more empty cells")
 	a.do("computer_type", `{"label":"A1","text":"12\tÄpfel 苹果\n30\tPears\n=SUM(A1:A2)\n"}`).has(`cell "A3" value="42"`, `cell "B1" value="Äpfel 苹果"`)
@@ -43,7 +43,7 @@ func TestTaskCalcFormula(t *testing.T) {
 
 func TestTaskQtFindAndReplace(t *testing.T) {
 	t.Parallel()
-	a := start(t, options{})
+	a := start(t, options{}).onTask()
 	path := filepath.Join(t.TempDir(), "pets.txt")
 	check(t, os.WriteFile(path, []byte("one cat, two cat\nred cat\n"), 0o600))
 	a.do("app_launch", `{"name":"FeatherPad","open":%s}`, js(path))

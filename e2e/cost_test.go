@@ -1,0 +1,55 @@
+//go:build linux
+
+package e2e
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+// cost is what an agent's calls came to.
+type cost struct {
+	mu                  sync.Mutex
+	calls, text, images int
+	time                time.Duration
+}
+
+func (c *cost) add(r reply, took time.Duration) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.calls++
+	c.text += len(r.Text)
+	c.images += len(r.JPEG)
+	c.time += took
+}
+
+// costs are the rows of the table that `make tasks` ends with.
+var costs struct {
+	sync.Mutex
+	rows []string
+}
+
+// onTask gives the agent's test a row in that table.
+func (a *agent) onTask() *agent {
+	a.t.Cleanup(func() {
+		outcome := "done"
+		if a.t.Failed() {
+			outcome = "FAILED"
+		}
+		costs.Lock()
+		defer costs.Unlock()
+		costs.rows = append(costs.rows, fmt.Sprintf("%-24s %5d %10d %11d %7.1f  %s",
+			strings.TrimPrefix(a.t.Name(), "TestTask"), a.cost.calls, a.cost.text, a.cost.images, a.cost.time.Seconds(), outcome))
+	})
+	return a
+}
+
+func printCosts() {
+	if len(costs.rows) > 0 {
+		slices.Sort(costs.rows)
+		fmt.Printf("\n%-24s Calls Text bytes Image bytes Seconds  Outcome\n%s\n\n", "Task", strings.Join(costs.rows, "\n"))
+	}
+}
