@@ -57,6 +57,15 @@ func TestAPaneThatListsNothingIsPointedOut(t *testing.T) {
 	}
 }
 
+func TestADialogWithNoTreeWarnsOfEnter(t *testing.T) {
+	dialog, turn := sceneWith(nil), blankTurn()
+	dialog.window.Kind, turn.toldLimits = platform.DialogWindow, true
+	p := turn.newPage()
+	if turn.present(t.Context(), p, dialog, View{}); !strings.Contains(p.String(), "may be Cancel") {
+		t.Errorf("got:\n%s", p)
+	}
+}
+
 // difference gives what is said of after, to a model that was shown before.
 func difference(before, after *scene) (*turn, string) {
 	turn := blankTurn()

@@ -122,6 +122,10 @@ func (t *turn) addCaveats(p *page, s *scene, mode Mode) {
 	case !s.hasTree && s.window.ID != platform.WholeScreen:
 		p.add("(no accessibility tree, so use the image and x, y, or mode=vision)")
 	}
+	if !s.hasTree && s.window.Kind == platform.DialogWindow {
+		// As in Chromium's file chooser, where Enter after a path chooses nothing.
+		p.add("(the default button may be Cancel, so click a button rather than press Enter)")
+	}
 	if pane, ok := first(s.listed, s.isOpaque); ok && mode == TreeMode {
 		p.add("(%s does not list what it shows; mode=vision reads it, or try another view of it)", title(pane.Role, pane.Name))
 	}

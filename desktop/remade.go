@@ -18,8 +18,12 @@ func remadeAs(e platform.Element, before, after *scene) (platform.Element, bool)
 	}
 	return first(after.listed, func(heir platform.Element) bool {
 		_, old := before.index[heir.Ref]
-		return !old && heir.Role == e.Role && heir.Name == e.Name && heir.Bounds == e.Bounds && heir.Parent == e.Parent
+		return !old && twins(e, heir) && slices.EqualFunc(before.ancestors(e), after.ancestors(heir), twins)
 	})
+}
+
+func twins(a, b platform.Element) bool {
+	return a.Role == b.Role && a.Name == b.Name && a.Bounds == b.Bounds
 }
 
 // carryOver moves the numbers of what was remade, and gives before as if it had never been.

@@ -34,7 +34,7 @@ func TestTaskCalcFormula(t *testing.T) {
 	a := start(t, options{}).onTask()
 	path := filepath.Join(t.TempDir(), "sum.ods")
 	a.do("app_launch", `{"name":"LibreOffice Calc"}`).has(`cell "A1"`, `cell "B2"`, "more empty cells")
-	a.do("computer_type", `{"label":"A1","text":"12\tÄpfel 苹果\n30\tPears\n=SUM(A1:A2)\n"}`).has(`cell "A3" value="42"`, `cell "B1" value="Äpfel 苹果"`)
+	a.do("computer_type", `{"label":"A1","text":"12\tÄpfel 苹果\n30\tPears\n=SUM(A1:A2)\n"}`).has(`cell "A3" value="42"`, `cell "B1" value="Äpfel 苹果"`).lacks("- [")
 	a.do("screen_read", `{}`).has("| 30\tPears")
 	a.do("computer_batch", `{"steps":[{"action":"type","label":"C200","text":"Far","submit":true},
 		{"action":"key","key":"ctrl+s"},{"action":"type","label":"Name","text":%s,"replace":true,"submit":true}]}`, js(path)).has(`cell "C200" value="Far"`)

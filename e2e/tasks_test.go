@@ -12,8 +12,8 @@ import (
 	"deskhand/testdesk"
 )
 
-// Each task makes only calls that an agent could have chosen from the answers before them.
-// Four more, which `make test-full` runs too, are in browser_test.go and office_test.go.
+// Each of these makes only calls that an agent could have chosen from the answers before them.
+// Four more tasks, which `make test-full` runs too, are in browser_test.go and office_test.go.
 
 func TestTaskFirefoxBooking(t *testing.T) {
 	t.Parallel()

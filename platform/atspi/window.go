@@ -26,7 +26,8 @@ const (
 
 var (
 	errNoTree     = fmt.Errorf("%w: this window has no accessible elements", platform.ErrUnsupported)
-	errNotInTree  = fmt.Errorf("%w: the application has not published this window's elements; if that lasts, start it with accessibility on", platform.ErrUnsupported)
+	errNotInTree  = fmt.Errorf("%w: the application has not published this window's elements", platform.ErrUnsupported)
+	errNotOnBus   = fmt.Errorf("%w; if that lasts, start it with accessibility on", errNotInTree)
 	errAppFrozen  = fmt.Errorf("the application is %w", platform.ErrFrozen)
 	errAppGone    = fmt.Errorf("the application is %w from the accessibility bus", platform.ErrGone)
 	errLookalikes = errors.New("the application has several windows that look alike; focus this one to tell them apart")
@@ -160,7 +161,7 @@ func (t *Tree) searchStrangers(ctx context.Context, apps []*app, w platform.Wind
 		return nil, fmt.Errorf("an application that may own this window is %w", platform.ErrFrozen)
 	}
 	if hasToolkit(w.PID) {
-		return nil, errNotInTree
+		return nil, errNotOnBus
 	}
 	return nil, errNoTree
 }
