@@ -71,7 +71,8 @@ type effects struct {
 	highlighted bool
 	keyed       bool
 	unverified  bool
-	busy        bool
+	// frozen says who did not answer after a stroke.
+	frozen error
 	// stated: a step's own note says what came of it.
 	stated bool
 }

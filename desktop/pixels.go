@@ -1,7 +1,6 @@
 package desktop
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"image"
@@ -118,21 +117,7 @@ func changedArea(before, after *image.RGBA, ignored []image.Rectangle) image.Rec
 	}
 	var changed image.Rectangle
 	for _, area := range subtract([]image.Rectangle{after.Rect}, ignored) {
-		for y := area.Min.Y; y < area.Max.Y; y++ {
-			a := before.Pix[before.PixOffset(area.Min.X, y):][:4*area.Dx()]
-			b := after.Pix[after.PixOffset(area.Min.X, y):][:4*area.Dx()]
-			if bytes.Equal(a, b) {
-				continue
-			}
-			left, right := 0, len(a)-1
-			for a[left] == b[left] {
-				left++
-			}
-			for a[right] == b[right] {
-				right--
-			}
-			changed = changed.Union(image.Rect(area.Min.X+left/4, y, area.Min.X+right/4+1, y+1))
-		}
+		changed = changed.Union(platform.Repainted(before, after, area))
 	}
 	if changed.Dx() <= caretWidth && changed.Dy() <= firstLine {
 		return image.Rectangle{}

@@ -32,8 +32,8 @@ func (r *run) report(ctx context.Context) (Answer, error) {
 			p.add("opened %s", windowLine(w))
 		}
 	}
-	if r.busy {
-		p.add("the application is busy, so the result was not seen. Wait, then observe")
+	if r.frozen != nil {
+		p.add("%s, so the result was not seen. Wait, then observe", r.frozen)
 		return Answer{Text: p.String()}, nil
 	}
 

@@ -89,24 +89,6 @@ type Screen interface {
 	Watch(ctx context.Context, w Window) (<-chan Change, error)
 }
 
-// Change is one sign that an application is still at work.
-type Change struct {
-	Kind ChangeKind
-	// Area is what was repainted, for PixelsChanged.
-	Area image.Rectangle
-}
-
-// ChangeKind says what changed.
-type ChangeKind int
-
-// The kinds of change.
-const (
-	PixelsChanged ChangeKind = iota
-	// WindowsChanged: a window or pop-up appeared, went, moved, or took the focus.
-	WindowsChanged
-	ElementsChanged
-)
-
 // Tree reads and operates a window's accessible elements.
 // A window without any gives an empty Reading, and ErrUnsupported from the other methods.
 type Tree interface {

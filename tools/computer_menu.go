@@ -8,7 +8,7 @@ type menuArgs struct {
 	inWindow
 }
 
-func (a menuArgs) step() (desktop.Step, error) { //nolint:unparam // it implements stepArgs
+func (a menuArgs) step() (desktop.Step, error) {
 	return desktop.Menu{Window: a.Window, Element: a.Element, Path: a.Path}, nil
 }
 

@@ -21,7 +21,7 @@ type waitArgs struct {
 	inWindow
 }
 
-func (a waitArgs) step() (desktop.Step, error) { //nolint:unparam // it implements stepArgs
+func (a waitArgs) step() (desktop.Step, error) {
 	wait := desktop.Wait{Window: a.Window, Text: a.Text, Gone: a.Gone, Duration: usualPause}
 	if a.Ms > 0 {
 		wait.Duration = time.Duration(min(a.Ms*float64(time.Millisecond), float64(longestAsked)))

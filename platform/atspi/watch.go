@@ -54,10 +54,7 @@ func (t *Tree) Watch(ctx context.Context, w platform.Window) (<-chan platform.Ch
 	go func() {
 		for m, err := c.read(); err == nil; m, err = c.read() {
 			if m.kind == typeSignal {
-				select {
-				case changes <- platform.Change{Kind: platform.ElementsChanged}:
-				default:
-				}
+				platform.Offer(changes, platform.Change{Kind: platform.ElementsChanged})
 			}
 		}
 	}()

@@ -3,7 +3,6 @@
 package macos
 
 import (
-	"bytes"
 	"context"
 	"image"
 	"slices"
@@ -21,13 +20,6 @@ const (
 	// watchBacklog holds more changes than come between two looks at the channel.
 	watchBacklog = 64
 )
-
-func offer(changes chan<- platform.Change, c platform.Change) {
-	select {
-	case changes <- c:
-	default:
-	}
-}
 
 func (s screen) Watch(ctx context.Context, w platform.Window) (<-chan platform.Change, error) {
 	sp, err := s.space()
@@ -61,7 +53,7 @@ func (d *desktop) watchWindows(ctx context.Context, sp space, before []surface, 
 	for pause(ctx, pollInterval) == nil {
 		if now := d.arrangement(sp); !slices.Equal(before, now) {
 			before = now
-			offer(changes, platform.Change{Kind: platform.WindowsChanged})
+			platform.Offer(changes, platform.Change{Kind: platform.WindowsChanged})
 		}
 	}
 }
@@ -72,25 +64,11 @@ func watchPixels(ctx context.Context, before *image.RGBA, changes chan<- platfor
 		if err != nil {
 			return
 		}
-		if area := repainted(before, now); !area.Empty() {
-			offer(changes, platform.Change{Kind: platform.PixelsChanged, Area: area})
+		if area := platform.Repainted(before, now, now.Rect); !area.Empty() {
+			platform.Offer(changes, platform.Change{Kind: platform.PixelsChanged, Area: area})
 		}
 		before = now
 	}
-}
-
-// repainted bounds the tiles that differ between two pictures of the same bounds.
-func repainted(a, b *image.RGBA) (area image.Rectangle) {
-	const tile = 8
-	for y := a.Rect.Min.Y; y < a.Rect.Max.Y; y++ {
-		for x := a.Rect.Min.X; x < a.Rect.Max.X; x += tile {
-			end := min(x+tile, a.Rect.Max.X)
-			if from, to := a.PixOffset(x, y), a.PixOffset(end, y); !bytes.Equal(a.Pix[from:to], b.Pix[from:to]) {
-				area = area.Union(image.Rect(x, y, end, y+1))
-			}
-		}
-	}
-	return area
 }
 
 var notifications = []string{
@@ -103,7 +81,7 @@ func (t tree) Watch(ctx context.Context, w platform.Window) (<-chan platform.Cha
 	defer v.end()
 	changes := make(chan platform.Change, watchBacklog)
 	return changes, v.send(func() axError {
-		stop, code := t.sys.observe(w.PID, notifications, func() { offer(changes, platform.Change{Kind: platform.ElementsChanged}) })
+		stop, code := t.sys.observe(w.PID, notifications, func() { platform.Offer(changes, platform.Change{Kind: platform.ElementsChanged}) })
 		if code == kAXErrorSuccess {
 			context.AfterFunc(ctx, stop)
 		}

@@ -1,7 +1,6 @@
 package windows
 
 import (
-	"bytes"
 	"fmt"
 	"image"
 	"image/draw"
@@ -105,27 +104,4 @@ func unpainted(img *image.RGBA, area image.Rectangle) bool {
 		}
 	}
 	return true
-}
-
-// repainted is the box round the pixels that differ between two captures.
-func repainted(before, after *image.RGBA) (area image.Rectangle) {
-	r := after.Rect
-	if before.Rect != r {
-		return r
-	}
-	for y := r.Min.Y; y < r.Max.Y; y++ {
-		start := after.PixOffset(r.Min.X, y)
-		if end := start + 4*r.Dx(); bytes.Equal(before.Pix[start:end], after.Pix[start:end]) {
-			continue
-		}
-		left, right := r.Min.X, r.Max.X
-		for before.RGBAAt(left, y) == after.RGBAAt(left, y) {
-			left++
-		}
-		for before.RGBAAt(right-1, y) == after.RGBAAt(right-1, y) {
-			right--
-		}
-		area = area.Union(image.Rect(left, y, right, y+1))
-	}
-	return area
 }

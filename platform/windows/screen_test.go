@@ -56,7 +56,7 @@ func TestCapture(t *testing.T) {
 	s.windows = slices.Insert(s.windows, 2, framed(6, image.Rect(-910, 90, -890, 110)))
 	covered := must(lens.capture(s, w))
 	equal(t, []color.RGBA{covered.RGBAAt(5, 5)}, printed)
-	equal(t, []image.Rectangle{repainted(open, covered), repainted(open, open)}, w.Content(), image.Rectangle{})
+	equal(t, []image.Rectangle{platform.Repainted(open, covered, covered.Rect), platform.Repainted(open, open, open.Rect)}, w.Content(), image.Rectangle{})
 	prints = black
 	_, err := lens.capture(s, w)
 	is(t, err, platform.ErrCovered)

@@ -18,13 +18,6 @@ const (
 	watchBacklog = 256
 )
 
-func offer(changes chan<- platform.Change, c platform.Change) {
-	select {
-	case changes <- c:
-	default:
-	}
-}
-
 func (s *screen) Watch(ctx context.Context, w platform.Window) (<-chan platform.Change, error) {
 	if _, err := originOf(w); err != nil {
 		return nil, err
@@ -53,11 +46,11 @@ func (s *screen) Watch(ctx context.Context, w platform.Window) (<-chan platform.
 			if now.foreground != before.foreground || !slices.EqualFunc(now.windows, before.windows, func(a, b topLevel) bool {
 				return a.handle == b.handle && a.frame == b.frame
 			}) {
-				offer(changes, platform.Change{Kind: platform.WindowsChanged})
+				platform.Offer(changes, platform.Change{Kind: platform.WindowsChanged})
 			}
 			if pixels != nil && pixelsBefore != nil {
-				if area := repainted(pixelsBefore, pixels); !area.Empty() {
-					offer(changes, platform.Change{Kind: platform.PixelsChanged, Area: area})
+				if area := platform.Repainted(pixelsBefore, pixels, pixels.Rect); !area.Empty() {
+					platform.Offer(changes, platform.Change{Kind: platform.PixelsChanged, Area: area})
 				}
 			}
 			before, pixelsBefore = now, pixels
@@ -79,7 +72,7 @@ func (t watchedTree) Watch(ctx context.Context, w platform.Window) (<-chan platf
 	changes := make(chan platform.Change, watchBacklog)
 	unhook, err := t.loop.Hook(win32.EVENT_OBJECT_CREATE, win32.EVENT_OBJECT_VALUECHANGE, uint32(w.PID), func(_ win32.HWND, object int32) {
 		if object != win32.OBJID_CARET && object != win32.OBJID_CURSOR {
-			offer(changes, platform.Change{Kind: platform.ElementsChanged})
+			platform.Offer(changes, platform.Change{Kind: platform.ElementsChanged})
 		}
 	})
 	if err != nil {

@@ -53,7 +53,7 @@ func (c *cursor) wake() {
 		c.moved = make(chan struct{}, 1)
 		go c.animate(c.moved)
 	}
-	offer(c.moved, struct{}{})
+	platform.Offer(c.moved, struct{}{})
 }
 
 func (c *cursor) animate(moved <-chan struct{}) {

@@ -12,6 +12,8 @@ import (
 
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
+
+	"deskhand/platform"
 )
 
 // followed is what is selected on another client's window. A window has one mask for each
@@ -67,17 +69,9 @@ func expect[E xgb.Event](d *Display, match func(E) bool) (events <-chan E, stop 
 	found := make(chan E, 128) // the longest burst is a browser's requests for one paste, about 20
 	return found, d.listen(func(event xgb.Event) {
 		if e, ok := event.(E); ok && match(e) {
-			offer(found, e)
+			platform.Offer(found, e)
 		}
 	})
-}
-
-// offer sends v unless c is full.
-func offer[T any](c chan<- T, v T) {
-	select {
-	case c <- v:
-	default:
-	}
 }
 
 var errLate = errors.New("no answer in time")

@@ -42,11 +42,11 @@ func (d *Display) ping(ctx context.Context, w platform.Window, limit time.Durati
 		switch e := event.(type) {
 		case xproto.ClientMessageEvent:
 			if data := e.Data.Data32; e.Type == d.atoms.protocols && data[0] == uint32(d.atoms.ping) && data[1] == token {
-				offer(answer, nil)
+				platform.Offer(answer, nil)
 			}
 		case xproto.DestroyNotifyEvent:
 			if e.Window == id {
-				offer(answer, errWindowGone)
+				platform.Offer(answer, errWindowGone)
 			}
 		}
 	})()

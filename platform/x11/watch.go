@@ -91,7 +91,7 @@ func (v *watch) run(ctx context.Context) {
 		v.track(s)
 		if windows := s.windows(); !reflect.DeepEqual(windows, v.windows) {
 			v.windows = windows
-			offer(v.changes, platform.Change{Kind: platform.WindowsChanged})
+			platform.Offer(v.changes, platform.Change{Kind: platform.WindowsChanged})
 		}
 	}
 }
@@ -131,14 +131,14 @@ func (v *watch) handle(event xgb.Event) {
 	switch e := event.(type) {
 	case xproto.ConfigureNotifyEvent:
 		if !v.d.sameClient(e.Window, v.d.own) {
-			offer(v.stirred, struct{}{})
+			platform.Offer(v.stirred, struct{}{})
 		}
 	case xproto.PropertyNotifyEvent:
 		if a := &v.d.atoms; e.Atom == a.name || e.Atom == xproto.AtomWmName || e.Atom == a.state || e.Atom == a.activeWindow || e.Atom == a.clientList {
-			offer(v.stirred, struct{}{})
+			platform.Offer(v.stirred, struct{}{})
 		}
 	case xproto.MapNotifyEvent, xproto.UnmapNotifyEvent, xproto.DestroyNotifyEvent, xproto.FocusInEvent, xproto.FocusOutEvent:
-		offer(v.stirred, struct{}{})
+		platform.Offer(v.stirred, struct{}{})
 	}
 	e, ok := v.d.asDamage(event)
 	if !ok {
@@ -148,6 +148,6 @@ func (v *watch) handle(event xgb.Event) {
 	defer v.mu.Unlock()
 	if t := v.tracked[xproto.Window(e.Drawable)]; t != nil && t.damage == e.Damage && t.made != e.Sequence {
 		area := rectangle(e.Area.X, e.Area.Y, e.Area.Width, e.Area.Height)
-		offer(v.changes, platform.Change{Kind: platform.PixelsChanged, Area: area.Add(t.offset)})
+		platform.Offer(v.changes, platform.Change{Kind: platform.PixelsChanged, Area: area.Add(t.offset)})
 	}
 }
