@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"sync"
 	"time"
@@ -65,7 +66,7 @@ func (d *Display) keepBacking(ctx context.Context) error {
 	xproto.GrabServer(d.conn) // so that no repaint comes before it is listened for
 	composite.RedirectSubwindows(d.conn, d.root, composite.RedirectAutomatic)
 	for _, f := range s.surfaces {
-		if track && f.shown && s.covered(f) {
+		if track && f.shown && (s.covered(f) || s.underTooltip(f)) {
 			id, made := d.newDamage(f.client)
 			b.unpainted[f.client] = &repaint{damage: id, made: made}
 		}
@@ -149,7 +150,14 @@ func (d *Display) awaitRepaint(ctx context.Context, f *surface) error {
 	return nil
 }
 
-// covered reports whether any of f's content is off the screen or behind another window.
+// underTooltip reports whether a tooltip hides some of f. Unlike a menu, it is left out of f's picture.
+func (s scene) underTooltip(f *surface) bool {
+	return slices.ContainsFunc(s.surfaces, func(other *surface) bool {
+		return other.role == tooltip && other.shown && other.outer.Overlaps(f.Bounds)
+	})
+}
+
+// covered reports whether any of f's content is off the screen or behind a window that is not its own.
 func (s scene) covered(f *surface) bool {
 	for _, other := range s.surfaces {
 		if other == f {
