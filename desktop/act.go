@@ -72,7 +72,7 @@ type effects struct {
 	keyed       bool
 	unverified  bool
 	// frozen says who did not answer after a stroke.
-	frozen error
+	frozen string
 	// stated: a step's own note says what came of it.
 	stated bool
 }

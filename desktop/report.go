@@ -32,7 +32,7 @@ func (r *run) report(ctx context.Context) (Answer, error) {
 			p.add("opened %s", windowLine(w))
 		}
 	}
-	if r.frozen != nil {
+	if r.frozen != "" {
 		p.add("%s, so the result was not seen. Wait, then observe", r.frozen)
 		return Answer{Text: p.String()}, nil
 	}

@@ -119,7 +119,7 @@ func (r *run) settle(ctx context.Context, w *watcher, before *scene, st stroke) 
 		changed = changed || now.focus() != before.focus() && !st.presses()
 		return patience - time.Since(begun)
 	})
-	if err != nil || r.frozen != nil {
+	if err != nil || r.frozen != "" {
 		return changed, err
 	}
 	if _, open := r.window(before.window.ID); !open && before.window.ID != platform.WholeScreen {
@@ -196,15 +196,16 @@ func (r *run) untilStill(ctx context.Context, w *watcher, start *scene, more fun
 			w.quiet(ctx, max(quietTime, lag))
 			err = r.sync(ctx, window)
 		}
-		if err != nil && !errors.Is(err, platform.ErrFrozen) {
+		if r.frozen = ""; errors.Is(err, platform.ErrFrozen) {
+			r.frozen = err.Error()
+		} else if err != nil {
 			return err
 		}
-		r.frozen = err
 		if err := r.refresh(ctx); err != nil {
 			return err
 		}
 		current, open := r.window(window.ID)
-		if r.frozen != nil || !open && window.ID != platform.WholeScreen || !r.allowed(current) {
+		if r.frozen != "" || !open && window.ID != platform.WholeScreen || !r.allowed(current) {
 			return nil
 		}
 		now, err := r.sceneOf(ctx, window.ID)
