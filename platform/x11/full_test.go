@@ -59,25 +59,34 @@ func TestTextReachesLibreOffice(t *testing.T) {
 	// Calc corrects quotes and capitals as they are typed, so these have none to correct.
 	const typed = "Àé Привет 😀 <<>> 5`a^e~@^ " + poem
 	pasted := strings.Repeat(typed, 12)
-	cell := func() string {
+	copyFirstCell := func() {
 		r.press(t, w, platform.Ctrl, platform.KeyHome)
 		r.press(t, w, platform.Ctrl, "c")
-		must(t, r.d.awaitRead(t.Context(), w))
-		text, err := r.Clipboard.Read(t.Context())
-		must(t, err)
+	}
+	copied := func() string {
+		text, _ := r.Clipboard.Read(t.Context())
 		return strings.TrimSuffix(text, "\n")
 	}
 	// Calc shows its window and answers pings while it is still starting, and until it has
-	// finished it may throw away an edit.
+	// finished it may throw away an edit or a shortcut.
 	testdesk.Eventually(t, "Calc to keep what is typed", func() bool {
-		must(t, r.Input.Type(t.Context(), w, "😀"+poem+"\n"))
-		return cell() == "😀"+poem
+		must(t, r.Input.Type(t.Context(), w, "😀"+poem+"\n2\n"))
+		copyFirstCell()
+		return copied() == "😀"+poem
 	})
+	// It runs shortcuts from a timer, and one that is still due would cut the next edit in two.
+	// They run in order, so none is left once the last has put two cells on the clipboard.
+	r.press(t, w, platform.Ctrl, platform.KeyHome)
+	r.press(t, w, platform.Shift, platform.KeyDown)
+	r.press(t, w, platform.Ctrl, "c")
+	testdesk.Eventually(t, "Calc to copy two cells", func() bool { return strings.Contains(copied(), "\n") })
+
 	r.Output(t, "setxkbmap", "de")
 	must(t, r.Input.Type(t.Context(), w, typed))
 	must(t, r.Input.Paste(t.Context(), w, pasted))
 	must(t, r.Input.Type(t.Context(), w, "\n"))
-	reads(t, cell, typed+pasted)
+	copyFirstCell()
+	reads(t, copied, typed+pasted)
 }
 
 func TestClipboardOutlivesUsWithAManager(t *testing.T) {
