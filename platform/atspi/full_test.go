@@ -92,11 +92,13 @@ func TestChromium(t *testing.T) {
 
 func TestVeryLongPage(t *testing.T) {
 	r := newRig(t)
-	r.chromium("?5000", "--force-renderer-accessibility")
+	// The tree lags, so in a gradual scroll it could seem to stand still half way.
+	r.chromium("?5000", "--force-renderer-accessibility", "--disable-smooth-scrolling")
 	r.hit("Link 3")
 	r.focusOn("Link 3")
-	r.xdotool("click", "--repeat", "10", "5")
-	r.hit("Link 55")
+	r.absent("Link 45")
+	r.xdotool("key", "Next")
+	r.hit("Link 45")
 	r.absent("Link 3")
 	r.hit("Pinned")
 }
