@@ -169,7 +169,8 @@ func (r *rig) click(name string) {
 	}
 	again, err := r.tree.Element(r.Context(), w, e.Ref)
 	must(r, err)
-	if again.Name != e.Name || again.Role != e.Role || again.Bounds != e.Bounds {
+	// Under a compositor, the height of a GTK 4 popover's window wobbles by two pixels, and so its middle by one.
+	if again.Name != e.Name || again.Role != e.Role || again.Bounds.Size() != e.Bounds.Size() || !again.Bounds.In(e.Bounds.Inset(-1)) {
 		r.Errorf("Element gives %+v for %+v", again, e)
 	}
 	r.point(middle(e), "1")
