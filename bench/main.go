@@ -19,6 +19,8 @@ import (
 	"syscall"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"deskhand/platform/virtual"
 )
 
@@ -84,9 +86,11 @@ func (b *bench) with(app, open, ready string, measure func(window)) {
 	b.ours.call("computer_wait", fmt.Sprintf(`"text":%q,"ms":50000`, strings.Trim(ready, `"`)))
 	pid := must(strconv.Atoi(w.pid))
 	// Applications go on loading for a while after they look ready.
-	for before, tries := -1, 0; cpuTicks(pid) > before+25 && tries < 60 || before < 0; tries++ {
-		before = cpuTicks(pid)
-		time.Sleep(time.Second)
+	for range 60 {
+		before := cpuTime(pid)
+		if time.Sleep(time.Second); cpuTime(pid)-before < time.Second/4 {
+			break
+		}
 	}
 	measure(w)
 	check(syscall.Kill(pid, syscall.SIGKILL))
@@ -130,11 +134,13 @@ func (b *bench) observe(name string, w window) {
 		func() time.Duration { our = b.ours.call("screen_observe", w.forUs()); return our.took })
 	var missing []string
 	for _, e := range theirs.Data.Elements {
-		if label := strconv.Quote(strings.TrimSpace(e.Label)); e.Label != "" && !strings.Contains(our.text, strings.Trim(label, `"`)) {
-			missing = append(missing, e.Role+" "+label)
+		// U+FFFC stands for a child, and deskhand cuts long names.
+		name := fmt.Sprintf("%.30q", strings.Trim(e.Label, " \ufffc"))
+		if entry := e.Role + " " + name; !strings.Contains(our.text, strings.Trim(name, `"`)) && !slices.Contains(missing, entry) {
+			missing = append(missing, entry)
 		}
 	}
-	fmt.Fprintf(os.Stderr, "  (%d lines against %d elements; %d names only cua-driver has: %.600s)\n",
+	fmt.Fprintf(os.Stderr, "  (%d lines against %d elements; %d names only cua-driver has: %.900s)\n",
 		strings.Count(our.text, "\n["), len(theirs.Data.Elements), len(missing), strings.Join(missing, ", "))
 }
 
@@ -220,9 +226,9 @@ func (b *bench) footprint() {
 	their, our := b.peer.process.Process.Pid, b.ours.process.Process.Pid
 	fmt.Printf("| Memory after all this (RSS) | %.0f MiB | %.0f MiB | %.1fx |\n", resident(their), resident(our), resident(their)/resident(our))
 	time.Sleep(5 * time.Second) // the agent cursor fades
-	theirs, ours := cpuTicks(their), cpuTicks(our)
+	theirs, ours := cpuTime(their), cpuTime(our)
 	time.Sleep(10 * time.Second)
-	fmt.Printf("| CPU in 10 idle seconds | %d ms | %d ms | |\n", 10*(cpuTicks(their)-theirs), 10*(cpuTicks(our)-ours))
+	fmt.Printf("| CPU in 10 idle seconds | %d ms | %d ms | |\n", (cpuTime(their) - theirs).Milliseconds(), (cpuTime(our) - ours).Milliseconds())
 }
 
 // resident is in MiB.
@@ -231,9 +237,10 @@ func resident(pid int) float64 {
 	return must(strconv.ParseFloat(string(regexp.MustCompile(`VmRSS:\s+(\d+)`).FindSubmatch(status)[1]), 64)) / 1024
 }
 
-// cpuTicks is the time that a process has run, in hundredths of a second.
-func cpuTicks(pid int) int {
-	stat := string(must(os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))))
-	fields := strings.Fields(stat[strings.LastIndexByte(stat, ')')+1:])
-	return must(strconv.Atoi(fields[11])) + must(strconv.Atoi(fields[12]))
+// cpuTime is how long a process has run, by the clock that clock_getcpuclockid(3) would name.
+func cpuTime(pid int) time.Duration {
+	const scheduled = 2
+	var spent unix.Timespec
+	check(unix.ClockGettime(int32(^pid<<3|scheduled), &spent))
+	return time.Duration(spent.Nano())
 }
