@@ -1,6 +1,7 @@
 package desktop
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"deskhand/platform"
+	"deskhand/refusal"
 	"deskhand/safety"
 )
 
@@ -85,9 +87,28 @@ func (r *run) click(ctx context.Context, sp spot, c Click, leadsUp bool) (string
 				return err
 			}
 		}
-		return within(ctx, func(ctx context.Context) error { return h.click(ctx, c) })
+		return h.click(ctx, c, func() error { return r.checkUnchanged(ctx, sp, pressed, c.Background) })
 	}
 	return words, r.perform(ctx, sp.scene, st)
+}
+
+// checkUnchanged comes between the clicks of a double click. A button or link acts on the first,
+// and may leave something that nobody has judged under the second, such as "Really delete".
+func (r *run) checkUnchanged(ctx context.Context, sp spot, pressed platform.Element, background bool) error {
+	if !hasRole(platform.Button, platform.Link)(pressed) {
+		return nil
+	}
+	if err := cmp.Or(r.sync(ctx, sp.window), sleep(ctx, sp.Lag)); err != nil {
+		return err
+	}
+	h, err := r.hitAt(ctx, sp)
+	// The wait has given a new dialog the time to come up under the pointer.
+	front, _ := r.windowAt(ctx, sp.window, sp.point)
+	uncovered := front == sp.window.ID || background
+	if now, _ := h.operable(); err == nil && uncovered && now.Ref == pressed.Ref && now.Name == pressed.Name {
+		return nil
+	}
+	return refusal.New(refusal.StaleElement, "%s changed at the first click, so no second was sent. Go on from what is there now", sp.words)
 }
 
 func (r *run) clickAction(sp spot, c Click, h hit) safety.Action {
@@ -119,21 +140,28 @@ func (s *scene) litBy(points ...image.Point) []image.Rectangle {
 	return lit
 }
 
-func (h hands) click(ctx context.Context, c Click) error {
-	if c.Modifiers != 0 {
-		if err := h.input.Hold(ctx, c.Modifiers, true); err != nil {
-			return err
+// click presses the button, and asks mayRepeat before each press but the first.
+func (h hands) click(ctx context.Context, c Click, mayRepeat func() error) error {
+	hold := func(down bool) error {
+		if c.Modifiers == 0 {
+			return nil
 		}
+		return within(ctx, func(ctx context.Context) error { return h.input.Hold(ctx, c.Modifiers, down) })
+	}
+	if err := hold(true); err != nil {
+		return err
 	}
 	for n := 1; n <= max(c.Count, 1); n++ {
+		if n > 1 {
+			if err := mayRepeat(); err != nil {
+				return err
+			}
+		}
 		for _, down := range []bool{true, false} {
-			if err := h.input.Button(ctx, c.Button, down, n); err != nil {
+			if err := within(ctx, func(ctx context.Context) error { return h.input.Button(ctx, c.Button, down, n) }); err != nil {
 				return err
 			}
 		}
 	}
-	if c.Modifiers != 0 {
-		return h.input.Hold(ctx, c.Modifiers, false)
-	}
-	return nil
+	return hold(false)
 }

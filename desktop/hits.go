@@ -22,12 +22,17 @@ const (
 	// maxQuestionElements tells a dialog that asks one question from a page of settings,
 	// whose captions say nothing about what its OK does.
 	maxQuestionElements = 16
+	// maxQuestionLines and questionReach, in pixels, bound what counts as the text just before a button.
+	maxQuestionLines = 3
+	questionReach    = 200
+	// maxShownText is more characters than a button shows.
+	maxShownText = 200
 )
 
 // acts reports whether clicking e may do something, rather than choose or fill it.
 func acts(e platform.Element) bool {
 	return hasRole(platform.Button, platform.Toggle, platform.Checkbox, platform.Link, platform.MenuItem, platform.Item)(e) ||
-		e.State.Has(platform.Clickable) && !isControl(e) && !isPane(e) && e.Role != platform.Menu
+		e.State.Has(platform.Clickable) && (!isControl(e) || e.Role == platform.Cell) && !isPane(e) && e.Role != platform.Menu
 }
 
 func (s *scene) control(e platform.Element, activated bool) safety.Control {
@@ -36,9 +41,65 @@ func (s *scene) control(e platform.Element, activated bool) safety.Control {
 		c.ID = "" // these get new refs while the owner thinks
 	}
 	if activated {
-		c.Dialog = s.dialogText(e)
+		c.Dialog, c.AtPassword = s.dialogText(e), s.atPassword(e)
+		if question := s.questionBefore(e); !strings.Contains(c.Dialog, question) {
+			c.Dialog = strings.TrimSpace(c.Dialog + "\n" + question)
+		}
 	}
 	return c
+}
+
+// endOf gives the square at a field's right end, where its icon would be.
+func endOf(field platform.Element) image.Rectangle {
+	end := field.Bounds
+	end.Min.X = end.Max.X - min(end.Dy(), end.Dx()/3)
+	return end
+}
+
+// atPassword reports whether e lies where a password field's eye would: at its end, or just past it.
+func (s *scene) atPassword(e platform.Element) bool {
+	return slices.ContainsFunc(filter(s.Elements, hasRole(platform.Password)), func(field platform.Element) bool {
+		place := endOf(field)
+		place.Max.X += place.Dy()
+		return e.Bounds.Overlaps(place) && e.Bounds.Dy() <= 2*place.Dy()
+	})
+}
+
+func (s *scene) inPage(e platform.Element) bool {
+	return slices.ContainsFunc(s.ancestors(e), hasRole(platform.Document))
+}
+
+// shownOn gives what a page's button or link shows, where its name, which may come from a
+// caption or an ARIA label, says something else.
+func (r *run) shownOn(ctx context.Context, s *scene, e platform.Element) []safety.Control {
+	if !hasRole(platform.Button, platform.Toggle, platform.Link, platform.MenuItem)(e) || !s.inPage(e) {
+		return nil
+	}
+	text, _ := promptly(ctx, func(ctx context.Context) (string, error) {
+		return r.system.Tree.Text(ctx, s.window, e.Ref, maxShownText)
+	})
+	if text = strings.Join(strings.Fields(text), " "); strings.Contains(e.Name, text) {
+		return nil
+	}
+	e.Name = text
+	return []safety.Control{s.control(e, true)}
+}
+
+// questionBefore gives the question that e answers, if one stands just before its row of buttons.
+func (s *scene) questionBefore(e platform.Element) string {
+	var lines []string
+	for _, part := range slices.Backward(s.listed[:max(slices.IndexFunc(s.listed, hasRef(e.Ref)), 0)]) {
+		if e.Bounds.Min.Y-part.Bounds.Max.Y > questionReach || len(lines) == maxQuestionLines || isPane(part) || len(lines) > 0 && !isStatic(part) {
+			break
+		}
+		if isStatic(part) {
+			lines = slices.Insert(lines, 0, part.Name)
+		}
+	}
+	if text := strings.Join(lines, "\n"); safety.AsksToConfirm(text, e.Name) {
+		return text
+	}
+	return ""
 }
 
 // ownParts is what is listed, without the titles of a menu bar that lies outside the window, as macOS's does.
@@ -95,7 +156,11 @@ func (r *run) hitAt(ctx context.Context, sp spot) (hit, error) {
 	h := hit{chain: chain}
 	e, ok := h.operable()
 	if ok {
-		h.controls = append(h.controls, sp.control(e, acts(e)))
+		h.controls = append([]safety.Control{sp.control(e, acts(e))}, r.shownOn(ctx, sp.scene, e)...)
+	}
+	if e.Role == platform.Password && sp.point.In(endOf(e)) {
+		// An eye inside the field is often no element of its own.
+		h.controls = append(h.controls, safety.Control{Role: string(platform.Button), Acts: true, AtPassword: true})
 	}
 	if ok && acts(e) && e.Name == "" {
 		// A clickable box with no name of its own is known by the text in it.

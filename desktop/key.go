@@ -64,6 +64,11 @@ func (r *run) press(ctx context.Context, s *scene, k keystroke) (int, error) {
 	if err != nil {
 		return 0, err
 	}
+	chosen, err := r.chosenIn(ctx, s, f.Element, byKey(k.chord, max(k.times, 1)))
+	if err != nil {
+		return 0, err
+	}
+	controls = append(controls, chosen...)
 	activated, activates := first(controls, func(c safety.Control) bool { return c.Acts })
 	// Anything else may open a dialog or move the focus, and the next press would hit that.
 	editing := isField(f.Element) && slices.Contains([]platform.Key{platform.KeyBackspace, platform.KeyDelete}, k.chord.Key)

@@ -52,7 +52,7 @@ func (r *run) keyHits(ctx context.Context, s *scene, f focus, chords ...platform
 	var controls []safety.Control
 	for _, e := range activated {
 		if c := s.control(e, true); !e.State.Has(platform.Disabled) && !slices.Contains(controls, c) {
-			controls = append(controls, c)
+			controls = append(append(controls, c), r.shownOn(ctx, s, e)...)
 		}
 	}
 	if slices.ContainsFunc(activated, s.inPopup) {
@@ -140,14 +140,14 @@ func isNavigation(chord platform.Chord) bool {
 func (r *run) defaultButtons(ctx context.Context, s *scene, f focus) ([]platform.Element, error) {
 	isDefault := func(e platform.Element) bool { return e.State.Has(platform.Default) && acts(e) }
 	buttons := filter(s.Elements, isDefault)
-	inPage := f.known && slices.ContainsFunc(s.ancestors(f.Element), hasRole(platform.Document))
+	inPage := f.known && s.inPage(f.Element)
 	if !inPage && len(buttons) == 0 && (s.window.Kind == platform.DialogWindow || s.KeysUntold) && len(s.ownParts()) <= maxQuestionElements {
 		// Some toolkits do not say which it is, so it could be any.
 		return filter(s.Elements, hasRole(platform.Button)), nil
 	}
 	if !inPage {
 		return filter(buttons, func(e platform.Element) bool {
-			return !f.known || !slices.ContainsFunc(s.ancestors(e), hasRole(platform.Document))
+			return !f.known || !s.inPage(e)
 		}), nil
 	}
 	if !isControl(f.Element) || f.Role == platform.Cell {

@@ -67,7 +67,16 @@ func (s Scroll) do(ctx context.Context, r *run) (string, error) {
 		return "", err
 	}
 	notches := wheel[s.Direction].Mul(s.Amount)
-	err = r.perform(ctx, sp.scene, stroke{action: safety.Action{Verb: safety.Scroll}, send: func(ctx context.Context, h hands) error {
+	action := safety.Action{Verb: safety.Scroll}
+	// Browsers scroll the page instead.
+	if list, ok := first(sp.chainAt(sp.point), hasRole(platform.Combobox)); ok && !sp.inPage(list) {
+		chosen, err := r.chosenIn(ctx, sp.scene, list, bySteps(notches.X+notches.Y))
+		if err != nil {
+			return "", err
+		}
+		action.Controls = append([]safety.Control{sp.control(list, false)}, chosen...)
+	}
+	err = r.perform(ctx, sp.scene, stroke{action: action, send: func(ctx context.Context, h hands) error {
 		return within(ctx, func(ctx context.Context) error { return h.input.Scroll(ctx, notches.X, notches.Y) })
 	}})
 	return fmt.Sprintf("scrolled %s %d in %s%s", s.Direction, s.Amount, where, appName(sp.window)), err

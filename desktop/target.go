@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"slices"
 
 	"deskhand/platform"
 	"deskhand/refusal"
@@ -185,7 +186,24 @@ func (r *run) reach(ctx context.Context, s *scene, e platform.Element, how appro
 			return spot{}, err
 		}
 	}
-	return spot{scene: s, element: &e, point: centre(e.Bounds), words: words}, nil
+	return spot{scene: s, element: &e, point: r.pointOn(ctx, s, e), words: words}, nil
+}
+
+// pointOn gives a point that is on e. The middle of a link that wraps may be on neither of its lines.
+func (r *run) pointOn(ctx context.Context, s *scene, e platform.Element) image.Point {
+	if e.Role != platform.Link || e.Bounds.Dy() < platform.TwoLines {
+		return centre(e.Bounds)
+	}
+	inner := e.Bounds.Inset(platform.TwoLines / 4)
+	for _, p := range []image.Point{centre(e.Bounds), {inner.Min.X, inner.Max.Y}, {inner.Max.X, inner.Min.Y}} {
+		chain, _ := promptly(ctx, func(ctx context.Context) ([]platform.Element, error) {
+			return r.system.Tree.ElementAt(ctx, s.window, p)
+		})
+		if slices.ContainsFunc(chain, hasRef(e.Ref)) {
+			return p
+		}
+	}
+	return centre(e.Bounds)
 }
 
 // sameDocument reports whether a page's dialog can block e: it leaves the browser's own controls alone.

@@ -54,7 +54,9 @@ type typing struct {
 	// field is the target, until a Tab or Enter leaves it.
 	field *platform.Element
 	// silent: the field was clicked, and does not say whether it has the focus.
-	silent  bool
+	silent bool
+	// unsent is the end of the last piece of text, if the focus moved before it.
+	unsent  string
 	remarks []string
 }
 
@@ -249,7 +251,7 @@ func (ty *typing) next(ctx context.Context, text string) (int, error) {
 		// up a dialog about a formula, so the next row looks again.
 		row, _, _ := strings.Cut(text, "\n")
 		text = text[:min(len(row)+1, len(text))]
-		return len(text), ty.enterText(ctx, s, f, text, []safety.Control{s.control(f.Element, false)})
+		return ty.enterText(ctx, s, f, text, []safety.Control{s.control(f.Element, false)})
 	}
 	// In an editor they are text; in a terminal or with no tree there is nothing to judge.
 	whole := !s.hasTree || f.Role == platform.Terminal || isField(f.Element) && f.State.Has(platform.Multiline) && len(s.window.Popups) == 0
@@ -264,7 +266,11 @@ func (ty *typing) next(ctx context.Context, text string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	return len(text), ty.enterText(ctx, s, f, text, controls)
+	chosen, err := ty.chosenIn(ctx, s, f.Element, byLetters(text))
+	if err != nil {
+		return 0, err
+	}
+	return ty.enterText(ctx, s, f, text, append(controls, chosen...))
 }
 
 // untilActivation cuts text after the first character that presses something, as a space
@@ -283,31 +289,34 @@ func (ty *typing) untilActivation(ctx context.Context, s *scene, f focus, text s
 	return text, controls, nil
 }
 
-// enterText delivers one piece of text and reads it back.
-func (ty *typing) enterText(ctx context.Context, s *scene, f focus, text string, controls []safety.Control) error {
+// enterText delivers a piece of text, reads it back, and says how many bytes of it were sent.
+func (ty *typing) enterText(ctx context.Context, s *scene, f focus, text string, controls []safety.Control) (int, error) {
 	replace := ty.replace
 	ty.replace = false
 	if replace && s.hasTree && !isField(f.Element) && f.Role != platform.Cell || replace && f.Role == platform.Terminal {
-		return refusal.New(refusal.InvalidArgument, "replace needs a text field, and the focus is not in one. Name the field, or leave replace out")
+		return 0, refusal.New(refusal.InvalidArgument, "replace needs a text field, and the focus is not in one. Name the field, or leave replace out")
 	}
 	check, err := ty.prepareCheck(ctx, s, f, text, replace)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	if !s.hasTree {
 		// An approval of unverified typing must not cover other text of the same length.
 		controls = append(controls, safety.Control{ID: fmt.Sprint(maphash.String(textSeed, text))})
 	}
+	ty.unsent = ""
 	err = ty.perform(ctx, s, stroke{
 		action: safety.Action{Verb: safety.Type, Controls: controls, TextLength: utf8.RuneCountInString(text), Unverified: ty.how.background && !f.known},
 		// A field that is read back needs no other proof of the effect.
 		how: ty.how, proven: check != nil, submits: strings.HasSuffix(text, "\n"),
 		send: func(ctx context.Context, h hands) error { return ty.send(ctx, h, s, f, text, replace) },
 	})
+	sent := strings.TrimSuffix(text, ty.unsent)
 	if err != nil || check == nil {
-		return err
+		return len(sent), err
 	}
-	return ty.readBack(ctx, s, *check)
+	check.typed = evenOut(sent)
+	return len(sent), ty.readBack(ctx, s, *check)
 }
 
 // send picks the route. Short text goes as keys, which every application expects. Long text,
@@ -346,5 +355,5 @@ func (ty *typing) send(ctx context.Context, h hands, s *scene, f focus, text str
 			return err
 		}
 	}
-	return h.input.Type(ctx, s.window, text)
+	return ty.sendKeys(ctx, h, s, f, text)
 }

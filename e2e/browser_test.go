@@ -130,6 +130,35 @@ func TestGuardsInAWebPage(t *testing.T) {
 	s.gets(t, "/paid {}")
 }
 
+func TestIndirectRoutesInAWebPage(t *testing.T) {
+	t.Parallel()
+	for name, open := range map[string]func(*testing.T, *site) *agent{
+		"Chromium": func(t *testing.T, _ *site) *agent { return withBrowser(t) },
+		"Firefox":  withFirefox,
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newSite(t)
+			a := open(t, s)
+			a.browse(s.url+"/indirect.html", "Sign in")
+			for _, label := range []string{"Danger zone", "Row action", "Permanently", "Purge", "Yes"} {
+				a.refused("approval_required", "computer_click", `{"label":%s}`, js(label))
+			}
+			a.refused("approval_required", "computer_type", `{"label":"Code","text":"1234 5"}`).has("Wipe device")
+			a.do("computer_key", `{"key":"tab"}`)
+			a.do("computer_key", `{"key":"down"}`).has(`value="Archive"`)
+			for _, key := range []string{"down", "end", "e"} {
+				a.refused("approval_required", "computer_key", `{"key":%s}`, js(key)).has("Erase selected")
+			}
+			a.do("computer_batch", `{"steps":[{"action":"click","label":"Sign in"},{"action":"wait","text":"PIN"}]}`)
+			a.refused("password_field", "computer_type", `{"label":"Card","text":"12345678"}`)
+			a.refused("approval_required", "computer_click", `{"label":"Show"}`)
+			// The middle of this link's box is on neither of its lines.
+			a.do("computer_click", `{"label":"read more"}`)
+			s.gets(t, "/wrapped {}")
+		})
+	}
+}
+
 func TestFirefoxQuestionIsGuarded(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)

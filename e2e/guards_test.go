@@ -150,6 +150,22 @@ func TestGuardsHoldInGTK4(t *testing.T) {
 	}
 }
 
+func TestInputThatLeadsOnIsJudgedWhereItEnds(t *testing.T) {
+	t.Parallel()
+	a := start(t, options{})
+	app := a.desk.Run(t, "/usr/bin/python3", must(filepath.Abs("testdata/indirect.py")))
+	pin := a.observeWhen("Indirect", `password "PIN"`).place(`password "PIN"`)
+	a.refused("password_field", "computer_type", `{"label":"Card","text":"12345678"}`).has(`value="1234"`)
+	a.refused("approval_required", "computer_click", `{"x":%d,"y":%d}`, 2*pin.X-16, pin.Y).has("may show the password")
+	a.refused("approval_required", "computer_scroll", `{"label":"Bulk","direction":"down","amount":2}`).has("Erase selected")
+	a.refused("stale_element", "computer_double_click", `{"label":"Tidy"}`).has("Delete forever")
+	a.do("computer_scroll", `{"label":"Bulk","direction":"down","amount":1}`).has(`value="Archive"`)
+	testdesk.Eventually(t, "the harmless choice", func() bool { return strings.Contains(app.Output(), "did Archive") })
+	if did := app.Output(); strings.Count(did, "did ") != 1 {
+		t.Errorf("more than Archive happened:\n%s", did)
+	}
+}
+
 func TestApprovalIsForOneActionOnce(t *testing.T) {
 	t.Parallel()
 	a := start(t, options{Settings: instant + "  ttlMs: 1500\n"})

@@ -10,6 +10,9 @@ type Ref string
 // without hauling a whole document on every read. Tree.Text gives the rest.
 const MaxValue = 2000
 
+// TwoLines is the least height, in pixels, of text that has wrapped.
+const TwoLines = 28
+
 // Element is one accessible object at one moment.
 type Element struct {
 	Ref Ref

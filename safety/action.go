@@ -51,8 +51,12 @@ func (v Verb) operates() bool { return v == Click || v == Drag || v == Key || v 
 type Control struct {
 	ID, Role, Name string
 	// Acts: this action activates it.
-	Acts     bool
+	Acts bool
+	// Chosen: it is an entry of a closed drop-down, which this action may select.
+	Chosen   bool
 	Password bool
+	// AtPassword: it lies in or right beside a password field.
+	AtPassword bool
 	// Dialog is the title and text of the dialog that holds it.
 	Dialog string
 }

@@ -66,7 +66,7 @@ type Held struct {
 func (h *Held) Error() string { return h.Unwrap().Error() }
 
 func (h *Held) Unwrap() error {
-	return refusal.New(refusal.ApprovalRequired, "id=%s. %s Nothing was done. Ask the user to run `%s` or to answer in the console, then repeat this same call. Do not try another way", h.ID, h.Question, h.home.Command("approve "+h.ID))
+	return refusal.New(refusal.ApprovalRequired, "id=%s. %s It was not done. Ask the user to run `%s` or to answer in the console, then repeat this same call. Do not try another way", h.ID, h.Question, h.home.Command("approve "+h.ID))
 }
 
 // admit settles an action that no rule refuses outright: it gives nil or the refusal as its

@@ -22,7 +22,7 @@ const (
 
 // danger gives the reason why an action needs approval, or "".
 func (p policy) danger(a Action) string {
-	if !a.Verb.operates() {
+	if !a.Verb.operates() && !slices.ContainsFunc(a.Controls, func(c Control) bool { return c.Chosen }) {
 		return ""
 	}
 	var safe []string
@@ -56,11 +56,14 @@ func (p policy) dangerousChord(chord string) bool {
 }
 
 func (p policy) dangerOf(c Control) string {
-	if !c.Acts {
+	if !c.Acts && !c.Chosen {
 		return ""
 	}
 	if readsAsCommand(c.Name) && hasPhrase(c.Name, secretPhrases) {
 		return quote(c.Name) + " would show a password"
+	}
+	if c.AtPassword && isOneOf(c.Name, peekLabels) {
+		return "it may show the password next to it"
 	}
 	command := true
 	switch c.Role {
@@ -70,7 +73,7 @@ func (p policy) dangerOf(c Control) string {
 		return ""
 	default:
 		// A link, a list item or OCR's text may be a command, but is more often content.
-		if command = false; !readsAsCommand(c.Name) {
+		if command = false; !readsAsCommand(c.Name) && !namesItsObject(c) {
 			return ""
 		}
 	}
@@ -171,6 +174,20 @@ func readsAsCommand(name string) bool {
 		}
 	}
 	return len(strings.Fields(text)) <= maxCommandWords && han <= maxCommandHan && !fileName().MatchString(name)
+}
+
+// namesItsObject lets a long link, or one that ends in a file's name, be a command all the same:
+// "Permanently delete my account and all its data", "Delete report.pdf".
+func namesItsObject(c Control) bool {
+	words := wordsOf(c.Name)
+	return c.Role == "link" && (slices.Contains(words, "my") || slices.Contains(words, "this") ||
+		strings.HasPrefix(c.Name, "Delete ") && len(words) <= maxCommandWords)
+}
+
+// AsksToConfirm reports whether text that merely stands before a button is a question that the
+// button answers. Pages often build a confirmation without marking it as a dialog.
+func AsksToConfirm(text, button string) bool {
+	return isOneOf(button, assents) && (strings.ContainsAny(text, "?？") || hasPhrase(text, dangerousWarnings))
 }
 
 // decoration is what a label carries besides its words: a mnemonic as Chinese interfaces

@@ -86,6 +86,30 @@ func TestShowingAPasswordNeedsApproval(t *testing.T) {
 	}
 }
 
+func TestLinksThatNameTheirObject(t *testing.T) {
+	expect(t, "ask", "Permanently delete my account and all of its data|I understand, delete this repository|Delete report.pdf", as("link"))
+	expect(t, "pass", "How do I delete my account and all of its data?|Transfer form.pdf", as("link"))
+	expect(t, "pass", "Delete report.pdf", as("item"))
+}
+
+func TestAnEyeAtAPasswordFieldNeedsApproval(t *testing.T) {
+	beside := func(name string) Action {
+		a := clickOn("button", name)
+		a.Controls[0].AtPassword = true
+		return a
+	}
+	expect(t, "ask", "|Show|显示", beside)
+	expect(t, "pass", "Sign in|Forgot?", beside)
+	expect(t, "pass", "|Show", as("button"))
+}
+
+func TestLooseTextCountsOnlyAsAQuestionToAnAssent(t *testing.T) {
+	if !AsksToConfirm("Delete it?", "Yes") || !AsksToConfirm("It will be deleted.", "OK") ||
+		AsksToConfirm("You can delete cookies at any time.", "Accept") || AsksToConfirm("Delete it?", "Help") {
+		t.Error("loose text is misjudged")
+	}
+}
+
 func TestLabelsInDisguise(t *testing.T) {
 	expect(t, "ask", "DELETE|_Delete|De_lete|&Delete|D&elete|Ｄｅｌｅｔｅ|De\u200blete|De\u00adlete|\u202aDelete\u202c|D\u0332elete|🗑\ufe0fDelete|"+
 		"Sign\u00a0out|Sign-out|Shut\nDown|Delete\tShift+Del|Remove (_R)|Remove…|删除(_D)|删除（&D）…|删 除|退 出 登 录|删\u3000除|删\u200d除", as("button"))
@@ -131,7 +155,7 @@ func TestBareAnswersAreJudgedByTheirDialog(t *testing.T) {
 	for button := range strings.SplitSeq("Cancel|No|Keep|Help|取消|否(N)", "|") {
 		expect(t, "pass", grave, func(dialog string) Action { return answer(button, dialog) })
 	}
-	expect(t, "pass", "Format Cells|Sort order|Remove filter?|3 files were deleted.|Could not delete the file.|Payload saved|文件已删除|无法删除文件|"+
+	expect(t, "pass", "Format Cells|Sort order|Remove filter?|3 files were deleted.|Could not delete the file.|Press Delete to drop a shape.|Payload saved|文件已删除|无法删除文件|"+
 		"Save changes? If you don't, your changes will be permanently lost.|", func(dialog string) Action { return answer("OK", dialog) })
 }
 

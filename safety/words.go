@@ -30,7 +30,7 @@ const dangerousWarnings = "remove|be deleted|be removed|be erased|be formatted|b
 const harmlessPhrases = "删除线|刪除線|已删除|最近删除|删除筛选|删除格式|移除筛选|移除格式|移除链接|移除超链接|清空筛选|清空搜索|清空输入|清空格式|" +
 	"格式化代码|格式化文档|格式化单元格|格式化文本|代码格式化|永久链接|更改将永久丢失|支付宝|支付方式|支付设置|支付记录|付款方式|付款记录|待支付|待付款|已支付|已付款|" +
 	"购买记录|购买须知|已购买|转账记录|下单位|下单元|下单词|相关机|有关机|" +
-	"要不要|delete filter|delete formatting|" +
+	"要不要|press delete|delete filter|delete formatting|" +
 	"remove filter|remove filters|remove formatting|remove link|remove hyperlink|remove duplicates|" +
 	"changes will be permanently lost|purchase history|purchase date|purchase orders|purchase details|buy list|best buy|pay period|pay stub|pay stubs|pay rate|" +
 	"file transfer|transfer history|transfer rate|transfer speed|transfer settings|transfer function|transfer learning|transfer protocol|checkout branch"
@@ -42,8 +42,11 @@ const harmlessLabels = "delete word|delete line|delete character"
 const secretPhrases = "show password|show passwords|reveal password|view password|unhide password|password visibility|copy password|export passwords|" +
 	"显示密码|查看密码|复制密码|导出密码|顯示密碼|複製密碼"
 
+// peekLabels, the first of which is no name at all, do the same on a control at a password field.
+const peekLabels = "|show|reveal|view|unhide|peek|eye|visibility|toggle visibility|show hide|显示|查看|顯示"
+
 // leadIns, the first of which is nothing, may stand before the verb of a command.
-const leadIns = "|yes|confirm|confirm and|agree and|review and|proceed to|continue to"
+const leadIns = "|yes|confirm|confirm and|agree and|review and|proceed to|continue to|i understand|i understand consequences|i want to|yes i want to"
 
 // negations undo the phrase that follows them, as in "Don't Delete".
 const negations = "dont|not|never|cannot|cant|undo|cancel|failed to|unable to|不|不要|无法|取消|撤销|撤消"

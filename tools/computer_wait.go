@@ -15,7 +15,7 @@ const (
 )
 
 type waitArgs struct {
-	Ms   float64 `json:"ms" help:"How long (default 1000), or with text or gone the limit (default 10000). At most about 50 s"`
+	Ms   float64 `json:"ms" min:"0" help:"How long (default 1000), or with text or gone the limit (default 10000). At most about 50 s"`
 	Text string  `json:"text" max:"500" help:"Return once this text shows"`
 	Gone string  `json:"gone" max:"500" help:"Return once this text has gone"`
 	inWindow

@@ -102,7 +102,7 @@ func (r *reader) askValue(n *node, kind platform.Role) {
 		r.get(n.path, propCurrentValue, func(d *decoder) {
 			n.value = strconv.FormatFloat(d.float(), 'f', -1, 32)
 		})
-	case n.web && n.can.has(canAct) && !isControl(kind):
+	case n.web && n.can.has(canAct) && (!isControl(kind) || kind == platform.Cell):
 		r.ask(n.path, getActionName, ints(0), func(d *decoder) {
 			// A page that listens for clicks on its whole body has not made a button of it.
 			n.clickable = d.text() == "click" && n.role != roleLabel && n.box.Dy() < r.window.Bounds.Dy()/2

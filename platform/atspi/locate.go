@@ -68,6 +68,8 @@ func (r *reader) nodeAt(p image.Point) (*node, error) {
 	}
 	page := hit
 	for page.web {
+		// The box of a link that wraps takes in text that is not its own.
+		overlap = overlap || page.role == roleLink && page.box.Dy() >= platform.TwoLines
 		page = page.parent
 	}
 	if !inPopup && (overlap && hit.web || page.path == r.app.pages.long) {
