@@ -130,6 +130,21 @@ func TestGuardsInAWebPage(t *testing.T) {
 	s.gets(t, "/paid {}")
 }
 
+// Chromium goes on saying that the page's field has the focus when its address bar has taken it.
+func TestFocusMovesBetweenAPageAndTheAddressBar(t *testing.T) {
+	t.Parallel()
+	s, a := newSite(t), withBrowser(t)
+	a.browse(s.url+"/form.html", "Full name")
+	a.do("computer_type", `{"label":"Full name","text":"Zoë"}`)
+	a.do("computer_key", `{"key":"ctrl+l"}`).has("Address and search bar")
+	a.do("computer_type", `{"label":"Full name","text":" Li"}`).has(`value="Zoë Li"`)
+	a.do("computer_key", `{"key":"ctrl+l"}`)
+	a.do("computer_click", `{"label":"Passphrase"}`)
+	a.refused("password_field", "computer_key", `{"key":"x"}`)
+	a.do("computer_type", `{"label":"Address and search bar","text":%s,"replace":true,"submit":true}`, js(s.url+"/question.html"))
+	a.do("computer_wait", `{"text":"Tidy up"}`).has("shows")
+}
+
 func TestIndirectRoutesInAWebPage(t *testing.T) {
 	t.Parallel()
 	for name, open := range map[string]func(*testing.T, *site) *agent{

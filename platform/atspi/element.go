@@ -214,6 +214,7 @@ func (r *reader) list(nodes []*node, wanted func(*node) bool) []platform.Element
 	elements := make([]platform.Element, 0, len(nodes))
 	worthy := make(map[*node]bool, len(nodes))
 	listed := make(map[*node]platform.Ref, len(nodes))
+	leftPage := slices.ContainsFunc(nodes, r.takesFocusFromPage)
 	for _, n := range nodes {
 		above := n.parent
 		for above != nil && !worthy[above] {
@@ -226,6 +227,9 @@ func (r *reader) list(nodes []*node, wanted func(*node) bool) []platform.Element
 			continue
 		}
 		e := r.element(n)
+		if leftPage && n.web {
+			e.State &^= platform.Focused
+		}
 		for p := above; p != nil && e.Parent == ""; p = p.parent {
 			e.Parent = listed[p]
 		}

@@ -202,6 +202,7 @@ const (
 	currentItem
 	focusedContainer
 	focusedControl
+	browserControl
 	openMenu
 	highlightedItem
 )
@@ -221,10 +222,18 @@ func (r *reader) claim(n *node) claim {
 			return noClaim
 		}
 		return currentItem
+	case r.takesFocusFromPage(n):
+		return browserControl
 	case isControl(r.kind(n)):
 		return focusedControl
 	}
 	return focusedContainer
+}
+
+// takesFocusFromPage reports whether the keys go to n, one of Chromium's own controls. The
+// element of the page that last had the focus goes on claiming it.
+func (r *reader) takesFocusFromPage(n *node) bool {
+	return r.app.toolkit == chromium && !n.web && n.states.has(stateFocused) && n.onScreen() && isControl(r.kind(n))
 }
 
 // readActiveCell reads enough of a large table to take in its focused cell.
