@@ -144,6 +144,9 @@ func (r *run) hitAt(ctx context.Context, sp spot) (hit, error) {
 	if !sp.hasTree {
 		return r.hitText(ctx, sp), nil
 	}
+	if sp.Narrowed && len(sp.chainAt(sp.point)) == 0 {
+		return hit{}, refusal.New(refusal.Covered, "nothing was sent, since what is at %s cannot be checked: %s", sp.words, sp.Incomplete)
+	}
 	chain, err := promptly(ctx, func(ctx context.Context) ([]platform.Element, error) {
 		return r.system.Tree.ElementAt(ctx, sp.window, sp.point)
 	})

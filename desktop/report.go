@@ -172,7 +172,7 @@ func (t *turn) diff(p *page, before, after *scene, among, current bool) {
 		p.add("~ %s%s", after.header(), stateChange(before.window, after.window))
 	}
 	// Of a window with no tree, once is enough.
-	if after.Incomplete != "" && (after.hasTree || after.Incomplete != before.Incomplete) {
+	if after.Incomplete != "" && (after.hasTree && !after.Narrowed || after.Incomplete != before.Incomplete) {
 		p.add("(elements may be missing: %s)", after.Incomplete)
 	}
 	if after.window.State == platform.Minimized {

@@ -217,3 +217,11 @@ func (s *scene) showsPage() bool {
 }
 
 func (s *scene) dialogs() int { return len(filter(s.Elements, hasRole(platform.Dialog))) }
+
+// openedDialog reports whether the window has gained a dialog that is not a web page's.
+func (s *scene) openedDialog(before *scene) bool {
+	return slices.ContainsFunc(filter(s.Elements, hasRole(platform.Dialog)), func(e platform.Element) bool {
+		_, old := before.index[e.Ref]
+		return !old && !s.inPage(e)
+	})
+}

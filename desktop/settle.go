@@ -145,8 +145,10 @@ func (r *run) settle(ctx context.Context, w *watcher, before *scene, st stroke) 
 func (r *run) patience(st stroke, before, now *scene, reacted bool) time.Duration {
 	inDialog := before.window.Kind == platform.DialogWindow
 	switch {
-	case st.opensWindow && now.dialogs() <= before.dialogs(), before.showsPage() && !now.showsPage():
+	case st.opensWindow && now.dialogs() <= before.dialogs(), before.showsPage() && !now.showsPage() && !now.Narrowed:
 		return windowLimit
+	case now.Lag > 0 && now.openedDialog(before):
+		return commandLimit // a browser ignores clicks on a dialog of its own for the first half second
 	case inDialog && !before.hasTree && (st.presses() || st.submits):
 		return commandLimit // the repaint so far may be only the button going down
 	case reacted, !st.presses() && now.focus() != before.focus():

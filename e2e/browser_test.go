@@ -145,6 +145,20 @@ func TestFocusMovesBetweenAPageAndTheAddressBar(t *testing.T) {
 	a.do("computer_wait", `{"text":"Tidy up"}`).has("shows")
 }
 
+func TestChromiumsFindBarDoesNotBlindTheGuards(t *testing.T) {
+	t.Parallel()
+	s, a := newSite(t), withBrowser(t)
+	a.browse(s.url+"/indirect.html", "Wipe device")
+	wipe := a.do("screen_observe", `{}`).place(`button "Wipe device"`)
+	a.do("computer_batch", `{"steps":[{"action":"key","key":"ctrl+f"},{"action":"wait","text":"Close find bar"}]}`).has("hides the rest")
+	a.refused("covered", "computer_click", `{"x":%d,"y":%d}`, wipe.X, wipe.Y)
+	a.do("computer_batch", `{"steps":[{"action":"key","key":"escape"},{"action":"wait","text":"Wipe device"}]}`)
+	a.refused("approval_required", "computer_click", `{"x":%d,"y":%d}`, wipe.X, wipe.Y)
+	if got := s.received(); got != "" {
+		t.Errorf("the site received %s", got)
+	}
+}
+
 func TestIndirectRoutesInAWebPage(t *testing.T) {
 	t.Parallel()
 	for name, open := range map[string]func(*testing.T, *site) *agent{

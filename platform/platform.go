@@ -132,6 +132,8 @@ type Reading struct {
 	Incomplete string
 	// Stalled: the window may well have elements, but what would give them is not responding.
 	Stalled bool
+	// Narrowed: the application tells only of the part that has the focus, though the rest may take clicks.
+	Narrowed bool
 	// Lag is how long this toolkit's tree may trail its pixels.
 	Lag time.Duration
 	// KeysUntold: this toolkit has mnemonics and default buttons, but does not say which they are.

@@ -36,6 +36,15 @@ func (k toolkit) lag() time.Duration {
 	return 0
 }
 
+// narrowed reports whether Chromium has put its find bar, a bubble or a dialog in the place of
+// all else in the window's tree, as it does while that has the focus.
+func (r *reader) narrowed() bool {
+	shown := slices.DeleteFunc(slices.Clone(r.top.children), func(n *node) bool { return !n.onScreen() })
+	return r.app.toolkit == chromium && len(shown) > 0 && !slices.ContainsFunc(shown, func(n *node) bool {
+		return 4*n.box.Dx()*n.box.Dy() > 3*r.top.box.Dx()*r.top.box.Dy()
+	})
+}
+
 // matches asks a page for its descendants that have all of want. The browser goes through
 // its own tree many times faster than it can be walked from outside.
 func (r *reader) matches(page *node, want states, limit int) (paths []string) {

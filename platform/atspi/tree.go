@@ -85,6 +85,9 @@ func (t *Tree) reading(ctx context.Context, w platform.Window, f func(*reader) [
 		reading.Elements = f(r)
 		reading.Incomplete, reading.Lag = r.incomplete, r.app.toolkit.lag()
 		reading.KeysUntold = r.app.toolkit == gtk4
+		if reading.Narrowed = r.narrowed(); reading.Narrowed {
+			reading.Incomplete = "the browser hides the rest of the window until this part is answered, or closed with escape"
+		}
 		return nil
 	})
 	switch {
