@@ -79,12 +79,20 @@ func browsingWith(t *testing.T, program string, args []string) *agent {
 	return start(t, options{Settings: instant + "  apps:\n    browser: " + string(command) + "\n"})
 }
 
-// browse opens a page in the browser and waits for some of its text.
+// browse opens a page in the browser and waits for it to show some text and to load.
 func (a *agent) browse(url, text string) {
 	a.t.Helper()
-	if opened := a.do("app_launch", `{"name":"browser","open":%s}`, js(url)); !strings.Contains(opened.Text, text) {
-		a.do("computer_wait", `{"text":%s,"ms":45000}`, js(text))
+	seen := a.do("app_launch", `{"name":"browser","open":%s}`, js(url))
+	if !strings.Contains(seen.Text, text) {
+		seen = a.do("computer_wait", `{"text":%s,"ms":45000}`, js(text))
 	}
+	testdesk.Eventually(a.t, "the page to load", func() bool {
+		loading := strings.Contains(seen.Text, "still loading")
+		if loading {
+			seen = a.do("screen_observe", `{}`)
+		}
+		return !loading
+	})
 }
 
 func TestTaskChromiumForm(t *testing.T) {
