@@ -40,6 +40,7 @@ func (ty *typing) sendKeys(ctx context.Context, h hands, s *scene, f focus, text
 		} else if !echoed {
 			patience = 2 * s.Lag // the field filters or rewrites its text, and will again
 		}
+		// Read again: the focus may have moved between the two requests that showed the echo.
 		now, err := ty.focusIn(ctx, s)
 		if err != nil {
 			return err

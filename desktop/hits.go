@@ -139,6 +139,10 @@ type hit struct {
 // operable gives the innermost element of the chain that a click operates.
 func (h hit) operable() (platform.Element, bool) { return first(h.chain, isOperable) }
 
+func (r *run) elementAt(ctx context.Context, w platform.Window, p image.Point) ([]platform.Element, error) {
+	return promptly(ctx, func(ctx context.Context) ([]platform.Element, error) { return r.system.Tree.ElementAt(ctx, w, p) })
+}
+
 // hitAt finds what a press at a spot reaches. The element that was asked for counts as well.
 func (r *run) hitAt(ctx context.Context, sp spot) (hit, error) {
 	if !sp.hasTree {
@@ -147,9 +151,7 @@ func (r *run) hitAt(ctx context.Context, sp spot) (hit, error) {
 	if sp.Narrowed && len(sp.chainAt(sp.point)) == 0 {
 		return hit{}, refusal.New(refusal.Covered, "nothing was sent, since what is at %s cannot be checked: %s", sp.words, sp.Incomplete)
 	}
-	chain, err := promptly(ctx, func(ctx context.Context) ([]platform.Element, error) {
-		return r.system.Tree.ElementAt(ctx, sp.window, sp.point)
-	})
+	chain, err := r.elementAt(ctx, sp.window, sp.point)
 	if errors.Is(err, platform.ErrUnsupported) || errors.Is(err, platform.ErrGone) {
 		chain, err = sp.chainAt(sp.point), nil
 	}

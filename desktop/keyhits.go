@@ -146,9 +146,7 @@ func (r *run) defaultButtons(ctx context.Context, s *scene, f focus) ([]platform
 		return filter(s.Elements, hasRole(platform.Button)), nil
 	}
 	if !inPage {
-		return filter(buttons, func(e platform.Element) bool {
-			return !f.known || !s.inPage(e)
-		}), nil
+		return filter(buttons, func(e platform.Element) bool { return !f.known || !s.inPage(e) }), nil
 	}
 	if !isControl(f.Element) || f.Role == platform.Cell {
 		return nil, nil

@@ -171,7 +171,7 @@ func (t *turn) diff(p *page, before, after *scene, among, current bool) {
 	case reframed:
 		p.add("~ %s%s", after.header(), stateChange(before.window, after.window))
 	}
-	// Of a window with no tree, once is enough.
+	// Of a window with no tree, or a narrowed one, once is enough.
 	if after.Incomplete != "" && (after.hasTree && !after.Narrowed || after.Incomplete != before.Incomplete) {
 		p.add("(elements may be missing: %s)", after.Incomplete)
 	}

@@ -196,10 +196,7 @@ func (r *run) pointOn(ctx context.Context, s *scene, e platform.Element) image.P
 	}
 	inner := e.Bounds.Inset(platform.TwoLines / 4)
 	for _, p := range []image.Point{centre(e.Bounds), {inner.Min.X, inner.Max.Y}, {inner.Max.X, inner.Min.Y}} {
-		chain, _ := promptly(ctx, func(ctx context.Context) ([]platform.Element, error) {
-			return r.system.Tree.ElementAt(ctx, s.window, p)
-		})
-		if slices.ContainsFunc(chain, hasRef(e.Ref)) {
+		if chain, _ := r.elementAt(ctx, s.window, p); slices.ContainsFunc(chain, hasRef(e.Ref)) {
 			return p
 		}
 	}

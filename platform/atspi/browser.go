@@ -39,8 +39,11 @@ func (k toolkit) lag() time.Duration {
 // narrowed reports whether Chromium has put its find bar, a bubble or a dialog in the place of
 // all else in the window's tree, as it does while that has the focus.
 func (r *reader) narrowed() bool {
+	if r.app.toolkit != chromium {
+		return false
+	}
 	shown := slices.DeleteFunc(slices.Clone(r.top.children), func(n *node) bool { return !n.onScreen() })
-	return r.app.toolkit == chromium && len(shown) > 0 && !slices.ContainsFunc(shown, func(n *node) bool {
+	return len(shown) > 0 && !slices.ContainsFunc(shown, func(n *node) bool {
 		return 4*n.box.Dx()*n.box.Dy() > 3*r.top.box.Dx()*r.top.box.Dy()
 	})
 }
