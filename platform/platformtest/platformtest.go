@@ -48,8 +48,6 @@ const (
 	States Ability = "states"
 	// BackgroundKeys is that the editor takes background typing. Without it, that is not tried.
 	BackgroundKeys Ability = "background keys"
-	// Elements is that the editor has a tree. Without it, the Tree is not tried.
-	Elements Ability = "elements"
 )
 
 // Run runs the suite as subtests of t, one after another.

@@ -9,9 +9,6 @@ import (
 )
 
 func (s *suite) tree(t *testing.T, e *editor) {
-	if s.lacks(Elements) {
-		t.Skip("this desktop has no tree")
-	}
 	ctx, tree := t.Context(), s.Backend.Tree
 	const typed = "a needle 你"
 	s.write(t, e, typed)
