@@ -65,12 +65,12 @@ cross:
 
 bench: build
 	@scripts/install-packages.sh desktop test full
-	go run ./bench
+	go run ./test/bench
 
 # One at a time, so that their times mean something. From inside e2e, go test shows the table.
 tasks:
 	@scripts/install-packages.sh desktop test full tasks
-	cd e2e && $(GO_TEST) -tags tasks -run ^TestTask -parallel 1 -timeout 30m
+	cd test/e2e && $(GO_TEST) -tags tasks -run ^TestTask -parallel 1 -timeout 30m
 
 soak:
 	@scripts/install-packages.sh desktop test

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"deskhand/refusal"
+	"deskhand/internal/refusal"
 )
 
 const (

@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"deskhand/config"
-	"deskhand/refusal"
+	"deskhand/internal/config"
+	"deskhand/internal/refusal"
 )
 
 func TestTheModelCannotSilenceTheOwnersBusiness(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"deskhand/config"
+	"deskhand/internal/config"
 )
 
 // Alert is one call for the owner. It is also the webhook's body.

@@ -13,9 +13,9 @@ import (
 	"testing"
 	"time"
 
-	"deskhand/config"
-	"deskhand/store"
-	"deskhand/testdesk"
+	"deskhand/internal/config"
+	"deskhand/internal/store"
+	"deskhand/test/desk"
 )
 
 func (r *rig) deliveryOf(id string) Delivery {
@@ -260,12 +260,12 @@ func TestRunAndWatchHostOnTheRealClock(t *testing.T) {
 			}
 		})
 	})
-	testdesk.Eventually(t, "an outage and a lease", func() bool {
+	desk.Eventually(t, "an outage and a lease", func() bool {
 		status := get(s.Status(ctx))
 		return status.Level == C3 && status.Lease != nil
 	})
 	close(thawed)
-	testdesk.Eventually(t, "the recovery", func() bool { return get(s.Status(ctx)).Open == 0 })
+	desk.Eventually(t, "the recovery", func() bool { return get(s.Status(ctx)).Open == 0 })
 }
 
 // BenchmarkHook is what one hook process spends on the supervisor.

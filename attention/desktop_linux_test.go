@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"deskhand/testdesk"
+	"deskhand/test/desk"
 )
 
 // environment reads NAME=value pairs, of which the last wins.
@@ -23,35 +23,35 @@ func environment(pairs ...string) func(string) string {
 }
 
 func TestARealDaemonShowsAnAlertUntilItsCauseEnds(t *testing.T) {
-	desk, ctx := testdesk.Start(t, testdesk.Options{}), t.Context()
-	if (desktop{getenv: environment(desk.Env...)}).Reachable() {
+	display, ctx := desk.Start(t, desk.Options{}), t.Context()
+	if (desktop{getenv: environment(display.Env...)}).Reachable() {
 		t.Error("a virtual desktop's bus was taken for the owner's")
 	}
 	// Without its marker, the test's desktop stands for the owner's.
-	sink := desktop{getenv: environment(append(desk.Env, "DESKHAND_DESKTOP=")...)}
-	dunst := desk.Run(t, "stdbuf", "-oL", "dunst", "-print")
-	testdesk.Eventually(t, "dunst on the bus", func() bool {
-		return strings.Contains(desk.Output(t, "dbus-send", "--session", "--print-reply", "--dest=org.freedesktop.DBus", "/",
+	sink := desktop{getenv: environment(append(display.Env, "DESKHAND_DESKTOP=")...)}
+	dunst := display.Run(t, "stdbuf", "-oL", "dunst", "-print")
+	desk.Eventually(t, "dunst on the bus", func() bool {
+		return strings.Contains(display.Output(t, "dbus-send", "--session", "--print-reply", "--dest=org.freedesktop.DBus", "/",
 			"org.freedesktop.DBus.NameHasOwner", "string:"+notifications), "true")
 	})
 	if err := sink.check(ctx); err != nil {
 		t.Fatal(err)
 	}
 	displayed := func(n string) func() bool {
-		return func() bool { return strings.TrimSpace(desk.Output(t, "dunstctl", "count", "displayed")) == n }
+		return func() bool { return strings.TrimSpace(display.Output(t, "dunstctl", "count", "displayed")) == n }
 	}
 
 	s := realSupervisor(t, t.TempDir(), sink)
 	s.Post(Event{Kind: ApprovalAsked, Source: ClaudeCode, ID: "p"})
-	testdesk.Eventually(t, "the alert", displayed("1"))
+	desk.Eventually(t, "the alert", displayed("1"))
 	for _, want := range []string{"claude-code needs you", "waiting for your approval", "deskhand inbox explain 1", "CRITICAL"} {
-		testdesk.Eventually(t, want, func() bool { return strings.Contains(dunst.Output(), want) })
+		desk.Eventually(t, want, func() bool { return strings.Contains(dunst.Output(), want) })
 	}
 	s.Post(Event{Kind: ApprovalEnded, Source: ClaudeCode, ID: "p"})
-	testdesk.Eventually(t, "its withdrawal", displayed("0"))
+	desk.Eventually(t, "its withdrawal", displayed("0"))
 
 	get(sink.Send(ctx, Alert{Level: C2, Title: "t", Text: "<b>a & b</b>"}))
-	testdesk.Eventually(t, "markup as text", func() bool { return strings.Contains(dunst.Output(), "&lt;b&gt;a &amp; b") })
+	desk.Eventually(t, "markup as text", func() bool { return strings.Contains(dunst.Output(), "&lt;b&gt;a &amp; b") })
 }
 
 func TestNoBusIsEverStarted(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"deskhand/config"
+	"deskhand/internal/config"
 )
 
 // TestEightHours feeds a storm of every kind of event from sessions that come and go.

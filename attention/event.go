@@ -10,8 +10,8 @@ import (
 	"slices"
 	"time"
 
-	"deskhand/refusal"
-	"deskhand/spelling"
+	"deskhand/internal/refusal"
+	"deskhand/internal/spelling"
 )
 
 // Kind is what happened.

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 
-	"deskhand/config"
-	"deskhand/refusal"
+	"deskhand/internal/config"
+	"deskhand/internal/refusal"
 )
 
 // Explanation says why an item has its level and action, and what became of its alerts.

@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"deskhand/config"
+	"deskhand/internal/config"
 )
 
 func TestJudge(t *testing.T) {

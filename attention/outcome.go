@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"deskhand/refusal"
+	"deskhand/internal/refusal"
 )
 
 // maxOutcomes is months of trials.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"deskhand/config"
+	"deskhand/internal/config"
 )
 
 // Action is what the owner gets.

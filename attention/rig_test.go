@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"deskhand/config"
+	"deskhand/internal/config"
 )
 
 var morning = time.Date(2026, 1, 5, 9, 0, 0, 0, time.UTC)

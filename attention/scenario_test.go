@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"deskhand/config"
+	"deskhand/internal/config"
 )
 
 type scenario struct {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"deskhand/config"
+	"deskhand/internal/config"
 )
 
 const (

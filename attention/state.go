@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"time"
 
-	"deskhand/config"
+	"deskhand/internal/config"
 )
 
 // Rows keep their value as JSON in body; the other columns are there to be searched. Times

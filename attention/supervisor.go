@@ -15,8 +15,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"deskhand/config"
-	"deskhand/store"
+	"deskhand/internal/config"
+	"deskhand/internal/store"
 )
 
 const (

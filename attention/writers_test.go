@@ -12,7 +12,7 @@ import (
 	"sync"
 	"testing"
 
-	"deskhand/config"
+	"deskhand/internal/config"
 )
 
 const (

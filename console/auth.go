@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"deskhand/config"
+	"deskhand/internal/config"
 )
 
 // signInLife is how long a browser stays signed in: long enough that a pinned tab and dsh's

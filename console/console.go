@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"deskhand/attention"
-	"deskhand/config"
+	"deskhand/internal/config"
 	"deskhand/safety"
 )
 

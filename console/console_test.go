@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"deskhand/attention"
-	"deskhand/config"
+	"deskhand/internal/config"
 	"deskhand/safety"
 )
 

@@ -11,8 +11,8 @@ import (
 	"net/http"
 	"time"
 
-	"deskhand/config"
-	"deskhand/refusal"
+	"deskhand/internal/config"
+	"deskhand/internal/refusal"
 )
 
 //go:embed web

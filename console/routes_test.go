@@ -14,7 +14,7 @@ import (
 	"github.com/coder/websocket"
 
 	"deskhand/attention"
-	"deskhand/control"
+	"deskhand/internal/control"
 	"deskhand/safety"
 )
 

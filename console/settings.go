@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"deskhand/config"
+	"deskhand/internal/config"
 	"deskhand/safety"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
 
-	"deskhand/control"
+	"deskhand/internal/control"
 )
 
 // These streams are WebSockets because a browser allows only six HTTP connections to a host:

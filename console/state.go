@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"deskhand/attention"
-	"deskhand/control"
-	"deskhand/refusal"
+	"deskhand/internal/control"
+	"deskhand/internal/refusal"
 	"deskhand/safety"
 )
 

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"deskhand/internal/refusal"
 	"deskhand/platform"
-	"deskhand/refusal"
 	"deskhand/safety"
 )
 

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"deskhand/internal/refusal"
+	"deskhand/internal/spelling"
 	"deskhand/platform"
-	"deskhand/refusal"
 	"deskhand/safety"
-	"deskhand/spelling"
 )
 
 // Apps lists the open windows and, if asked, what can be launched.

@@ -1,16 +1,16 @@
 package desktop
 
 import (
+	"deskhand/internal/keys"
+	"deskhand/internal/refusal"
 	"deskhand/platform"
-	"deskhand/refusal"
-	"deskhand/spelling"
 )
 
 var modifierKeys = map[string]platform.Modifiers{"ctrl": platform.Ctrl, "alt": platform.Alt, "shift": platform.Shift, "super": platform.Super}
 
 // ParseChord reads a key with its modifiers, as people and models write them.
 func ParseChord(text string) (platform.Chord, error) {
-	modifiers, key, err := spelling.Chord(text)
+	modifiers, key, err := keys.Parse(text)
 	if err != nil {
 		return platform.Chord{}, refusal.New(refusal.InvalidArgument, "%v. For text, use computer_type", err)
 	}
@@ -35,4 +35,4 @@ func ParseModifiers(names []string) (platform.Modifiers, error) {
 }
 
 // chordFor gives the key that types a character.
-func chordFor(r rune) platform.Chord { return platform.Chord{Key: platform.Key(spelling.KeyFor(r))} }
+func chordFor(r rune) platform.Chord { return platform.Chord{Key: platform.Key(keys.For(r))} }

@@ -6,8 +6,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"deskhand/internal/refusal"
 	"deskhand/platform"
-	"deskhand/refusal"
 )
 
 func TestKeysAsPeopleWriteThem(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"deskhand/internal/refusal"
 	"deskhand/platform"
-	"deskhand/refusal"
 	"deskhand/safety"
 )
 

@@ -5,8 +5,8 @@ import (
 	"context"
 	"unicode/utf8"
 
+	"deskhand/internal/refusal"
 	"deskhand/platform"
-	"deskhand/refusal"
 	"deskhand/safety"
 )
 

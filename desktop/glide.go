@@ -7,7 +7,7 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"deskhand/config"
+	"deskhand/internal/config"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"deskhand/internal/refusal"
 	"deskhand/platform"
-	"deskhand/refusal"
 	"deskhand/safety"
 )
 

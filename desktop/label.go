@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"deskhand/internal/refusal"
+	"deskhand/internal/spelling"
 	"deskhand/platform"
-	"deskhand/refusal"
-	"deskhand/spelling"
 )
 
 const (

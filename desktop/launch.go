@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"deskhand/config"
+	"deskhand/internal/config"
+	"deskhand/internal/refusal"
 	"deskhand/platform"
-	"deskhand/refusal"
 	"deskhand/safety"
 )
 

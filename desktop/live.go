@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"deskhand/config"
+	"deskhand/internal/config"
 	"deskhand/platform"
 	"deskhand/safety"
 	"deskhand/vision"

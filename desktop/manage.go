@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"image"
 
+	"deskhand/internal/refusal"
 	"deskhand/platform"
-	"deskhand/refusal"
 	"deskhand/safety"
 )
 

@@ -6,8 +6,8 @@ import (
 	"image"
 	"slices"
 
+	"deskhand/internal/refusal"
 	"deskhand/platform"
-	"deskhand/refusal"
 	"deskhand/safety"
 )
 

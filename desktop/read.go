@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"deskhand/internal/refusal"
 	"deskhand/platform"
-	"deskhand/refusal"
 )
 
 const (

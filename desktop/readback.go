@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"deskhand/internal/refusal"
 	"deskhand/platform"
-	"deskhand/refusal"
 )
 
 // readBackLimit is how long a field may take to show text that its application has read.

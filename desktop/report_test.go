@@ -12,7 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"deskhand/config"
+	"deskhand/internal/config"
 	"deskhand/platform"
 )
 

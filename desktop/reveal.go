@@ -6,8 +6,8 @@ import (
 	"image"
 	"time"
 
+	"deskhand/internal/refusal"
 	"deskhand/platform"
-	"deskhand/refusal"
 	"deskhand/safety"
 )
 

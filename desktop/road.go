@@ -8,9 +8,9 @@ import (
 	"image"
 	"slices"
 
-	"deskhand/config"
+	"deskhand/internal/config"
+	"deskhand/internal/refusal"
 	"deskhand/platform"
-	"deskhand/refusal"
 	"deskhand/safety"
 )
 

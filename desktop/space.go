@@ -5,7 +5,7 @@ import (
 	"image"
 	"math"
 
-	"deskhand/config"
+	"deskhand/internal/config"
 	"deskhand/vision"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"deskhand/config"
+	"deskhand/internal/config"
 )
 
 // checkMapping holds for any view: a pixel of the image maps into the view, and back to itself.

@@ -7,8 +7,8 @@ import (
 	"image"
 	"slices"
 
+	"deskhand/internal/refusal"
 	"deskhand/platform"
-	"deskhand/refusal"
 )
 
 // Target is what an action aims at: an element by number or by label, or a point.

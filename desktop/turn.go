@@ -12,9 +12,9 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"deskhand/config"
+	"deskhand/internal/config"
+	"deskhand/internal/refusal"
 	"deskhand/platform"
-	"deskhand/refusal"
 	"deskhand/safety"
 )
 

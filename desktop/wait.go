@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"deskhand/internal/refusal"
 	"deskhand/platform"
-	"deskhand/refusal"
 )
 
 const (

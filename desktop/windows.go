@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"deskhand/internal/refusal"
 	"deskhand/platform"
-	"deskhand/refusal"
 	"deskhand/safety"
 )
 

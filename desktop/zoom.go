@@ -6,8 +6,8 @@ import (
 	"image"
 	"math"
 
+	"deskhand/internal/refusal"
 	"deskhand/platform"
-	"deskhand/refusal"
 	"deskhand/vision"
 )
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"deskhand/refusal"
+	"deskhand/internal/refusal"
 )
 
 // App is the application, and the window of it, that an action goes to.

@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"deskhand/config"
-	"deskhand/refusal"
+	"deskhand/internal/config"
+	"deskhand/internal/refusal"
 )
 
 const (

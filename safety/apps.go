@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"deskhand/refusal"
+	"deskhand/internal/refusal"
 )
 
 // ConsoleTitle is in the title of every page of the console, whose windows are closed to the agent.

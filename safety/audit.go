@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"deskhand/refusal"
+	"deskhand/internal/refusal"
 )
 
 // MaxLog is how many records the audit log keeps: days of work, in a few megabytes.

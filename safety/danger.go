@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"deskhand/config"
+	"deskhand/internal/config"
 )
 
 // Longer text that can be clicked is a title or a sentence, not a command.

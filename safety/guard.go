@@ -16,8 +16,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"deskhand/config"
-	"deskhand/refusal"
+	"deskhand/internal/config"
+	"deskhand/internal/refusal"
 )
 
 // Observer hears what the guard of this process does. Its methods must not block.

@@ -14,9 +14,9 @@ import (
 	"testing"
 	"time"
 
-	"deskhand/config"
-	"deskhand/refusal"
-	"deskhand/testdesk"
+	"deskhand/internal/config"
+	"deskhand/internal/refusal"
+	"deskhand/test/desk"
 )
 
 func must(t testing.TB, err error) {
@@ -192,7 +192,7 @@ func TestAnApprovalExpiresWithNoFurtherCall(t *testing.T) {
 		return []byte("a picture")
 	}
 	hold(t, w.guard(), a)
-	testdesk.Eventually(t, "the expiry", func() bool { return strings.HasSuffix(w.heard(), "ended expired") })
+	desk.Eventually(t, "the expiry", func() bool { return strings.HasSuffix(w.heard(), "ended expired") })
 	if w.holds("a picture") {
 		t.Error("the picture is kept")
 	}

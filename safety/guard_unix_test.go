@@ -9,8 +9,8 @@ import (
 	"syscall"
 	"testing"
 
-	"deskhand/config"
-	"deskhand/refusal"
+	"deskhand/internal/config"
+	"deskhand/internal/refusal"
 )
 
 func TestAServerFollowsAStateFolderThatWasRemoved(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"deskhand/config"
-	"deskhand/refusal"
+	"deskhand/internal/config"
+	"deskhand/internal/refusal"
 )
 
 // hostInput holds the arguments by which the tools of Claude Code, Codex and dsh name files and commands.

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"deskhand/config"
-	"deskhand/refusal"
+	"deskhand/internal/config"
+	"deskhand/internal/refusal"
 )
 
 // hostGuard has its home in ~/dh, beside the folder ~/work.

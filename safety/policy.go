@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"deskhand/config"
-	"deskhand/refusal"
+	"deskhand/internal/config"
+	"deskhand/internal/refusal"
 )
 
 // policy judges actions from plain values, with no state and no clock.

@@ -10,8 +10,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"deskhand/config"
-	"deskhand/refusal"
+	"deskhand/internal/config"
+	"deskhand/internal/refusal"
 )
 
 // TestMain fixes the seed of the property tests. Pass -rapid.seed=0 for a fresh one.

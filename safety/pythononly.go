@@ -3,7 +3,7 @@ package safety
 import (
 	"strings"
 
-	"deskhand/config"
+	"deskhand/internal/config"
 )
 
 const (

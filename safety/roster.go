@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"deskhand/config"
-	"deskhand/refusal"
+	"deskhand/internal/config"
+	"deskhand/internal/refusal"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"deskhand/refusal"
+	"deskhand/internal/refusal"
 )
 
 // maxNesting bounds scripts inside scripts, as in sh -c "sudo sh -c '...'".

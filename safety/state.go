@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"deskhand/refusal"
-	"deskhand/store"
+	"deskhand/internal/refusal"
+	"deskhand/internal/store"
 )
 
 // schema holds the migrations of safety.db. Times are Unix milliseconds.

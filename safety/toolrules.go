@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"deskhand/config"
-	"deskhand/refusal"
+	"deskhand/internal/config"
+	"deskhand/internal/refusal"
 )
 
 // ownPrefix is what hosts put before our tools' names, once `deskhand setup` has registered us.

@@ -8,8 +8,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"deskhand/config"
-	"deskhand/refusal"
+	"deskhand/internal/config"
+	"deskhand/internal/refusal"
 )
 
 func TestDenyTools(t *testing.T) {

@@ -10,10 +10,10 @@ import (
 	"slices"
 	"time"
 
-	"deskhand/config"
-	"deskhand/refusal"
+	"deskhand/internal/config"
+	"deskhand/internal/refusal"
+	"deskhand/internal/spelling"
 	"deskhand/safety"
-	"deskhand/spelling"
 	"deskhand/tools"
 )
 

@@ -7,8 +7,8 @@ import (
 	"testing/synctest"
 	"time"
 
-	"deskhand/config"
 	"deskhand/desktop"
+	"deskhand/internal/config"
 	"deskhand/safety"
 	"deskhand/tools"
 )

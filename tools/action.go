@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"deskhand/desktop"
-	"deskhand/refusal"
+	"deskhand/internal/refusal"
 )
 
 // actionPrefix starts the name of every tool that is also a step of a batch.

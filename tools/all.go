@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"deskhand/attention"
-	"deskhand/config"
 	"deskhand/desktop"
+	"deskhand/internal/config"
 	"deskhand/safety"
 )
 

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"deskhand/config"
+	"deskhand/internal/config"
 	"deskhand/safety"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"deskhand/desktop"
-	"deskhand/refusal"
+	"deskhand/internal/refusal"
 )
 
 type appLaunchArgs struct {

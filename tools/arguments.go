@@ -11,8 +11,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"deskhand/refusal"
-	"deskhand/spelling"
+	"deskhand/internal/refusal"
+	"deskhand/internal/spelling"
 )
 
 // decode checks arguments against the schema, since dsh passes on whatever the model wrote.

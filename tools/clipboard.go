@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"deskhand/desktop"
-	"deskhand/refusal"
+	"deskhand/internal/refusal"
 )
 
 type clipboardArgs struct {

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"deskhand/desktop"
-	"deskhand/refusal"
+	"deskhand/internal/refusal"
 	"deskhand/safety"
 )
 

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"deskhand/attention"
-	"deskhand/config"
-	"deskhand/refusal"
+	"deskhand/internal/config"
+	"deskhand/internal/refusal"
 )
 
 // attentionTools are the model's view of the owner's inbox.

@@ -5,7 +5,7 @@ import (
 	"context"
 
 	"deskhand/attention"
-	"deskhand/config"
+	"deskhand/internal/config"
 )
 
 type dryRunArgs struct {

@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"deskhand/refusal"
+	"deskhand/internal/refusal"
 	"deskhand/safety"
 )
 

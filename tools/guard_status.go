@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"deskhand/config"
+	"deskhand/internal/config"
 	"deskhand/safety"
 )
 

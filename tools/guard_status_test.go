@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"deskhand/config"
+	"deskhand/internal/config"
 	"deskhand/safety"
 )
 

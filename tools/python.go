@@ -13,8 +13,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"deskhand/config"
-	"deskhand/refusal"
+	"deskhand/internal/config"
+	"deskhand/internal/refusal"
 	"deskhand/safety"
 )
 

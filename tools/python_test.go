@@ -12,8 +12,8 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"deskhand/config"
-	"deskhand/testdesk"
+	"deskhand/internal/config"
+	"deskhand/test/desk"
 )
 
 func pythonCall(code string, timeoutMs int) string {
@@ -67,10 +67,10 @@ func TestPythonLeavesNoProcessBehind(t *testing.T) {
 	if text := g.expect("python", pythonCall(code, 50000)); text != "forked\n" {
 		t.Error(text)
 	}
-	testdesk.Eventually(t, "the child's end after a normal exit", gone)
+	desk.Eventually(t, "the child's end after a normal exit", gone)
 
 	g.expect("python", pythonCall(code+"time.sleep(600)", 500), "timeout: Python was ended after 500ms")
-	testdesk.Eventually(t, "the child's end after a time-out", gone)
+	desk.Eventually(t, "the child's end after a time-out", gone)
 }
 
 func TestStopEndsPython(t *testing.T) {
@@ -78,7 +78,7 @@ func TestStopEndsPython(t *testing.T) {
 	code, started, gone := leaveChild(t)
 	answer := make(chan string)
 	go func() { answer <- g.expect("python", pythonCall(code+"time.sleep(600)", 50000)) }()
-	testdesk.Eventually(t, "Python's start", started)
+	desk.Eventually(t, "Python's start", started)
 	if gone() {
 		t.Error("the lock is not held, so it shows nothing")
 	}
@@ -88,6 +88,6 @@ func TestStopEndsPython(t *testing.T) {
 	if text := <-answer; !strings.HasPrefix(text, "stopped:") || !strings.HasSuffix(text, "forked\n") {
 		t.Error(text)
 	}
-	testdesk.Eventually(t, "the child's end", gone)
+	desk.Eventually(t, "the child's end", gone)
 	g.expect("python", `{"code":"pass"}`, "stopped:")
 }

@@ -7,7 +7,7 @@ import (
 	"encoding/json"
 	"reflect"
 
-	"deskhand/config"
+	"deskhand/internal/config"
 )
 
 // Tool is one MCP tool.

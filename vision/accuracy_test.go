@@ -18,11 +18,11 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"deskhand/config"
+	"deskhand/internal/config"
 	"deskhand/platform"
-	"deskhand/platform/atspi"
-	"deskhand/platform/x11"
-	"deskhand/testdesk"
+	"deskhand/platform/linux/atspi"
+	"deskhand/platform/linux/x11"
+	"deskhand/test/desk"
 	"deskhand/vision"
 )
 
@@ -55,7 +55,7 @@ func scenes(t *testing.T) []scene {
 		{name: "gtk3-widget-factory", argv: []string{"gtk3-widget-factory"}, unseen: titleButtons},
 		{name: "featherpad", argv: []string{"featherpad", "--standalone"}, oneTheme: true,
 			unseen: []string{"Next (F3)", "Previous (F4)", "Match Case (F5)", "Whole Word (F6)", "Regular Expression (F7)"}},
-		{name: "chromium", oneTheme: true, unseen: titleButtons, argv: slices.Concat([]string{"chromium"}, testdesk.ChromiumArgs(t),
+		{name: "chromium", oneTheme: true, unseen: titleButtons, argv: slices.Concat([]string{"chromium"}, desk.ChromiumArgs(t),
 			[]string{"--force-renderer-accessibility", "--test-type", "--window-size=900,620", "--app=file://" + page})},
 		{name: "libreoffice-start", argv: []string{"libreoffice", "--nologo"}, env: []string{"SAL_USE_VCLPLUGIN=gtk3"}},
 
@@ -75,24 +75,24 @@ type label struct {
 
 // look starts a scene, and gives its pixels and the labels in its tree once both hold still.
 func look(t *testing.T, s scene, theme string) (*image.RGBA, []label) {
-	desk := testdesk.Start(t, testdesk.Options{Size: image.Pt(1920, 1080), Env: append([]string{
+	desktop := desk.Start(t, desk.Options{Size: image.Pt(1920, 1080), Env: append([]string{
 		"GTK_THEME=" + theme, "QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1", "ACCESSIBILITY_ENABLED=1",
 	}, s.env...)})
-	display, err := x11.Open(t.Context(), desk.Env)
+	display, err := x11.Open(t.Context(), desktop.Env)
 	if err != nil {
 		t.Fatal(err)
 	}
-	tree := atspi.New(atspi.Options{Env: desk.Env, BusAddress: display.AccessibilityBus})
+	tree := atspi.New(atspi.Options{Env: desktop.Env, BusAddress: display.AccessibilityBus})
 	backend := display.Backend(tree, nil)
 	defer tree.Close()
 	defer func() { _ = backend.Close() }()
-	desk.Output(t, "xdotool", "mousemove", "0", "0")
-	desk.Run(t, s.argv...)
+	desktop.Output(t, "xdotool", "mousemove", "0", "0")
+	desktop.Run(t, s.argv...)
 
 	var img *image.RGBA
 	var labels []label
 	since := time.Now()
-	testdesk.Eventually(t, "a window whose labels hold still", func() bool {
+	desk.Eventually(t, "a window whose labels hold still", func() bool {
 		windows, _ := backend.Screen.Windows(t.Context())
 		if len(windows) == 0 {
 			return false

@@ -6,7 +6,7 @@ import (
 	"image"
 	"math"
 
-	"deskhand/config"
+	"deskhand/internal/config"
 )
 
 const (

@@ -16,7 +16,7 @@ import (
 	"golang.org/x/image/math/fixed"
 	"pgregory.net/rapid"
 
-	"deskhand/config"
+	"deskhand/internal/config"
 )
 
 func blank(r image.Rectangle) *image.RGBA {

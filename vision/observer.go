@@ -21,7 +21,7 @@ import (
 	utf "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"deskhand/config"
+	"deskhand/internal/config"
 )
 
 // ErrNoObserver means that the owner has configured none, so nothing was sent anywhere.

@@ -15,7 +15,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"deskhand/config"
+	"deskhand/internal/config"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"deskhand/config"
+	"deskhand/internal/config"
 )
 
 const (

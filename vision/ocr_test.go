@@ -16,8 +16,8 @@ import (
 	"strings"
 	"testing"
 
-	"deskhand/config"
-	"deskhand/testdesk"
+	"deskhand/internal/config"
+	"deskhand/test/desk"
 )
 
 // Tk has no accessibility tree. The program prints where each of its labels is.
@@ -37,14 +37,14 @@ puts end
 `
 
 func TestReadsAWindowWithNoTree(t *testing.T) {
-	desk := testdesk.Start(t, testdesk.Options{Size: image.Pt(640, 200), NoWindowManager: true})
-	script := filepath.Join(desk.Home, "window.tcl")
+	desktop := desk.Start(t, desk.Options{Size: image.Pt(640, 200), NoWindowManager: true})
+	script := filepath.Join(desktop.Home, "window.tcl")
 	if err := os.WriteFile(script, []byte(tkWindow), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	app := desk.Run(t, "wish", script, "-geometry", "+10+10")
-	testdesk.Eventually(t, "the window", func() bool { return strings.HasSuffix(app.Output(), "end\n") })
-	shot, err := png.Decode(strings.NewReader(desk.Output(t, "import", "-silent", "-window", "root", "png:-")))
+	app := desktop.Run(t, "wish", script, "-geometry", "+10+10")
+	desk.Eventually(t, "the window", func() bool { return strings.HasSuffix(app.Output(), "end\n") })
+	shot, err := png.Decode(strings.NewReader(desktop.Output(t, "import", "-silent", "-window", "root", "png:-")))
 	if err != nil {
 		t.Fatal(err)
 	}

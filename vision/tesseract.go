@@ -14,7 +14,7 @@ import (
 	"strconv"
 	"strings"
 
-	"deskhand/config"
+	"deskhand/internal/config"
 )
 
 // ErrNoOCR means that tesseract, or a language of it, is not installed. It is wrapped with the remedy.

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"deskhand/attention"
-	"deskhand/config"
+	"deskhand/internal/config"
 	"deskhand/safety"
 )
 

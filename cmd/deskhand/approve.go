@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"deskhand/config"
+	"deskhand/internal/config"
 	"deskhand/safety"
 )
 

@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"deskhand/platform"
-	"deskhand/platform/atspi"
-	"deskhand/platform/virtual"
-	"deskhand/platform/x11"
-	"deskhand/platform/xdgapps"
+	"deskhand/platform/linux/apps"
+	"deskhand/platform/linux/atspi"
+	"deskhand/platform/linux/virtual"
+	"deskhand/platform/linux/x11"
 )
 
 // newOpener also reports whether the desktop is another than the one this process was started on.
@@ -43,7 +43,7 @@ func openX11(ctx context.Context, env []string) (platform.Backend, error) {
 		return platform.Backend{}, err
 	}
 	tree := atspi.New(atspi.Options{Env: env, BusAddress: display.AccessibilityBus})
-	return closingAlso(display.Backend(tree, xdgapps.New(env)), tree.Close), nil
+	return closingAlso(display.Backend(tree, apps.New(env)), tree.Close), nil
 }
 
 func openVirtual(ctx context.Context, flags displayFlags) (platform.Backend, error) {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"deskhand/refusal"
+	"deskhand/internal/refusal"
 )
 
 // maxCallLine fits the longest argument that a tool takes.

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"deskhand/attention"
-	"deskhand/config"
+	"deskhand/internal/config"
 	"deskhand/platform"
 	"deskhand/vision"
 )

@@ -8,28 +8,23 @@ import (
 	"testing"
 )
 
-// mayImport is the table in docs/architecture.md. A folder may also import itself and the
-// folders below it, unless the entry is "platform", which means the interface alone.
+// mayImport is the table in docs/architecture.md. A folder may also import the folders below
+// it and internal. "platform" means the interface alone.
 var mayImport = map[string][]string{
-	"server":    {"tools", "safety", "config"},
-	"control":   {"config"},
-	"tools":     {"desktop", "platform", "safety", "attention", "config"},
-	"desktop":   {"platform", "safety", "vision", "config"},
+	"server":    {"tools", "safety"},
+	"tools":     {"desktop", "platform", "safety", "attention"},
+	"desktop":   {"platform", "safety", "vision"},
 	"platform":  {},
-	"safety":    {"config", "store"},
-	"vision":    {"config"},
-	"attention": {"config", "store"},
-	"hosts":     {"safety", "attention", "config"},
-	"console":   {"safety", "attention", "control", "config"},
-	"config":    {},
-	"store":     {},
-	"refusal":   {},
-	"spelling":  {},
+	"safety":    {},
+	"vision":    {},
+	"attention": {},
+	"hosts":     {"safety", "attention"},
+	"console":   {"safety", "attention"},
+	"internal":  {},
 }
 
 func TestImportRules(t *testing.T) {
-	forAll := []string{"refusal", "spelling"}
-	unruled := []string{"cmd", "e2e", "testdesk", "examples", "bench"}
+	unruled := []string{"cmd", "test", "examples"}
 	for _, system := range []string{"linux", "windows", "darwin"} {
 		list := exec.Command("go", "list", "-e", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "deskhand/...")
 		list.Env = append(os.Environ(), "GOOS="+system)
@@ -46,8 +41,10 @@ func TestImportRules(t *testing.T) {
 			}
 			for _, path := range paths[1:] {
 				name, ours := strings.CutPrefix(path, "deskhand/")
-				own := name == folder || strings.HasPrefix(name, folder+"/") || name == "testdesk" && strings.HasSuffix(paths[0], "test")
-				if ruled && ours && !own && !slices.Contains(allowed, name) && !slices.Contains(forAll, name) {
+				own := name == folder || strings.HasPrefix(name, folder+"/") || name == "test/desk" && strings.HasSuffix(paths[0], "test")
+				top, _, _ := strings.Cut(name, "/")
+				listed := slices.Contains(allowed, top) && (top != "platform" || name == top)
+				if ruled && ours && !own && !listed && top != "internal" {
 					t.Errorf("on %s, %s imports %s", system, paths[0], path)
 				}
 			}

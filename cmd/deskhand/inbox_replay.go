@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"deskhand/attention"
-	"deskhand/config"
+	"deskhand/internal/config"
 )
 
 func eventsCommand() *cobra.Command {

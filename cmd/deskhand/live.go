@@ -8,7 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"deskhand/control"
+	"deskhand/internal/control"
 	"deskhand/safety"
 )
 

@@ -14,8 +14,8 @@ import (
 	"strings"
 	"time"
 
+	"deskhand/internal/refusal"
 	"deskhand/platform"
-	"deskhand/refusal"
 	"deskhand/tools"
 )
 

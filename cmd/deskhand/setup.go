@@ -13,8 +13,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"deskhand/config"
 	"deskhand/hosts/setup"
+	"deskhand/internal/config"
 )
 
 func init() {

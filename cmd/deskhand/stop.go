@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"deskhand/config"
+	"deskhand/internal/config"
 	"deskhand/safety"
 )
 

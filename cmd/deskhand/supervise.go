@@ -6,8 +6,8 @@ import (
 	"os/exec"
 
 	"deskhand/attention"
-	"deskhand/config"
-	"deskhand/refusal"
+	"deskhand/internal/config"
+	"deskhand/internal/refusal"
 	"deskhand/safety"
 )
 

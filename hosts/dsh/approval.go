@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"deskhand/refusal"
+	"deskhand/internal/refusal"
 	"deskhand/safety"
 )
 

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"deskhand/attention"
-	"deskhand/config"
-	"deskhand/refusal"
+	"deskhand/internal/config"
+	"deskhand/internal/refusal"
 	"deskhand/safety"
 )
 

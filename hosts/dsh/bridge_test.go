@@ -11,9 +11,9 @@ import (
 	"testing"
 
 	"deskhand/attention"
-	"deskhand/config"
+	"deskhand/internal/config"
 	"deskhand/safety"
-	"deskhand/testdesk"
+	"deskhand/test/desk"
 )
 
 // plugin plays the plugin's part against a bridge with real state.
@@ -148,9 +148,9 @@ func TestEventsAndEndings(t *testing.T) {
 func TestLiveSessionsEndAWaitWhoseAnswerWasMissed(t *testing.T) {
 	p := start(t)
 	p.say(`{"type":"event","event":{"session":"s","name":"approval/asked","ref":"1"}}`)
-	testdesk.Eventually(t, "the wait", func() bool { return p.inbox() == "C3 HUMAN_APPROVAL_REQUIRED" })
+	desk.Eventually(t, "the wait", func() bool { return p.inbox() == "C3 HUMAN_APPROVAL_REQUIRED" })
 	p.say(`{"type":"sessions","sessions":[{"id":"s","running":false}]}`)
-	testdesk.Eventually(t, "its end", func() bool { return p.inbox() == "" })
+	desk.Eventually(t, "its end", func() bool { return p.inbox() == "" })
 }
 
 func TestOnlyOurOwnPendingApprovalIsPutToTheOwner(t *testing.T) {

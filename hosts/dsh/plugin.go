@@ -7,7 +7,7 @@ import (
 	"io/fs"
 	"path/filepath"
 
-	"deskhand/config"
+	"deskhand/internal/config"
 )
 
 // Names inside dsh's home.

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"deskhand/attention"
-	"deskhand/refusal"
+	"deskhand/internal/refusal"
 	"deskhand/safety"
 )
 

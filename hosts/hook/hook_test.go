@@ -17,7 +17,7 @@ import (
 	"pgregory.net/rapid"
 
 	"deskhand/attention"
-	"deskhand/config"
+	"deskhand/internal/config"
 	"deskhand/safety"
 )
 

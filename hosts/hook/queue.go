@@ -16,7 +16,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"deskhand/attention"
-	"deskhand/config"
+	"deskhand/internal/config"
 	"deskhand/safety"
 )
 

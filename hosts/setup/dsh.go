@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"deskhand/config"
 	"deskhand/hosts/dsh"
+	"deskhand/internal/config"
 )
 
 // planDsh mounts the plugin in the patch file that all of dsh's profiles share.

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"deskhand/config"
+	"deskhand/internal/config"
 )
 
 // serverName is what every host calls the server, so its tools are mcp__deskhand__*.

@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"testing"
 
-	"deskhand/config"
 	loop "deskhand/desktop"
+	"deskhand/internal/config"
+	"deskhand/internal/refusal"
 	"deskhand/platform"
-	"deskhand/refusal"
 	"deskhand/safety"
 )
 

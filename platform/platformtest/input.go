@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"deskhand/platform"
-	"deskhand/testdesk"
+	"deskhand/test/desk"
 )
 
 // Text is what every back end must type exactly: all of ASCII, capitals with accents, other
@@ -73,7 +73,7 @@ func (s *suite) pointer(t *testing.T, e *editor) {
 	// Windows merges moves that an application has yet to read, and does not say when it has read
 	// them, so a drag with no pauses may come to nothing.
 	word := "Dragged"
-	testdesk.Eventually(t, "a drag to select the text", func() bool {
+	desk.Eventually(t, "a drag to select the text", func() bool {
 		move(beyond)
 		must(t, s.input.Button(t.Context(), platform.LeftButton, true, 1))
 		move(beyond.Div(2))
@@ -81,7 +81,7 @@ func (s *suite) pointer(t *testing.T, e *editor) {
 		must(t, s.input.Button(t.Context(), platform.LeftButton, false, 1))
 		word += "!"
 		s.write(t, e, word)
-		testdesk.Eventually(t, "the text "+word, func() bool { return strings.Contains(e.Text(), word) })
+		desk.Eventually(t, "the text "+word, func() bool { return strings.Contains(e.Text(), word) })
 		return e.Text() == word
 	})
 }

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"deskhand/platform"
-	"deskhand/testdesk"
+	"deskhand/test/desk"
 )
 
 // Fixture is a desktop to run the suite on. Its screen is at least 1024 by 768.
@@ -97,7 +97,7 @@ func (s *suite) open(t *testing.T) *editor {
 	t.Helper()
 	title := fmt.Sprintf("Éditeur 文 %d", editors.Add(1))
 	e := &editor{Editor: s.StartEditor(t, title)}
-	testdesk.Eventually(t, "the window "+title, func() (found bool) {
+	desk.Eventually(t, "the window "+title, func() (found bool) {
 		e.w, found = s.find(t, func(w platform.Window) bool { return w.Title == title && w.State != platform.Minimized })
 		return found
 	})
@@ -128,7 +128,7 @@ func (s *suite) await(t *testing.T, e *editor, what string, done func(platform.W
 			t.Logf("the window is %+v", e.w)
 		}
 	}()
-	testdesk.Eventually(t, what, func() bool {
+	desk.Eventually(t, what, func() bool {
 		w, found := s.find(t, func(w platform.Window) bool { return w.ID == e.w.ID })
 		if found {
 			e.w = w
@@ -171,7 +171,7 @@ func (e *editor) holds(t *testing.T, want string) {
 			t.Logf("the editor holds %q", got)
 		}
 	}()
-	testdesk.Eventually(t, fmt.Sprintf("the text %q", want), func() bool { got = e.Text(); return got == want })
+	desk.Eventually(t, fmt.Sprintf("the text %q", want), func() bool { got = e.Text(); return got == want })
 }
 
 func must(t *testing.T, err error) {

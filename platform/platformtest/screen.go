@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"deskhand/platform"
-	"deskhand/testdesk"
+	"deskhand/test/desk"
 )
 
 func (s *suite) windows(t *testing.T, e *editor) {
@@ -37,7 +37,7 @@ func (s *suite) bounds(t *testing.T, e *editor) {
 	s.place(t, e, r)
 	whole, err := s.screen.Whole(t.Context())
 	must(t, err)
-	testdesk.Eventually(t, "the editor's pixels in its new place", func() bool {
+	desk.Eventually(t, "the editor's pixels in its new place", func() bool {
 		img := s.picture(t, whole)
 		return dark(img, r.Inset(24)) == 0 && dark(img, r.Inset(-24)) > 0
 	})
@@ -94,9 +94,9 @@ var (
 )
 
 func (s *suite) capture(t *testing.T, e *editor) {
-	testdesk.Eventually(t, "a white picture", func() bool { return dark(s.picture(t, e.w), e.w.Content().Inset(24)) == 0 })
+	desk.Eventually(t, "a white picture", func() bool { return dark(s.picture(t, e.w), e.w.Content().Inset(24)) == 0 })
 	s.write(t, e, lines)
-	testdesk.Eventually(t, "the text in the picture", func() bool { return dark(s.picture(t, e.w), inked) > 300 })
+	desk.Eventually(t, "the text in the picture", func() bool { return dark(s.picture(t, e.w), inked) > 300 })
 }
 
 func (s *suite) covered(t *testing.T, e *editor) {
@@ -157,7 +157,7 @@ func (s *suite) watch(t *testing.T, e *editor) {
 	must(t, err)
 	sees := func(what string, match func(platform.Change) bool) {
 		t.Helper()
-		testdesk.Eventually(t, what, func() bool {
+		desk.Eventually(t, what, func() bool {
 			for {
 				select {
 				case c := <-changes:
@@ -180,7 +180,7 @@ func (s *suite) watch(t *testing.T, e *editor) {
 
 func (s *suite) close(t *testing.T, e *editor) {
 	must(t, s.screen.CloseWindow(t.Context(), e.w))
-	testdesk.Eventually(t, "the window to go", func() bool {
+	desk.Eventually(t, "the window to go", func() bool {
 		_, found := s.find(t, func(w platform.Window) bool { return w.ID == e.w.ID })
 		return !found
 	})

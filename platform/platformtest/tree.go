@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"deskhand/platform"
-	"deskhand/testdesk"
+	"deskhand/test/desk"
 )
 
 func (s *suite) tree(t *testing.T, e *editor) {
@@ -13,7 +13,7 @@ func (s *suite) tree(t *testing.T, e *editor) {
 	const typed = "a needle 你"
 	s.write(t, e, typed)
 	var field platform.Element
-	testdesk.Eventually(t, "the field with its text among the elements", func() bool {
+	desk.Eventually(t, "the field with its text among the elements", func() bool {
 		reading, err := tree.Elements(ctx, e.w)
 		must(t, err)
 		for _, field = range reading.Elements {

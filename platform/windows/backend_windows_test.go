@@ -15,7 +15,7 @@ import (
 	"deskhand/platform"
 	"deskhand/platform/platformtest"
 	"deskhand/platform/windows/win32"
-	"deskhand/testdesk"
+	"deskhand/test/desk"
 )
 
 func TestSharedSuite(t *testing.T) {
@@ -42,7 +42,7 @@ func TestStandardControls(t *testing.T) {
 	check(t, b.Screen.Activate(ctx, w))
 	listed := func(role platform.Role, name string, state platform.State) (found platform.Element) {
 		t.Helper()
-		testdesk.Eventually(t, name, func() bool {
+		desk.Eventually(t, name, func() bool {
 			return slices.ContainsFunc(must(b.Tree.Elements(ctx, w)).Elements, func(e platform.Element) bool {
 				found = e
 				return e.Role == role && e.Name == name && e.State&state == state
@@ -75,7 +75,7 @@ func TestStandardControls(t *testing.T) {
 	check(t, b.Tree.Focus(ctx, w, user.Ref))
 	listed(platform.Text, "User:", platform.Focused)
 	check(t, behind.Type(ctx, w, "Ada 你"))
-	testdesk.Eventually(t, "the posted text", func() bool { return must(b.Tree.Element(ctx, w, user.Ref)).Value == "Ada 你" })
+	desk.Eventually(t, "the posted text", func() bool { return must(b.Tree.Element(ctx, w, user.Ref)).Value == "Ada 你" })
 }
 
 func TestMenuEventsAndFreezing(t *testing.T) {
@@ -95,10 +95,10 @@ func TestMenuEventsAndFreezing(t *testing.T) {
 	}
 	check(t, b.Input.Press(ctx, w, platform.Chord{Key: platform.KeyEscape}))
 	w = awaitWindow(t, b, func(now platform.Window) bool { return now.ID == w.ID && len(now.Popups) == 0 })
-	testdesk.Eventually(t, "an event", func() bool { return len(changes) > 0 })
+	desk.Eventually(t, "an event", func() bool { return len(changes) > 0 })
 
 	check(t, win32.HWND(w.ID).Post(freeze, 0, 0))
-	testdesk.Eventually(t, "a reading that says why it is short", func() bool { return must(b.Tree.Elements(ctx, w)).Incomplete == errFrozen.Error() })
+	desk.Eventually(t, "a reading that says why it is short", func() bool { return must(b.Tree.Elements(ctx, w)).Incomplete == errFrozen.Error() })
 	_, err := b.Tree.Focused(ctx, w)
 	is(t, err, platform.ErrFrozen)
 }
@@ -123,7 +123,7 @@ func TestCursorShowsThenHides(t *testing.T) {
 	defer c.loop.Close()
 	before := len(must(b.Screen.Windows(t.Context())))
 	at := image.Pt(600, 500)
-	testdesk.Eventually(t, "the cursor's colours on the screen", func() bool {
+	desk.Eventually(t, "the cursor's colours on the screen", func() bool {
 		c.Move(platform.Window{}, at)
 		inside := at.Add(win32.VirtualScreen().Min).Add(image.Pt(5, 14))
 		pixel := must(win32.CopyScreen(win32.VirtualScreen())).RGBAAt(inside.X, inside.Y)
@@ -132,5 +132,5 @@ func TestCursorShowsThenHides(t *testing.T) {
 	if now := len(must(b.Screen.Windows(t.Context()))); now != before {
 		t.Errorf("there are %d windows with the cursor, and %d without", now, before)
 	}
-	testdesk.Eventually(t, "the cursor to go", func() bool { return !c.loop.Window.Visible() })
+	desk.Eventually(t, "the cursor to go", func() bool { return !c.loop.Window.Visible() })
 }

@@ -18,7 +18,7 @@ import (
 
 	"deskhand/platform"
 	"deskhand/platform/windows/win32"
-	"deskhand/testdesk"
+	"deskhand/test/desk"
 )
 
 // The test binary is also the application under test, when this variable gives it a title.
@@ -125,7 +125,7 @@ func openBackend(t *testing.T) platform.Backend {
 
 func awaitWindow(t *testing.T, b platform.Backend, match func(platform.Window) bool) (w platform.Window) {
 	t.Helper()
-	testdesk.Eventually(t, "the window", func() bool {
+	desk.Eventually(t, "the window", func() bool {
 		windows := must(b.Screen.Windows(t.Context()))
 		i := slices.IndexFunc(windows, match)
 		if i >= 0 {

@@ -18,7 +18,7 @@ import (
 	"github.com/mark3labs/mcp-go/client"
 	"github.com/mark3labs/mcp-go/mcp"
 
-	"deskhand/testdesk"
+	"deskhand/test/desk"
 )
 
 // folder stands in for t.TempDir, whose clean-up Wine 8 cannot do.
@@ -77,7 +77,7 @@ func TestNotepad(t *testing.T) {
 	defer os.Remove(file)
 	do("app_launch", `{"name":"Notepad","open":%q}`, file)
 	var field []string
-	testdesk.Eventually(t, "Notepad's field", func() bool {
+	desk.Eventually(t, "Notepad's field", func() bool {
 		field = regexp.MustCompile(`\[(\d+)\] text .*value="end"`).FindStringSubmatch(try("screen_observe", `{"window":"notepad"}`))
 		return field != nil
 	})
@@ -86,7 +86,7 @@ func TestNotepad(t *testing.T) {
 	do("computer_click", `{"element":%s}`, field[1])
 	do("computer_type", `{"text":"!"}`)
 	do("computer_key", `{"key":"ctrl+s"}`)
-	testdesk.Eventually(t, "the saved text", func() bool {
+	desk.Eventually(t, "the saved text", func() bool {
 		saved, _ := os.ReadFile(file)
 		return strings.TrimPrefix(string(saved), "\uFEFF") == "你好 😀 end!"
 	})
@@ -99,7 +99,7 @@ func TestNotepad(t *testing.T) {
 
 	_, secret := startFixture(t, "form", "Sign in")
 	secret()
-	testdesk.Eventually(t, "the form", func() bool { return strings.Contains(try("screen_observe", `{"window":"Sign in"}`), `password "PIN:"`) })
+	desk.Eventually(t, "the form", func() bool { return strings.Contains(try("screen_observe", `{"window":"Sign in"}`), `password "PIN:"`) })
 	refused("password_field", "computer_type", `{"text":"x"}`)
 	refused("password_field", "computer_key", `{"key":"x"}`)
 	do("computer_type", `{"label":"User:","text":"Ada"}`)
@@ -109,7 +109,7 @@ func TestNotepad(t *testing.T) {
 
 	// The settings and the shared state work here too.
 	check(t, os.WriteFile(filepath.Join(home, "config.yaml"), []byte("toolGuard:\r\n  denyTools: [screen_zoom]\r\n"), 0o600))
-	testdesk.Eventually(t, "the new rule", func() bool { return strings.Contains(try("guard_status", `{}`), "screen_zoom") })
+	desk.Eventually(t, "the new rule", func() bool { return strings.Contains(try("guard_status", `{}`), "screen_zoom") })
 	stop := exec.Command(os.Getenv("DESKHAND_BINARY"), "stop")
 	stop.Env = append(os.Environ(), "DESKHAND_HOME="+home)
 	check(t, stop.Run())
