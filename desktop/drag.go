@@ -132,7 +132,7 @@ func (r *run) dragAction(ctx context.Context, from, to spot) (safety.Action, err
 		action.Detail = at(from.point) + " to " + at(to.point)
 	}
 	if to.window.ID != from.window.ID {
-		err = r.guard.Authorize(ctx, safety.Action{Verb: safety.Drag, App: appOf(to.window)})
+		err = r.guard.Authorize(ctx, safety.Action{Verb: safety.Drag, App: appOf(to.window), Reach: safety.Reach{Certainty: safety.Known}})
 	}
 	return action, err
 }

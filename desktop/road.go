@@ -223,6 +223,7 @@ func (r *run) deliver(ctx context.Context, w platform.Window, st stroke, around 
 	if r.expired && !st.leadsUp && !sameAction(st.action, r.resumed.action) {
 		return r.errExpired()
 	}
+	st.action.Reach.Certainty = safety.Known
 	h, err := r.hands(w, st.how)
 	if err != nil {
 		return err

@@ -3,6 +3,7 @@ package safety
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
@@ -47,26 +48,16 @@ const (
 // operates reports whether the verb can make an app do something, beyond showing more of itself.
 func (v Verb) operates() bool { return v == Click || v == Drag || v == Key || v == Type }
 
-// Control is an element that an action reaches.
-type Control struct {
-	ID, Role, Name string
-	// Acts: this action activates it.
-	Acts bool
-	// Chosen: it is an entry of a closed drop-down, which this action may select.
-	Chosen   bool
-	Password bool
-	// AtPassword: it lies in or right beside a password field.
-	AtPassword bool
-	// Dialog is the title and text of the dialog that holds it.
-	Dialog string
-}
-
 // Action is one thing about to be done to the desktop.
 type Action struct {
 	Verb Verb
 	App  App
+	// Into is the window where a drag ends, if that is another one.
+	Into *App
 	// Controls is everything that the action will really hit, found live.
 	Controls []Control
+	Reach    Reach
+	Context  Context
 	// Unverified: the window has no tree, and Controls, if any, come from OCR.
 	Unverified bool
 	// Chord is platform.Chord.String(), for Key.
@@ -76,23 +67,26 @@ type Action struct {
 	Detail     string
 	TextLength int
 	// Picture gives a JPEG of the target. It is called only when the action is held.
-	Picture func() []byte
+	Picture func() []byte `json:"-"`
 }
 
 // Outcome is how a delivered action ended. Code is empty if it went well.
 type Outcome struct {
 	Code    refusal.Code
 	Changed bool
+	// NothingSent: a condition failed before any input, so an approval for it still stands.
+	NothingSent bool
 }
 
-// fingerprint is equal only for the same action on the same, unchanged target. The title
+// Fingerprint is equal only for the same action on the same, unchanged target. The title
 // counts, since it often says which folder, message or account the action applies to.
-func (a Action) fingerprint() string {
-	a.Picture, a.App.Aliases = nil, nil
+func (a Action) Fingerprint() string {
+	a.App.Aliases, a.Reach.Why = nil, ""
 	if len(a.Controls) == 0 {
 		a.Controls = nil
 	}
-	sum := sha256.Sum256(fmt.Appendf(nil, "%#v", a))
+	text, _ := json.Marshal(a) // it holds only text, numbers and lists
+	sum := sha256.Sum256(text)
 	return hex.EncodeToString(sum[:])
 }
 

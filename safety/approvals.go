@@ -80,7 +80,7 @@ func (t *transaction) admit(a Action, v verdict, entry *Entry) (answer, err erro
 		return nil, err
 	}
 	var own Approval
-	fingerprint := a.fingerprint()
+	fingerprint := a.Fingerprint()
 	if i := slices.IndexFunc(all, func(p Approval) bool { return p.fingerprint == fingerprint }); i >= 0 && v.ask != "" {
 		own = all[i]
 	}
@@ -94,7 +94,7 @@ func (t *transaction) admit(a Action, v verdict, entry *Entry) (answer, err erro
 	case v.terminal && len(pending) > 0:
 		return refusal.New(refusal.AppNotAllowed, "terminals take no input while approval %s is pending. Wait for the user to answer it", pending[0].ID), nil
 	case own.State == Approved:
-		entry.Verdict = VerdictApproved
+		entry.Verdict, t.used = VerdictApproved, &own
 		return nil, t.forget(own)
 	case v.ask == "":
 		return nil, nil
@@ -111,7 +111,7 @@ func (t *transaction) ask(a Action, reason string) (Approval, error) {
 	_, _ = rand.Read(id[:]) // never fails
 	p := Approval{
 		ID: hex.EncodeToString(id[:]), State: Pending, App: a.App.Name, Action: a.describe(), Reason: reason,
-		Asked: t.now, Expires: t.now.Add(askingTime),
+		Asked: t.now, Expires: t.now.Add(askingTime), fingerprint: a.Fingerprint(),
 	}
 	where := ""
 	if a.Verb != ReadClipboard {
@@ -122,8 +122,12 @@ func (t *transaction) ask(a Action, reason string) (Approval, error) {
 	}
 	p.Question = fmt.Sprintf("Allow %s%s? It needs approval because %s.", p.Action, where, reason)
 	t.asked = &p
-	return p, t.exec(`INSERT INTO approvals VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, '')`,
-		p.ID, a.fingerprint(), p.State, p.App, p.Action, p.Reason, p.Question, p.Asked.UnixMilli(), p.Expires.UnixMilli())
+	return p, t.insert(p)
+}
+
+func (t *transaction) insert(p Approval) error {
+	return t.exec(`INSERT OR IGNORE INTO approvals VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		p.ID, p.fingerprint, p.State, p.App, p.Action, p.Reason, p.Question, p.Asked.UnixMilli(), p.Expires.UnixMilli(), p.By)
 }
 
 func (t *transaction) forget(p Approval) error {
@@ -234,7 +238,7 @@ func (g *Guard) Pending(ctx context.Context) ([]Approval, error) {
 // Approved reports whether an unused approval waits for exactly this action.
 func (g *Guard) Approved(ctx context.Context, a Action) bool {
 	all, err := g.approvals(ctx)
-	fingerprint := a.fingerprint()
+	fingerprint := a.Fingerprint()
 	return err == nil && slices.ContainsFunc(all, func(p Approval) bool { return p.State == Approved && p.fingerprint == fingerprint })
 }
 

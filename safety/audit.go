@@ -88,8 +88,13 @@ func (t *transaction) log(e *Entry) error {
 func (g *Guard) Record(ctx context.Context, a Action, o Outcome) {
 	err := g.update(context.WithoutCancel(ctx), func(t *transaction) error {
 		entry := newEntry(t.now, a)
-		if g.underway.fingerprint == a.fingerprint() {
+		if g.underway.fingerprint == a.Fingerprint() {
 			entry, g.underway.fingerprint = g.underway.entry, ""
+			if unused := g.underway.approval; unused != nil && o.NothingSent {
+				if err := t.insert(*unused); err != nil {
+					return err
+				}
+			}
 		}
 		entry.Done, entry.Code, entry.Changed = true, o.Code, o.Changed
 		t.tell(func(o Observer) { o.Acted(entry) })

@@ -57,6 +57,7 @@ type Guard struct {
 	underway struct {
 		fingerprint string
 		entry       Entry
+		approval    *Approval
 	}
 }
 
@@ -96,6 +97,9 @@ func (g *Guard) policy() policy {
 // MayLook says whether an app's window may be read, captured or listed. It touches no state.
 func (g *Guard) MayLook(app App) error { return g.policy().mayLook(app) }
 
+// Doubts reports whether the settings would have the owner asked about an action. It touches no state.
+func (g *Guard) Doubts(a Action) bool { return g.policy().judge(a).ask != "" }
+
 // Authorize gives nil if the action may go ahead now, using up its approval if it needed
 // one. Otherwise it gives a *Held or a *refusal.Error. The verdict is logged first, so an
 // action that cannot be logged is not allowed.
@@ -120,7 +124,7 @@ func (g *Guard) Authorize(ctx context.Context, a Action) error {
 			return err
 		}
 		if answer == nil {
-			g.underway.fingerprint, g.underway.entry = a.fingerprint(), entry
+			g.underway.fingerprint, g.underway.entry, g.underway.approval = a.Fingerprint(), entry, t.used
 		} else {
 			t.tell(func(o Observer) { o.Acted(entry) })
 		}

@@ -205,7 +205,7 @@ func TestRulesOutrankAnApproval(t *testing.T) {
 	must(t, w.guard().Stop(ctx))
 	wantCode(t, g.Stopped(ctx), refusal.Stopped)
 	wantCode(t, g.Authorize(ctx, a), refusal.Stopped)
-	wantCode(t, g.Authorize(ctx, Action{Verb: Hover}), refusal.Stopped)
+	wantCode(t, g.Authorize(ctx, Action{Reach: known, Verb: Hover}), refusal.Stopped)
 	must(t, w.guard().Resume(ctx))
 	must(t, w.guard().Resume(ctx))
 	w.settings = parse(t, "computerUse: {deniedApps: mousepad}")
@@ -217,11 +217,11 @@ func TestRulesOutrankAnApproval(t *testing.T) {
 func TestTerminalsTakeNoInputWhileAnApprovalIsPending(t *testing.T) {
 	w, ctx := newWorld(t, "computerUse: {unverifiedInput: ask}"), t.Context()
 	g, other := w.guard(), w.guard()
-	typing := Action{Verb: Type, App: App{Name: "xterm"}, TextLength: 9}
+	typing := Action{Reach: known, Verb: Type, App: App{Name: "xterm"}, TextLength: 9}
 	must(t, other.Authorize(ctx, typing))
 	held := hold(t, g, clickOn("button", "Pay"))
 	wantCode(t, other.Authorize(ctx, typing), refusal.AppNotAllowed)
-	must(t, other.Authorize(ctx, Action{Verb: Type, App: editor}))
+	must(t, other.Authorize(ctx, Action{Reach: known, Verb: Type, App: editor}))
 	must(t, g.Decide(ctx, held.ID, false, "test"))
 	must(t, other.Authorize(ctx, typing))
 
@@ -257,10 +257,10 @@ func TestAuditLog(t *testing.T) {
 	cancelled, cancel := context.WithCancel(ctx)
 	cancel()
 	for _, a := range []Action{
-		{Verb: Type, App: editor, TextLength: 12, Controls: []Control{{Role: "text", Name: "Notes\n\x1b[2J"}}},
-		{Verb: Key, App: editor, Chord: "shift+ß"},
-		{Verb: Key, App: editor, Chord: "ctrl+s"},
-		{Verb: Type, App: editor, TextLength: 7, Controls: []Control{{Role: "password", Name: "hunter2", Password: true}}},
+		{Reach: known, Verb: Type, App: editor, TextLength: 12, Controls: []Control{{Role: "text", Name: "Notes\n\x1b[2J"}}},
+		{Reach: known, Verb: Key, App: editor, Chord: "shift+ß"},
+		{Reach: known, Verb: Key, App: editor, Chord: "ctrl+s"},
+		{Reach: known, Verb: Type, App: editor, TextLength: 7, Controls: []Control{{Role: "password", Name: "hunter2", Password: true}}},
 	} {
 		if g.Authorize(ctx, a) == nil {
 			g.Record(cancelled, a, Outcome{Changed: a.Verb == Type})

@@ -1,6 +1,7 @@
 package safety
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -41,6 +42,11 @@ func (p policy) judge(a Action) verdict {
 	if err := p.mayTouch(a); err != nil {
 		return verdict{refused: err}
 	}
+	if a.Into != nil {
+		if err := p.mayTouch(Action{Verb: a.Verb, App: *a.Into}); err != nil {
+			return verdict{refused: err}
+		}
+	}
 	if entersPassword(a) {
 		return verdict{refused: refusal.New(refusal.PasswordField, "text cannot be entered in a password field or copied from one. Ask the user to fill it in, then go on")}
 	}
@@ -56,6 +62,11 @@ func (p policy) judge(a Action) verdict {
 	}
 	if a.Unverified && a.Verb.operates() {
 		v = p.doubt(v, p.ComputerUse.UnverifiedInput, "unverifiedInput", "the window has no accessibility tree, so the target cannot be checked")
+	}
+	if a.Reach.Certainty != Known && a.Verb.operates() && !a.Unverified || a.Reach.Why != "" {
+		reason := "the target cannot be checked, since " + cmp.Or(a.Reach.Why, "nothing is known of it")
+		v = p.doubt(v, p.ComputerUse.UnverifiedInput, "unverifiedInput", reason)
+		v = p.doubt(v, p.ComputerUse.Approvals, "approvals", reason)
 	}
 	return v
 }

@@ -31,8 +31,11 @@ func parse(t testing.TB, yaml string) config.Settings {
 
 var editor = App{Name: "Mousepad", Aliases: []string{"org.xfce.mousepad"}, PID: 1 << 30, Window: 7, Title: "notes.txt"}
 
+// known is the reach of an action whose target was found.
+var known = Reach{Certainty: Known}
+
 func clickOn(role, name string) Action {
-	return Action{Verb: Click, App: editor, Controls: []Control{{ID: "1", Role: role, Name: name, Acts: true}}}
+	return Action{Reach: known, Verb: Click, App: editor, Controls: []Control{{ID: "1", Role: role, Name: name, Acts: true}}}
 }
 
 func answer(button, dialog string) Action {
@@ -133,13 +136,13 @@ func TestOnlyControlsThatActAreJudged(t *testing.T) {
 		expect(t, "pass", "Delete|删除", as(role))
 	}
 	expect(t, "pass", "Delete|删除", func(name string) Action {
-		return Action{Verb: Click, App: editor, Controls: []Control{{Role: "label", Name: name}, {Role: "button", Name: name}}}
+		return Action{Reach: known, Verb: Click, App: editor, Controls: []Control{{Role: "label", Name: name}, {Role: "button", Name: name}}}
 	})
 }
 
 func TestEveryRouteGetsTheSameVerdict(t *testing.T) {
 	route := func(verb string) Action {
-		return Action{Verb: Verb(verb), App: editor, Controls: []Control{{Role: "text", Name: "Search"}, {Role: "button", Name: "Delete", Acts: true}}}
+		return Action{Reach: known, Verb: Verb(verb), App: editor, Controls: []Control{{Role: "text", Name: "Search"}, {Role: "button", Name: "Delete", Acts: true}}}
 	}
 	expect(t, "ask", "click|drag|key|type", route)
 	expect(t, "pass", "hover|scroll", route)
@@ -160,11 +163,11 @@ func TestBareAnswersAreJudgedByTheirDialog(t *testing.T) {
 }
 
 func TestChordsAndTrashCans(t *testing.T) {
-	key := func(chord string) Action { return Action{Verb: Key, App: editor, Chord: chord} }
+	key := func(chord string) Action { return Action{Reach: known, Verb: Key, App: editor, Chord: chord} }
 	expect(t, "ask", "shift+delete|ctrl+alt+delete|super+backspace", key)
 	expect(t, "pass", "delete|backspace|ctrl+s|ctrl+delete|shift+tab|enter|", key)
 	drag := func(onto string) Action {
-		return Action{Verb: Drag, App: editor, Controls: []Control{{Role: "item", Name: "a.txt"}, {Role: "item", Name: onto}}}
+		return Action{Reach: known, Verb: Drag, App: editor, Controls: []Control{{Role: "item", Name: "a.txt"}, {Role: "item", Name: onto}}}
 	}
 	expect(t, "ask", "Trash|Recycle Bin|Wastebasket|回收站|废纸篓|Trash (3)|Trash (12 items)", drag)
 	expect(t, "pass", "Documents|trash-talk.txt|binder|bin", drag)
@@ -173,7 +176,7 @@ func TestChordsAndTrashCans(t *testing.T) {
 func TestPasswordFields(t *testing.T) {
 	field := Control{Role: "password", Name: "Password", Password: true}
 	key := func(chord string) Action {
-		return Action{Verb: Key, App: editor, Chord: chord, Controls: []Control{field}}
+		return Action{Reach: known, Verb: Key, App: editor, Chord: chord, Controls: []Control{field}}
 	}
 	expect(t, "password_field", "a|shift+a|7|+|shift++|é|中|space|ctrl+v|ctrl+shift+v|super+v|shift+insert|ctrl+c|ctrl+x|ctrl+insert|shift+delete|ctrl+alt+q|alt+g|ctrl+shift+u|menu|shift+f10", key)
 	expect(t, "pass", "tab|shift+tab|enter|escape|backspace|left|ctrl+a|ctrl+l|alt+f4|ctrl", key)
@@ -184,7 +187,7 @@ func TestPasswordFields(t *testing.T) {
 	})
 	on := func(c string) Action {
 		verb, detail, _ := strings.Cut(c, " ")
-		return Action{Verb: Verb(verb), Detail: detail, App: editor, Controls: []Control{{Role: "text", Name: "User"}, field}}
+		return Action{Reach: known, Verb: Verb(verb), Detail: detail, App: editor, Controls: []Control{{Role: "text", Name: "User"}, field}}
 	}
 	expect(t, "password_field", "type|drag|click middle|click right", on)
 	expect(t, "pass", "click|click double|hover|scroll", on)
@@ -196,8 +199,8 @@ func TestPasswordFields(t *testing.T) {
 }
 
 func TestSettingsChangeTheVerdict(t *testing.T) {
-	in := func(app App, verb Verb) Action { return Action{Verb: verb, App: app} }
-	key := func(chord string) Action { return Action{Verb: Key, App: editor, Chord: chord} }
+	in := func(app App, verb Verb) Action { return Action{Reach: known, Verb: verb, App: app} }
+	key := func(chord string) Action { return Action{Reach: known, Verb: Key, App: editor, Chord: chord} }
 	blind := func(a Action) Action { a.Unverified = true; return a }
 	xterm, panel := App{Name: "XTerm"}, clickOn("terminal", "")
 	const python = "}\npythonOnly: {enabled: true"
@@ -209,7 +212,7 @@ func TestSettingsChangeTheVerdict(t *testing.T) {
 		{"approvals: deny", clickOn("button", "Delete"), "approval_denied"},
 		{"approvals: deny", clickOn("button", "Save"), "pass"},
 		{"approvals: allow", clickOn("button", "Delete"), "pass"},
-		{"approvals: allow", Action{Verb: Type, App: editor, Controls: []Control{{Password: true}}}, "password_field"},
+		{"approvals: allow", Action{Reach: known, Verb: Type, App: editor, Controls: []Control{{Password: true}}}, "password_field"},
 
 		{"dangerousWords: [Send, 发布]", clickOn("button", "Send now"), "ask"},
 		{"dangerousWords: [Send, 发布]", clickOn("button", "Sender"), "pass"},
@@ -279,7 +282,7 @@ func TestTheOwnersWindowsAreClosed(t *testing.T) {
 	} {
 		for _, app := range apps {
 			app.Name = "chromium"
-			look, touch := p.mayLook(app), p.judge(Action{Verb: Click, App: app}).refused
+			look, touch := p.mayLook(app), p.judge(Action{Reach: known, Verb: Click, App: app}).refused
 			if refusal.Is(look, refusal.AppNotAllowed) != closed || refusal.Is(touch, refusal.AppNotAllowed) != closed {
 				t.Errorf("%+v: look %v, touch %v", app, look, touch)
 			}
@@ -297,7 +300,7 @@ func TestTheSettingsCannotBeEditedOnTheDesktop(t *testing.T) {
 		"config.yaml (" + filepath.Join("~", dir) + ")":       "app_not_allowed",
 		filepath.Join(user, "src", "deskhand", "config.yaml"): "pass",
 	} {
-		typed, opened := p.judge(Action{Verb: Type, App: App{Title: title}}), p.judge(Action{Verb: Launch, Detail: title})
+		typed, opened := p.judge(Action{Reach: known, Verb: Type, App: App{Title: title}}), p.judge(Action{Reach: known, Verb: Launch, Detail: title})
 		if typed.String() != want || opened.String() != want {
 			t.Errorf("%s: typing %v, opening %v", title, typed, opened)
 		}

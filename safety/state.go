@@ -22,7 +22,8 @@ CREATE TABLE log (id INTEGER PRIMARY KEY, entry TEXT NOT NULL);
 CREATE TABLE roster (
 	source TEXT NOT NULL, name TEXT NOT NULL, description TEXT NOT NULL,
 	PRIMARY KEY (source, name)
-)`}
+)`, `
+CREATE TABLE holds (call TEXT PRIMARY KEY, approval TEXT NOT NULL, progress BLOB NOT NULL, expires INTEGER NOT NULL)`}
 
 // transaction is one turn at the shared state, at one moment.
 type transaction struct {
@@ -33,6 +34,8 @@ type transaction struct {
 	news []func(Observer)
 	// asked is the approval that this transaction made, and ended are the ids of those that it ended.
 	asked *Approval
+	// used is the approval that this transaction used up.
+	used  *Approval
 	ended []string
 }
 

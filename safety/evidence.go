@@ -1,0 +1,72 @@
+package safety
+
+// Certainty says how much of one part of the evidence could be found out. The zero value is
+// Unknown, so that a part which nobody looked at never passes for a harmless one.
+type Certainty int
+
+// The degrees of certainty.
+const (
+	Unknown Certainty = iota
+	// Partial: the search gave up, so there may be more than was found.
+	Partial
+	// Known: the search was complete, even if it found nothing.
+	Known
+)
+
+// Reach says whether Action.Controls lists everything that the input can activate.
+type Reach struct {
+	Certainty Certainty
+	// Why completes "the target cannot be checked, since ...", unless the reach is Known.
+	Why string
+}
+
+// Control is an element that an action reaches.
+type Control struct {
+	ID, Role, Name string
+	// Acts: this action activates it.
+	Acts bool
+	// Chosen: it is an entry of a closed drop-down, which this action may select.
+	Chosen   bool
+	Password bool
+	// AtPassword: it lies in or right beside a password field.
+	AtPassword bool
+	// Dialog is the title and text of the dialog that holds it.
+	Dialog string
+	// InPage: it is part of a web page or another document.
+	InPage bool
+	// Link is the address that it leads to.
+	Link string
+	// Hints are what its maker called it, with spaces between: an id, classes, an icon's name.
+	Hints string
+}
+
+// Context is what an action applies to. The owner is shown it, and an approval holds only
+// while it stays the same.
+type Context struct {
+	// Address is the URL of the page or document.
+	Address Fact
+	// Heading is the nearest heading before the target.
+	Heading Fact
+	// Row is the text of the table row or list item that holds the target.
+	Row  Fact
+	Form Form
+}
+
+// Fact is one piece of text from the screen.
+type Fact struct {
+	Text      string
+	Certainty Certainty
+}
+
+// Form is the values that the action may submit.
+type Form struct {
+	Fields    []Field
+	Certainty Certainty
+}
+
+// Field is one input of a form. A password's Value is empty.
+type Field struct {
+	Name, Value string
+	// Hints are as a Control's.
+	Hints string
+}
