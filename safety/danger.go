@@ -20,8 +20,36 @@ const (
 	maxCommandHan   = 8
 )
 
-// danger gives the reason why an action needs approval, or "".
-func (p policy) danger(a Action) string {
+// finding is one consequence that an action may have. The kind is empty where it cannot be
+// told, as for the owner's own words and keys; only the approvals setting governs those.
+type finding struct {
+	kind   config.Kind
+	reason string
+}
+
+// danger gives every consequence that an action may have, so that allowing one kind does not
+// let another through.
+func (p policy) danger(a Action) []finding {
+	reason := p.reason(a)
+	if reason == "" {
+		return nil
+	}
+	found := finding{config.Destroy, reason}
+	switch {
+	case slices.Contains(p.ComputerUse.DangerousKeys, config.Chord(a.Chord)),
+		slices.ContainsFunc(p.ComputerUse.DangerousWords, func(word string) bool { return hasPhrase(reason, normalize(word)) }):
+		found.kind = ""
+	case hasPhrase(reason, "password"):
+		found.kind = config.Reveal
+	case hasPhrase(reason, "pay|payment|buy|purchase|checkout|order|transfer|money|withdraw|donate|charged|支付|付款|购买|下单|结账|转账|汇款|订单|交易"):
+		found.kind = config.Pay
+	case hasPhrase(reason, "out|logout|off|shut|shutdown|reboot|restart|退出登录|注销|登出|关机"):
+		found.kind = config.EndSession
+	}
+	return []finding{found}
+}
+
+func (p policy) reason(a Action) string {
 	if !a.Verb.operates() && !slices.ContainsFunc(a.Controls, func(c Control) bool { return c.Chosen }) {
 		return ""
 	}

@@ -57,8 +57,8 @@ func (p policy) judge(a Action) verdict {
 		}
 		v.terminal = true
 	}
-	if reason := p.danger(a); reason != "" {
-		v = p.doubt(v, p.ComputerUse.Approvals, "approvals", reason)
+	for _, found := range p.danger(a) {
+		v = p.doubt(v, p.ComputerUse.Approvals, "approvals", found.reason)
 	}
 	if a.Unverified && a.Verb.operates() {
 		v = p.doubt(v, p.ComputerUse.UnverifiedInput, "unverifiedInput", "the window has no accessibility tree, so the target cannot be checked")
