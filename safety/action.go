@@ -22,6 +22,8 @@ type App struct {
 	PID     int
 	Window  uint64
 	Title   string
+	// Address is the URL of the page or document that the window shows, where that is known.
+	Address string
 	// Terminal: known to be one. The common ones are also recognised by name.
 	Terminal bool
 }
@@ -66,6 +68,16 @@ type Action struct {
 	// or "middle" for a click, "close" for Manage, the file or URL for Launch.
 	Detail     string
 	TextLength int
+	// Text is what the action types, pastes or puts on the clipboard. It is never stored.
+	Text string `json:"-"`
+	// Command is the command line that the action would run or add to. The owner is shown it,
+	// and it is never logged.
+	//
+	// For input to a terminal or a Run dialog, it is what already stands on the input line,
+	// followed by the Text that the action types or pastes. For Launch, it is the program and its
+	// arguments if they run in a terminal, and otherwise empty. Input that could run a command
+	// is asked about even if this is empty, as one whose command is not known.
+	Command string `json:"-"`
 	// Picture gives a JPEG of the target. It is called only when the action is held.
 	Picture func() []byte `json:"-"`
 }
@@ -81,12 +93,12 @@ type Outcome struct {
 // Fingerprint is equal only for the same action on the same, unchanged target. The title
 // counts, since it often says which folder, message or account the action applies to.
 func (a Action) Fingerprint() string {
-	a.App.Aliases, a.Reach.Why = nil, ""
+	a.App.Aliases, a.App.Address, a.Reach.Why = nil, "", ""
 	if len(a.Controls) == 0 {
 		a.Controls = nil
 	}
 	text, _ := json.Marshal(a) // it holds only text, numbers and lists
-	sum := sha256.Sum256(text)
+	sum := sha256.Sum256(fmt.Appendf(text, "%q%q", a.Text, a.Command))
 	return hex.EncodeToString(sum[:])
 }
 

@@ -38,6 +38,9 @@ type Control struct {
 	Link string
 	// Hints are what its maker called it, with spaces between: an id, classes, an icon's name.
 	Hints string
+	// OneLine: it is a field for one line of text, and Value is what it holds. That is never stored.
+	OneLine bool
+	Value   string `json:"-"`
 }
 
 // Context is what an action applies to. The owner is shown it, and an approval holds only

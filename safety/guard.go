@@ -6,6 +6,7 @@ package safety
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -44,6 +45,8 @@ type Guard struct {
 	observer  Observer
 	protected []string
 
+	session string
+
 	host            func() host
 	separateDisplay atomic.Bool
 
@@ -68,7 +71,7 @@ func New(home config.Home, settings func() config.Settings, options Options) *Gu
 	}
 	return &Guard{
 		home: home, settings: settings, now: options.Now, observer: options.Observer, host: sync.OnceValue(findHost),
-		protected: append([]string{home.SettingsFile, home.StateDir}, options.Protected...),
+		session: rand.Text(), protected: append([]string{home.SettingsFile, home.StateDir}, options.Protected...),
 	}
 }
 
@@ -81,6 +84,9 @@ func (g *Guard) Close() error {
 	}
 	return g.closeDB()
 }
+
+// Session identifies the session that this guard's approvals and grants belong to.
+func (g *Guard) Session() string { return g.session }
 
 // UseSeparateDisplay says that the desktop is not the one that the host runs on, so that
 // the host's WINDOWID is not taken for a window here that happens to have the same number.
