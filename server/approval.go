@@ -29,8 +29,10 @@ var questionSchema = json.RawMessage(`{"type":"object","properties":{"allow":{"t
 // handler runs calls, and puts a held action to the user where the host can ask. The call
 // has returned by then, so the desktop is free; after an answer it is simply made again.
 type handler struct {
-	box    Toolbox
-	server *mcpserver.MCPServer
+	box   Toolbox
+	forms *forms
+	// serving ends with the server, and so outlasts a call.
+	serving context.Context
 }
 
 func (h handler) call(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
@@ -84,23 +86,45 @@ func declinesUnasked(ctx context.Context) bool {
 	return ok && session.GetClientInfo().Name == codex
 }
 
-// ask reports whether the owner answered in time, here or anywhere else.
+// ask reports whether the owner answered in time, here or anywhere else. The form is withdrawn
+// when the call stops waiting for it.
 func (h handler) ask(ctx context.Context, id string, question mcp.ElicitationParams) bool {
 	deadline, _ := ctx.Deadline()
 	asking, stop := context.WithDeadline(ctx, deadline.Add(-actReserve))
 	defer stop()
-	go func() {
-		defer stop()
-		for h.pending(asking, id) {
-			select {
-			case <-time.After(answerPoll):
-			case <-asking.Done():
-				return
+	form := h.forms.show(question)
+	for {
+		select {
+		case answer := <-form.answer:
+			return h.decide(ctx, id, answer) || ctx.Err() == nil && !h.pending(ctx, id)
+		case <-time.After(answerPoll):
+			if !h.pending(ctx, id) {
+				form.withdraw("The question was answered elsewhere, or has expired.")
+				form.forget()
+				return true
 			}
+		case <-asking.Done():
+			form.withdraw("The call has stopped waiting. Answer in deskhand's console, or with `deskhand approve`.")
+			go h.awaitLateAnswer(context.WithoutCancel(ctx), id, form)
+			return false
 		}
-	}()
-	answer, err := h.server.RequestElicitation(asking, mcp.ElicitationRequest{Params: question})
-	return err == nil && h.decide(ctx, id, answer) || ctx.Err() == nil && !h.pending(ctx, id)
+	}
+}
+
+// awaitLateAnswer records an answer that crossed the withdrawal, or that comes from a host which
+// leaves its form up. The model's next try then finds it.
+func (h handler) awaitLateAnswer(ctx context.Context, id string, form form) {
+	defer form.forget()
+	for h.pending(ctx, id) {
+		select {
+		case answer := <-form.answer:
+			h.decide(ctx, id, answer)
+			return
+		case <-time.After(answerPoll):
+		case <-h.serving.Done():
+			return
+		}
+	}
 }
 
 func (h handler) pending(ctx context.Context, id string) bool {

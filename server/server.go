@@ -9,12 +9,10 @@ import (
 	"io"
 	"log/slog"
 	"slices"
-	"sync"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	mcpserver "github.com/mark3labs/mcp-go/server"
 
-	"deskhand/internal/config"
 	"deskhand/internal/refusal"
 	"deskhand/tools"
 )
@@ -30,6 +28,8 @@ const workers = 32
 func Serve(ctx context.Context, box Toolbox, version string, in io.Reader, out io.Writer) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
+	out = &hostWriter{out: out, hangUp: cancel}
+	forms := &forms{out: out, open: map[string]chan *mcp.ElicitationResult{}}
 
 	// mcp-go's own filter would answer a denied tool with "not found", and the model would look for it elsewhere.
 	hooks := &mcpserver.Hooks{}
@@ -44,14 +44,14 @@ func Serve(ctx context.Context, box Toolbox, version string, in io.Reader, out i
 		if err != nil {
 			return err
 		}
-		s.AddTool(tool, handler{box: box, server: s}.call)
+		s.AddTool(tool, handler{box: box, forms: forms, serving: ctx}.call)
 	}
-	announceChanges(ctx, box, s)
+	announceChanges(ctx, box, hooks, out)
 
 	stdio := mcpserver.NewStdioServer(s)
 	mcpserver.WithWorkerPoolSize(workers)(stdio)
 	stdio.SetErrorLogger(slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn))
-	err := stdio.Listen(ctx, &boundedLines{source: in}, hangUpWriter{Writer: out, hangUp: cancel})
+	err := stdio.Listen(ctx, forms.divert(ctx, &boundedLines{source: in}), out)
 	if ctx.Err() != nil || errors.Is(err, io.EOF) {
 		return nil // the host went, or the owner ended us: neither is a failure
 	}
@@ -65,20 +65,6 @@ func describe(t tools.Tool) (mcp.Tool, error) {
 		tool.Annotations.ReadOnlyHint = new(true)
 	}
 	return tool, err
-}
-
-// announceChanges tells the host when the settings change the list of tools.
-func announceChanges(ctx context.Context, box Toolbox, s *mcpserver.MCPServer) {
-	var mu sync.Mutex
-	known := box.listed()
-	box.Settings.Watch(ctx, func(_, _ config.Settings) {
-		mu.Lock()
-		defer mu.Unlock()
-		if now := box.listed(); !slices.Equal(now, known) {
-			known = now
-			s.SendNotificationToAllClients(mcp.MethodNotificationToolsListChanged, nil)
-		}
-	})
 }
 
 func toolResult(result tools.Result, err error) *mcp.CallToolResult {

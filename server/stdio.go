@@ -3,6 +3,7 @@ package server
 import (
 	"bytes"
 	"io"
+	"sync"
 )
 
 // maxMessage bounds one JSON-RPC message, in bytes. The longest argument, a million
@@ -38,14 +39,17 @@ func (b *boundedLines) Read(p []byte) (int, error) {
 	}
 }
 
-// hangUpWriter ends the server when the host no longer reads.
-type hangUpWriter struct {
-	io.Writer
+// hostWriter writes one message at a time, and ends the server when the host no longer reads.
+type hostWriter struct {
+	mu     sync.Mutex
+	out    io.Writer
 	hangUp func()
 }
 
-func (w hangUpWriter) Write(p []byte) (int, error) {
-	n, err := w.Writer.Write(p)
+func (w *hostWriter) Write(p []byte) (int, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	n, err := w.out.Write(p)
 	if err != nil {
 		w.hangUp()
 	}
