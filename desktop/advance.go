@@ -19,7 +19,8 @@ const echoPoll = 8 * time.Millisecond
 // sendKeys types text, and stops short where the focus has moved on.
 func (ty *typing) sendKeys(ctx context.Context, h hands, s *scene, f focus, text string) error {
 	if !isField(f.Element) || hasRole(platform.Terminal, platform.Document)(f.Element) || f.State.Has(platform.Multiline|platform.Paragraph) {
-		return h.input.Type(ctx, s.window, text)
+		_, err := h.input.Type(ctx, s.window, text)
+		return err
 	}
 	// Looking takes time, so it is done only before a key that could do harm: any, or just a space.
 	nearPassword := slices.ContainsFunc(s.Elements, func(e platform.Element) bool {
@@ -32,7 +33,7 @@ func (ty *typing) sendKeys(ctx context.Context, h hands, s *scene, f focus, text
 			word, _, _ := strings.Cut(text[n:], " ")
 			n += len(word)
 		}
-		if err := h.input.Type(ctx, s.window, text[:n]); err != nil || n == len(text) {
+		if _, err := h.input.Type(ctx, s.window, text[:n]); err != nil || n == len(text) {
 			return err
 		}
 		if echoed, err := ty.awaitEcho(ctx, s, field, text[:n], patience); err != nil {

@@ -87,7 +87,7 @@ func (r *run) click(ctx context.Context, sp spot, c Click, leadsUp bool) (string
 				return err
 			}
 		}
-		return h.click(ctx, c, func() error { return r.checkUnchanged(ctx, sp, pressed, c.Background) })
+		return h.click(ctx, sp, c, func() error { return r.checkUnchanged(ctx, sp, pressed, c.Background) })
 	}
 	return words, r.perform(ctx, sp.scene, st)
 }
@@ -141,7 +141,7 @@ func (s *scene) litBy(points ...image.Point) []image.Rectangle {
 }
 
 // click presses the button, and asks mayRepeat before each press but the first.
-func (h hands) click(ctx context.Context, c Click, mayRepeat func() error) error {
+func (h hands) click(ctx context.Context, sp spot, c Click, mayRepeat func() error) error {
 	hold := func(down bool) error {
 		if c.Modifiers == 0 {
 			return nil
@@ -157,10 +157,8 @@ func (h hands) click(ctx context.Context, c Click, mayRepeat func() error) error
 				return err
 			}
 		}
-		for _, down := range []bool{true, false} {
-			if err := within(ctx, func(ctx context.Context) error { return h.input.Button(ctx, c.Button, down, n) }); err != nil {
-				return err
-			}
+		if err := within(ctx, func(ctx context.Context) error { return h.input.Click(ctx, sp.window, sp.point, c.Button, n) }); err != nil {
+			return err
 		}
 	}
 	return hold(false)

@@ -58,14 +58,14 @@ func (d Drag) do(ctx context.Context, r *run) (string, error) {
 	}
 	end := to.point.Add(to.window.Bounds.Min).Sub(from.window.Bounds.Min)
 	err = r.perform(ctx, from.scene, stroke{action: action, send: func(ctx context.Context, h hands) error {
-		if err := h.input.Button(ctx, platform.LeftButton, true, 1); err != nil {
+		if err := h.input.Button(ctx, from.window, from.point, platform.LeftButton, true); err != nil {
 			return err
 		}
 		if err := d.carry(ctx, r, h, from, end); err != nil {
 			// The release is certain to come, so it must be where it drops nothing.
 			return cmp.Or(err, h.travel(context.WithoutCancel(ctx), from, []image.Point{from.point}))
 		}
-		return h.input.Button(ctx, platform.LeftButton, false, 1)
+		return h.input.Button(ctx, from.window, end, platform.LeftButton, false)
 	}})
 	return fmt.Sprintf("dragged from %s to %s in %s", from.words, to.words, appName(to.window)), err
 }

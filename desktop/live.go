@@ -267,9 +267,9 @@ func (t tappedInput) Move(ctx context.Context, w platform.Window, p image.Point)
 	return err
 }
 
-func (t tappedInput) Button(ctx context.Context, b platform.MouseButton, down bool, clicks int) error {
-	err := t.Input.Button(ctx, b, down, clicks)
-	if err == nil && down {
+func (t tappedInput) Click(ctx context.Context, w platform.Window, p image.Point, b platform.MouseButton, clicks int) error {
+	err := t.Input.Click(ctx, w, p, b, clicks)
+	if err == nil {
 		t.live.change(func() { t.live.pointer.presses++ })
 	}
 	return err

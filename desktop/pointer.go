@@ -77,7 +77,7 @@ func (s Scroll) do(ctx context.Context, r *run) (string, error) {
 		action.Controls = append([]safety.Control{sp.control(list, false)}, chosen...)
 	}
 	err = r.perform(ctx, sp.scene, stroke{action: action, send: func(ctx context.Context, h hands) error {
-		return within(ctx, func(ctx context.Context) error { return h.input.Scroll(ctx, notches.X, notches.Y) })
+		return within(ctx, func(ctx context.Context) error { return h.input.Scroll(ctx, sp.window, sp.point, notches.X, notches.Y) })
 	}})
 	return fmt.Sprintf("scrolled %s %d in %s%s", s.Direction, s.Amount, where, appName(sp.window)), err
 }

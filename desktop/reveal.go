@@ -67,7 +67,9 @@ func (r *run) scrollTo(ctx context.Context, s *scene, ref platform.Ref, how appr
 			return s, err
 		}
 		if err := scroll(func(ctx context.Context, h hands) error {
-			return within(ctx, func(ctx context.Context) error { return h.input.Scroll(ctx, turned.X, turned.Y) })
+			return within(ctx, func(ctx context.Context) error {
+				return h.input.Scroll(ctx, s.window, s.clearOfDials(wheel.Pane), turned.X, turned.Y)
+			})
 		}); err != nil {
 			return s, err
 		}

@@ -72,3 +72,20 @@ func (c Chord) String() string {
 	}
 	return strings.Join(parts, "+")
 }
+
+// Shortcuts are the keys that edit text on a system.
+type Shortcuts struct {
+	// SelectAll selects a field's content. SelectAllBare does so in a window that has no tree.
+	SelectAll, SelectAllBare []Chord
+	// LineEnd puts the caret at the end of a field of one line, and TextEnd of one with many.
+	LineEnd, TextEnd Chord
+}
+
+// PCShortcuts are those of Windows and Linux.
+var PCShortcuts = Shortcuts{
+	SelectAll: []Chord{{Ctrl, "a"}},
+	// In Tk and its kin, Ctrl+A goes to the start of the line.
+	SelectAllBare: []Chord{{Ctrl, "a"}, {Shift, KeyEnd}},
+	LineEnd:       Chord{Key: KeyEnd},
+	TextEnd:       Chord{Ctrl, KeyEnd},
+}

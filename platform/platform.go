@@ -24,6 +24,8 @@ var (
 	ErrCovered = errors.New("covered")
 	// ErrFrozen: the application did not answer in time.
 	ErrFrozen = errors.New("not responding")
+	// ErrInterrupted: a person or another window took the pointer or keyboard.
+	ErrInterrupted = errors.New("interrupted")
 	// ErrDisconnected: the desktop itself was lost. The back end must be opened again.
 	ErrDisconnected = errors.New("lost the desktop")
 )
@@ -48,6 +50,8 @@ type Backend struct {
 	Private bool
 	// Limits are sentences about what is out of reach here, shown to the model and by doctor.
 	Limits []string
+	// Shortcuts are this system's keys for editing text.
+	Shortcuts Shortcuts
 
 	Screen    Screen
 	Tree      Tree
@@ -140,26 +144,38 @@ type Reading struct {
 	KeysUntold bool
 }
 
-// Input injects pointer and keyboard events. Keys go to the focused window, which the
-// caller has made w.
+// Input injects pointer and keyboard events. Each call checks, as it delivers, that the events
+// will reach w. Any window will do for WholeScreen.
 type Input interface {
+	// Idle says how long ago somebody other than this back end last used the mouse or keyboard.
+	// A button or key that they hold down counts as use now. It gives ErrUnsupported where that
+	// cannot be known.
+	Idle(ctx context.Context) (time.Duration, error)
 	// Pointer says where the pointer is, relative to w.
 	Pointer(ctx context.Context, w Window) (image.Point, error)
 	Move(ctx context.Context, w Window, p image.Point) error
-	// Button presses or releases a button where the pointer is. clicks is 1, or 2 for the
-	// second press of a double click and so on, for systems that want to be told.
-	Button(ctx context.Context, b MouseButton, down bool, clicks int) error
-	// Scroll turns the wheel by whole notches; positive is right and down.
-	Scroll(ctx context.Context, dx, dy int) error
+	// Click presses and releases a button at p of w, wherever the pointer has got to meanwhile,
+	// as one step that nobody can come between. It gives ErrInterrupted, with nothing sent, if
+	// another window would get it. clicks is 1, or 2 for the second click of a double click, and
+	// so on.
+	Click(ctx context.Context, w Window, p image.Point, b MouseButton, clicks int) error
+	// Button is one half of Click, for a drag. A press has Click's condition. A release is
+	// always sent, at p.
+	Button(ctx context.Context, w Window, p image.Point, b MouseButton, down bool) error
+	// Scroll turns the wheel at p by whole notches, on Click's condition. Positive is right and down.
+	Scroll(ctx context.Context, w Window, p image.Point, dx, dy int) error
 	// Hold presses or releases modifier keys, for a click.
 	Hold(ctx context.Context, m Modifiers, down bool) error
-	// Press presses and releases a chord, whatever the layout, locks and held modifiers.
+	// Press presses and releases a chord, whatever the layout, locks and held modifiers. It gives
+	// ErrInterrupted, with nothing sent, unless w or one of its pop-ups has the keyboard.
 	Press(ctx context.Context, w Window, c Chord) error
 	// Type delivers text exactly, as key events where it can; "\n" is Enter and "\t" is Tab.
-	// It leaves the keymap, locks and clipboard as they were.
-	Type(ctx context.Context, w Window, text string) error
-	// Paste delivers text through the clipboard, returns once the application has fetched
-	// it, and puts back what was there. ErrUnsupported means that it was never fetched.
+	// It leaves the keymap, locks and clipboard as they were. It stops with ErrInterrupted within
+	// one key of w losing the keyboard. sent is how many bytes were delivered, also after an error.
+	Type(ctx context.Context, w Window, text string) (sent int, err error)
+	// Paste delivers text through the clipboard, on Press's condition. It returns once the
+	// application has fetched the text, and puts back what was there. ErrUnsupported means that it
+	// was never fetched.
 	Paste(ctx context.Context, w Window, text string) error
 	// Release lets go of every key and button that this back end holds. It takes no context
 	// because it must work after a cancellation.

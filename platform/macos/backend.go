@@ -57,7 +57,7 @@ func open(sys system) (platform.Backend, error) {
 	}
 	in, overlay := &input{desktop: d}, &cursor{desktop: d}
 	return platform.Backend{
-		Name: "macOS", Limits: limits,
+		Name: "macOS", Limits: limits, Shortcuts: shortcuts,
 		Screen: screen{d}, Tree: tree{d}, Input: in, Clipboard: clipboard{d}, Apps: newApps(d), Cursor: overlay,
 		Close: func() error {
 			err := in.Release()

@@ -108,7 +108,7 @@ func (in *input) Move(ctx context.Context, w platform.Window, p image.Point) err
 	return nil
 }
 
-func (in *input) Button(ctx context.Context, b platform.MouseButton, down bool, clicks int) error {
+func (in *input) buttonHere(ctx context.Context, b platform.MouseButton, down bool, clicks int) error {
 	if err := in.begin(ctx); err != nil {
 		return err
 	}
@@ -152,7 +152,7 @@ func (in *input) button(b platform.MouseButton, down bool, clicks int) error {
 	return in.post(e)
 }
 
-func (in *input) Scroll(ctx context.Context, dx, dy int) error {
+func (in *input) scrollHere(ctx context.Context, dx, dy int) error {
 	if err := in.begin(ctx); err != nil {
 		return err
 	}
@@ -225,4 +225,30 @@ func (in *input) Background(w platform.Window) (platform.Input, error) {
 		in.behind = &input{desktop: in.desktop, target: &w}
 	}
 	return in.behind, err
+}
+
+func (in *input) Idle(context.Context) (time.Duration, error) { return 0, platform.ErrUnsupported }
+
+func (in *input) Click(ctx context.Context, w platform.Window, at image.Point, button platform.MouseButton, clicks int) error {
+	if err := in.Move(ctx, w, at); err != nil {
+		return err
+	}
+	if err := in.buttonHere(ctx, button, true, clicks); err != nil {
+		return err
+	}
+	return in.buttonHere(ctx, button, false, clicks)
+}
+
+func (in *input) Button(ctx context.Context, w platform.Window, at image.Point, button platform.MouseButton, down bool) error {
+	if err := in.Move(ctx, w, at); err != nil {
+		return err
+	}
+	return in.buttonHere(ctx, button, down, 1)
+}
+
+func (in *input) Scroll(ctx context.Context, w platform.Window, at image.Point, dx, dy int) error {
+	if err := in.Move(ctx, w, at); err != nil {
+		return err
+	}
+	return in.scrollHere(ctx, dx, dy)
 }

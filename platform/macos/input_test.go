@@ -53,7 +53,7 @@ func TestTypingUnderAnInputMethod(t *testing.T) {
 		w := n.editor("Letter")
 		before := []pasteboardItem{{{"public.png", []byte{1, 2}}, {plainText, []byte("mine")}}}
 		n.ime, n.board = true, before
-		must(t, n.Input.Type(t.Context(), n.listed(w), "nihao 😀\r\nbye"))
+		must(t, second(n.Input.Type(t.Context(), n.listed(w), "nihao 😀\r\nbye")))
 		same(t, "the text", string(w.editor.text), "nihao 😀\nbye")
 		if !reflect.DeepEqual(n.board, before) {
 			t.Errorf("the clipboard holds %v", n.board)
@@ -77,11 +77,11 @@ func TestPressGoesWhereItWasAimed(t *testing.T) {
 	n := newNotes(t)
 	must(t, n.Input.Move(t.Context(), n.listed(n.win), image.Pt(100, 220)))
 	n.mouse = point{240, 210} // a person nudges it onto Delete
-	must(t, n.Input.Button(t.Context(), platform.LeftButton, true, 1))
+	must(t, n.Input.Button(t.Context(), n.listed(n.win), image.Pt(100, 220), platform.LeftButton, true))
 	must(t, n.Input.Release())
 	same(t, "what was pressed", fmt.Sprint(n.pressed), "[Save]")
 
-	must(t, n.Input.Scroll(t.Context(), -1, 2))
+	must(t, n.Input.Scroll(t.Context(), n.listed(n.win), image.Pt(100, 220), -1, 2))
 	var lines image.Point
 	for _, e := range n.sent(kCGEventScrollWheel) {
 		lines = lines.Add(e.wheel)
@@ -97,9 +97,9 @@ func TestBackgroundInput(t *testing.T) {
 	in, err := n.Input.Background(w)
 	must(t, err)
 	must(t, in.Move(ctx, w, image.Pt(20, 20)))
-	must(t, in.Button(ctx, platform.LeftButton, true, 1))
+	must(t, in.Button(ctx, w, image.Pt(20, 20), platform.LeftButton, true))
 	must(t, n.Input.Release())
-	must(t, in.Type(ctx, w, "Hé 😀"))
+	must(t, second(in.Type(ctx, w, "Hé 😀")))
 	same(t, "the text behind", string(letter.editor.text), "Hé 😀")
 	same(t, "the text in front", string(front.editor.text), "")
 	same(t, "the pointer", n.mouse, point{})
@@ -114,8 +114,10 @@ func TestBackgroundInput(t *testing.T) {
 	// This one would get the events, and the guards have not judged it.
 	n.window(n.apps[letter.pid], "Sibling", box(40, 40, 100, 100))
 	n.posted = nil
-	fails(t, "keys", in.Type(ctx, w, "x"), platform.ErrUnsupported)
-	fails(t, "a press", in.Button(ctx, platform.LeftButton, true, 1), platform.ErrUnsupported)
-	fails(t, "the wheel", in.Scroll(ctx, 0, 1), platform.ErrUnsupported)
+	fails(t, "keys", second(in.Type(ctx, w, "x")), platform.ErrUnsupported)
+	fails(t, "a press", in.Button(ctx, w, image.Pt(20, 20), platform.LeftButton, true), platform.ErrUnsupported)
+	fails(t, "the wheel", in.Scroll(ctx, w, image.Pt(20, 20), 0, 1), platform.ErrUnsupported)
 	same(t, "the number of events", len(n.posted), 0)
 }
+
+func second[T any](_ T, err error) error { return err }

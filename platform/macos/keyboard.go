@@ -65,7 +65,7 @@ func (in *input) press(c platform.Chord) error {
 	return errors.Join(in.tap(key, text), in.hold(0))
 }
 
-func (in *input) Type(ctx context.Context, _ platform.Window, text string) error {
+func (in *input) typeAll(ctx context.Context, _ platform.Window, text string) error {
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	for _, r := range text {
 		if unicode.IsControl(r) && r != '\n' && r != '\t' {
@@ -119,4 +119,11 @@ func (in *input) typeKeys(ctx context.Context, layout keymap, text string) error
 		}
 	}
 	return nil
+}
+
+func (in *input) Type(ctx context.Context, w platform.Window, text string) (int, error) {
+	if err := in.typeAll(ctx, w, text); err != nil {
+		return 0, err
+	}
+	return len(text), nil
 }

@@ -189,3 +189,10 @@ func shortcutOf(item record) []platform.Chord {
 	}
 	return []platform.Chord{chord}
 }
+
+var shortcuts = platform.Shortcuts{
+	SelectAll:     []platform.Chord{{Modifiers: platform.Super, Key: "a"}},
+	SelectAllBare: []platform.Chord{{Modifiers: platform.Super, Key: "a"}},
+	LineEnd:       platform.Chord{Modifiers: platform.Super, Key: platform.KeyDown},
+	TextEnd:       platform.Chord{Modifiers: platform.Super, Key: platform.KeyDown},
+}

@@ -119,8 +119,8 @@ func TestMissingPermissions(t *testing.T) {
 	n.element(platform.Button, "Save")
 
 	n.denied[accessibilityPermission] = true
-	names("typing", n.Input.Type(ctx, w, "a"), "Accessibility")
-	names("a click", n.Input.Button(ctx, platform.LeftButton, true, 1), "Accessibility")
+	names("typing", second(n.Input.Type(ctx, w, "a")), "Accessibility")
+	names("a click", n.Input.Click(ctx, w, image.Pt(20, 20), platform.LeftButton, 1), "Accessibility")
 	names("raising", n.Screen.Activate(ctx, w), "Accessibility")
 	r, err := n.Tree.Elements(ctx, n.listed(n.win))
 	must(t, err)
@@ -137,7 +137,7 @@ func TestLockedScreen(t *testing.T) {
 	n := newNotes(t)
 	w := n.listed(n.win)
 	n.locked = true
-	fails(t, "typing", n.Input.Type(t.Context(), w, "a\n"), platform.ErrCovered)
+	fails(t, "typing", second(n.Input.Type(t.Context(), w, "a\n")), platform.ErrCovered)
 	same(t, "the number of events", len(n.posted), 0)
 }
 

@@ -43,14 +43,6 @@ func (s *suite) chords(t *testing.T, e *editor) {
 	e.holds(t, "+A o\né")
 }
 
-func (s *suite) click(t *testing.T, clicks int) {
-	t.Helper()
-	for n := 1; n <= clicks; n++ {
-		must(t, s.input.Button(t.Context(), platform.LeftButton, true, n))
-		must(t, s.input.Button(t.Context(), platform.LeftButton, false, n))
-	}
-}
-
 // start is over the first letter of the field, and beyond is below the end of its text.
 var start, beyond = image.Pt(2, 8), image.Pt(300, 200)
 
@@ -66,7 +58,7 @@ func (s *suite) pointer(t *testing.T, e *editor) {
 	s.write(t, e, "Wwwwwwwwwwww\nsecond")
 	e.holds(t, "Wwwwwwwwwwww\nsecond")
 	move(start)
-	s.click(t, 1)
+	must(t, s.input.Click(t.Context(), e.w, start, platform.LeftButton, 1))
 	s.write(t, e, "W")
 	e.holds(t, "WWwwwwwwwwwww\nsecond")
 
@@ -75,10 +67,10 @@ func (s *suite) pointer(t *testing.T, e *editor) {
 	word := "Dragged"
 	desk.Eventually(t, "a drag to select the text", func() bool {
 		move(beyond)
-		must(t, s.input.Button(t.Context(), platform.LeftButton, true, 1))
+		must(t, s.input.Button(t.Context(), e.w, beyond, platform.LeftButton, true))
 		move(beyond.Div(2))
 		move(start)
-		must(t, s.input.Button(t.Context(), platform.LeftButton, false, 1))
+		must(t, s.input.Button(t.Context(), e.w, start, platform.LeftButton, false))
 		word += "!"
 		s.write(t, e, word)
 		desk.Eventually(t, "the text "+word, func() bool { return strings.Contains(e.Text(), word) })
@@ -90,8 +82,7 @@ func (s *suite) pointer(t *testing.T, e *editor) {
 func (s *suite) release(t *testing.T, e *editor) {
 	s.write(t, e, "kept")
 	e.holds(t, "kept")
-	must(t, s.input.Move(t.Context(), e.w, beyond.Add(image.Pt(40, 40))))
-	must(t, s.input.Button(t.Context(), platform.LeftButton, true, 1))
+	must(t, s.input.Button(t.Context(), e.w, beyond.Add(image.Pt(40, 40)), platform.LeftButton, true))
 	must(t, s.input.Release())
 	must(t, s.input.Move(t.Context(), e.w, start))
 	s.write(t, e, " on")
@@ -101,7 +92,7 @@ func (s *suite) release(t *testing.T, e *editor) {
 func (s *suite) cancelled(t *testing.T, e *editor) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	refused(t, "typing after a cancellation", s.input.Type(ctx, e.w, "never"), context.Canceled)
+	refused(t, "typing after a cancellation", second(s.input.Type(ctx, e.w, "never")), context.Canceled)
 	s.write(t, e, "next")
 	e.holds(t, "next")
 }

@@ -159,7 +159,7 @@ func (s *suite) press(t *testing.T, e *editor, m platform.Modifiers, k platform.
 
 func (s *suite) write(t *testing.T, e *editor, text string) {
 	t.Helper()
-	must(t, s.input.Type(t.Context(), e.w, text))
+	must(t, second(s.input.Type(t.Context(), e.w, text)))
 }
 
 // holds waits until the editor's text is want.
@@ -187,3 +187,5 @@ func refused(t *testing.T, what string, err, want error) {
 		t.Errorf("%s gave %v, want %v", what, err, want)
 	}
 }
+
+func second[T any](_ T, err error) error { return err }

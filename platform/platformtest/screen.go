@@ -126,7 +126,7 @@ func (s *suite) covered(t *testing.T, e *editor) {
 	if !s.lacks(BackgroundKeys) {
 		behind, err := s.input.Background(e.w)
 		must(t, err)
-		must(t, behind.Type(t.Context(), e.w, "Behind, 你!"))
+		must(t, second(behind.Type(t.Context(), e.w, "Behind, 你!")))
 		e.holds(t, lines+"Behind, 你!")
 	}
 	inFront()

@@ -62,19 +62,17 @@ func TestStandardControls(t *testing.T) {
 	}
 	check(t, b.Tree.Reveal(ctx, w, far[0].Ref))
 	behind := must(b.Input.Background(w))
-	check(t, behind.Move(ctx, w, listed(platform.Item, "row 25", 0).Bounds.Min.Add(image.Pt(5, 5))))
-	check(t, behind.Button(ctx, platform.LeftButton, true, 1))
+	check(t, behind.Button(ctx, w, listed(platform.Item, "row 25", 0).Bounds.Min.Add(image.Pt(5, 5)), platform.LeftButton, true))
 	check(t, behind.Release())
 	listed(platform.Item, "row 25", platform.Selected)
 
-	check(t, b.Input.Move(ctx, w, image.Pt(50, 120)))
-	check(t, b.Input.Scroll(ctx, 0, -20))
+	check(t, b.Input.Scroll(ctx, w, image.Pt(50, 120), 0, -20))
 	listed(platform.Item, "row 0", 0)
 
 	user := listed(platform.Text, "User:", platform.Editable)
 	check(t, b.Tree.Focus(ctx, w, user.Ref))
 	listed(platform.Text, "User:", platform.Focused)
-	check(t, behind.Type(ctx, w, "Ada 你"))
+	check(t, second(behind.Type(ctx, w, "Ada 你")))
 	desk.Eventually(t, "the posted text", func() bool { return must(b.Tree.Element(ctx, w, user.Ref)).Value == "Ada 你" })
 }
 
@@ -85,9 +83,7 @@ func TestMenuEventsAndFreezing(t *testing.T) {
 	w := awaitWindow(t, b, func(w platform.Window) bool { return w.Title == "Menus" })
 	check(t, b.Screen.Activate(ctx, w))
 	changes := must(b.Tree.Watch(ctx, w))
-	check(t, b.Input.Move(ctx, w, image.Pt(w.Bounds.Dx()-20, 50)))
-	check(t, b.Input.Button(ctx, platform.RightButton, true, 1))
-	check(t, b.Input.Button(ctx, platform.RightButton, false, 1))
+	check(t, b.Input.Click(ctx, w, image.Pt(w.Bounds.Dx()-20, 50), platform.RightButton, 1))
 	w = awaitWindow(t, b, func(now platform.Window) bool { return now.ID == w.ID && len(now.Popups) == 1 })
 	outside := w.Popups[0].Bounds.Max.Sub(image.Pt(10, 10))
 	if outside.In(w.Content()) || must(b.Screen.WindowAt(ctx, w, outside)) != w.ID || must(b.Screen.Capture(ctx, w)).RGBAAt(outside.X, outside.Y).A == 0 {
@@ -134,3 +130,5 @@ func TestCursorShowsThenHides(t *testing.T) {
 	}
 	desk.Eventually(t, "the cursor to go", func() bool { return !c.loop.Window.Visible() })
 }
+
+func second[T any](_ T, err error) error { return err }

@@ -58,7 +58,7 @@ func checkPointer(ctx context.Context) error {
 	return errors.Join(ctx.Err(), checkReach(topLevelAt(p)))
 }
 
-func (in *input) Button(ctx context.Context, b platform.MouseButton, down bool, _ int) error {
+func (in *input) buttonHere(ctx context.Context, b platform.MouseButton, down bool, _ int) error {
 	events := [...][2]uint32{
 		platform.LeftButton:   {win32.MOUSEEVENTF_LEFTDOWN, win32.MOUSEEVENTF_LEFTUP},
 		platform.MiddleButton: {win32.MOUSEEVENTF_MIDDLEDOWN, win32.MOUSEEVENTF_MIDDLEUP},
@@ -97,7 +97,7 @@ func notches(dx, dy int, turn func(horizontal bool, step int) error) error {
 	return nil
 }
 
-func (in *input) Scroll(ctx context.Context, dx, dy int) error {
+func (in *input) scrollHere(ctx context.Context, dx, dy int) error {
 	if err := checkPointer(ctx); err != nil {
 		return err
 	}
@@ -178,7 +178,7 @@ func (in *input) Press(ctx context.Context, _ platform.Window, c platform.Chord)
 	return send(k.unheld(strokes))
 }
 
-func (in *input) Type(ctx context.Context, _ platform.Window, text string) error {
+func (in *input) typeAll(ctx context.Context, _ platform.Window, text string) error {
 	if err := checkReach(win32.Foreground()); err != nil {
 		return err
 	}
@@ -230,4 +230,37 @@ func (in *input) Background(w platform.Window) (platform.Input, error) {
 		return nil, err
 	}
 	return &posted{window: h, at: contentOf(h).Min}, nil
+}
+
+func (in *input) Idle(context.Context) (time.Duration, error) { return 0, platform.ErrUnsupported }
+
+func (in *input) Click(ctx context.Context, w platform.Window, at image.Point, button platform.MouseButton, clicks int) error {
+	if err := in.Move(ctx, w, at); err != nil {
+		return err
+	}
+	if err := in.buttonHere(ctx, button, true, clicks); err != nil {
+		return err
+	}
+	return in.buttonHere(ctx, button, false, clicks)
+}
+
+func (in *input) Button(ctx context.Context, w platform.Window, at image.Point, button platform.MouseButton, down bool) error {
+	if err := in.Move(ctx, w, at); err != nil {
+		return err
+	}
+	return in.buttonHere(ctx, button, down, 1)
+}
+
+func (in *input) Scroll(ctx context.Context, w platform.Window, at image.Point, dx, dy int) error {
+	if err := in.Move(ctx, w, at); err != nil {
+		return err
+	}
+	return in.scrollHere(ctx, dx, dy)
+}
+
+func (in *input) Type(ctx context.Context, w platform.Window, text string) (int, error) {
+	if err := in.typeAll(ctx, w, text); err != nil {
+		return 0, err
+	}
+	return len(text), nil
 }

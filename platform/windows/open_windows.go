@@ -62,6 +62,7 @@ func Open(ctx context.Context) (platform.Backend, error) {
 	return platform.Backend{
 		Name:      fmt.Sprintf("session-%d-%s", session, win32.OwnDesktop()),
 		Limits:    limits,
+		Shortcuts: platform.PCShortcuts,
 		Screen:    &screen{},
 		Tree:      watchedTree{&tree{sources: sources, enter: enter, isTopLevel: isTopLevel}, board.loop},
 		Input:     in,

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image"
 	"sync"
+	"time"
 
 	"deskhand/platform"
 	"deskhand/platform/windows/win32"
@@ -71,7 +72,7 @@ func (p *posted) Move(ctx context.Context, w platform.Window, to image.Point) er
 	return p.mouse(p.target(), win32.WM_MOUSEMOVE)
 }
 
-func (p *posted) Button(_ context.Context, b platform.MouseButton, down bool, clicks int) error {
+func (p *posted) buttonHere(_ context.Context, b platform.MouseButton, down bool, clicks int) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.grab = p.target()
@@ -89,7 +90,7 @@ func (p *posted) Button(_ context.Context, b platform.MouseButton, down bool, cl
 	return p.mouse(p.grab, message)
 }
 
-func (p *posted) Scroll(_ context.Context, dx, dy int) error {
+func (p *posted) scrollHere(_ context.Context, dx, dy int) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return notches(dx, dy, func(horizontal bool, step int) error {
@@ -115,10 +116,10 @@ func (p *posted) Press(ctx context.Context, w platform.Window, c platform.Chord)
 	if key, named := namedKey(c.Key); named {
 		return p.post(tap(key))
 	}
-	return p.Type(ctx, w, string(c.Key))
+	return p.typeAll(ctx, w, string(c.Key))
 }
 
-func (p *posted) Type(ctx context.Context, _ platform.Window, text string) error {
+func (p *posted) typeAll(ctx context.Context, _ platform.Window, text string) error {
 	for _, r := range unixLines(text) {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -183,3 +184,36 @@ func (p *posted) Release() error {
 }
 
 func (p *posted) Background(platform.Window) (platform.Input, error) { return p, nil }
+
+func (p *posted) Idle(context.Context) (time.Duration, error) { return 0, platform.ErrUnsupported }
+
+func (p *posted) Click(ctx context.Context, w platform.Window, at image.Point, button platform.MouseButton, clicks int) error {
+	if err := p.Move(ctx, w, at); err != nil {
+		return err
+	}
+	if err := p.buttonHere(ctx, button, true, clicks); err != nil {
+		return err
+	}
+	return p.buttonHere(ctx, button, false, clicks)
+}
+
+func (p *posted) Button(ctx context.Context, w platform.Window, at image.Point, button platform.MouseButton, down bool) error {
+	if err := p.Move(ctx, w, at); err != nil {
+		return err
+	}
+	return p.buttonHere(ctx, button, down, 1)
+}
+
+func (p *posted) Scroll(ctx context.Context, w platform.Window, at image.Point, dx, dy int) error {
+	if err := p.Move(ctx, w, at); err != nil {
+		return err
+	}
+	return p.scrollHere(ctx, dx, dy)
+}
+
+func (p *posted) Type(ctx context.Context, w platform.Window, text string) (int, error) {
+	if err := p.typeAll(ctx, w, text); err != nil {
+		return 0, err
+	}
+	return len(text), nil
+}

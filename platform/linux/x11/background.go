@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"time"
 
 	"github.com/jezek/xgb/xproto"
 
@@ -142,7 +143,7 @@ func (b *background) button(number byte, down bool) {
 	}
 }
 
-func (b *background) Button(ctx context.Context, button platform.MouseButton, down bool, _ int) error {
+func (b *background) buttonHere(ctx context.Context, button platform.MouseButton, down bool, _ int) error {
 	return b.deliver(ctx, func() error {
 		if err := b.aim(); err != nil {
 			return err
@@ -152,7 +153,7 @@ func (b *background) Button(ctx context.Context, button platform.MouseButton, do
 	})
 }
 
-func (b *background) Scroll(ctx context.Context, dx, dy int) error {
+func (b *background) scrollHere(ctx context.Context, dx, dy int) error {
 	return b.deliver(ctx, func() error {
 		if err := b.aim(); err != nil {
 			return err
@@ -204,7 +205,7 @@ func (b *background) Press(ctx context.Context, _ platform.Window, c platform.Ch
 	return b.withFocus(ctx, func() error { return b.keyboard.press(ctx, b.w, b, c) })
 }
 
-func (b *background) Type(ctx context.Context, _ platform.Window, text string) error {
+func (b *background) typeAll(ctx context.Context, _ platform.Window, text string) error {
 	return b.withFocus(ctx, func() error { return b.keyboard.typeText(ctx, b.w, b, text) })
 }
 
@@ -250,4 +251,37 @@ func (b *background) strike(m *keymap, s stroke) {
 			b.emit(xproto.Window(b.w.ID), b.w.Bounds.Min, kind, byte(code), state)
 		}
 	}
+}
+
+func (b *background) Idle(context.Context) (time.Duration, error) { return 0, platform.ErrUnsupported }
+
+func (b *background) Click(ctx context.Context, w platform.Window, at image.Point, button platform.MouseButton, clicks int) error {
+	if err := b.Move(ctx, w, at); err != nil {
+		return err
+	}
+	if err := b.buttonHere(ctx, button, true, clicks); err != nil {
+		return err
+	}
+	return b.buttonHere(ctx, button, false, clicks)
+}
+
+func (b *background) Button(ctx context.Context, w platform.Window, at image.Point, button platform.MouseButton, down bool) error {
+	if err := b.Move(ctx, w, at); err != nil {
+		return err
+	}
+	return b.buttonHere(ctx, button, down, 1)
+}
+
+func (b *background) Scroll(ctx context.Context, w platform.Window, at image.Point, dx, dy int) error {
+	if err := b.Move(ctx, w, at); err != nil {
+		return err
+	}
+	return b.scrollHere(ctx, dx, dy)
+}
+
+func (b *background) Type(ctx context.Context, w platform.Window, text string) (int, error) {
+	if err := b.typeAll(ctx, w, text); err != nil {
+		return 0, err
+	}
+	return len(text), nil
 }

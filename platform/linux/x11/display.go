@@ -128,7 +128,7 @@ func (d *Display) prepare(screen int) (err error) {
 // Backend joins the display with the parts that X does not provide.
 func (d *Display) Backend(tree platform.Tree, apps platform.Apps) platform.Backend {
 	b := platform.Backend{
-		Name: d.name, Limits: d.limits(),
+		Name: d.name, Limits: d.limits(), Shortcuts: platform.PCShortcuts,
 		Screen: screen{d}, Tree: tree, Input: input{d}, Clipboard: d.board, Apps: apps,
 		Close: d.Close,
 	}

@@ -114,7 +114,6 @@ func TestOpenGoesByItsOwnEnvironment(t *testing.T) {
 // everyCall makes each call at once, and checks what it gives.
 func (r *rig) everyCall(ctx context.Context, t *testing.T, w platform.Window, want error) {
 	t.Helper()
-	second := func(_ any, err error) error { return err }
 	behind, err := r.Input.Background(w)
 	must(t, err)
 	var calls sync.WaitGroup
@@ -131,13 +130,14 @@ func (r *rig) everyCall(ctx context.Context, t *testing.T, w platform.Window, wa
 		"Sync":        func() error { return r.Screen.Sync(ctx, w) },
 		"Pointer":     func() error { return second(r.Input.Pointer(ctx, w)) },
 		"Move":        func() error { return r.Input.Move(ctx, w, image.Point{}) },
-		"Button":      func() error { return r.Input.Button(ctx, platform.RightButton, true, 1) },
-		"Scroll":      func() error { return r.Input.Scroll(ctx, 0, 1) },
+		"Button":      func() error { return r.Input.Button(ctx, w, image.Point{}, platform.RightButton, true) },
+		"Click":       func() error { return r.Input.Click(ctx, w, image.Point{}, platform.RightButton, 1) },
+		"Scroll":      func() error { return r.Input.Scroll(ctx, w, image.Point{}, 0, 1) },
 		"Hold":        func() error { return r.Input.Hold(ctx, platform.Ctrl, true) },
 		"Press":       func() error { return r.Input.Press(ctx, w, platform.Chord{Key: "x"}) },
-		"Type":        func() error { return r.Input.Type(ctx, w, "late") },
+		"Type":        func() error { return second(r.Input.Type(ctx, w, "late")) },
 		"Paste":       func() error { return r.Input.Paste(ctx, w, "late") },
-		"Background":  func() error { return behind.Type(ctx, w, "late") },
+		"Background":  func() error { return second(behind.Type(ctx, w, "late")) },
 		"Read":        func() error { return second(r.Clipboard.Read(ctx)) },
 		"Write":       func() error { return r.Clipboard.Write(ctx, "late") },
 	} {
@@ -157,7 +157,7 @@ func TestServerThatFreezesThenDies(t *testing.T) {
 	editor := r.startEditor(t, "3", "editor")
 	w := r.front(t, "editor")
 	must(t, r.Input.Move(t.Context(), w, image.Pt(50, 50)))
-	must(t, r.Input.Button(t.Context(), platform.LeftButton, true, 1))
+	must(t, r.Input.Button(t.Context(), w, image.Pt(50, 50), platform.LeftButton, true))
 	server := r.Desktop.PID(virtual.XServer)
 	thaw := freeze(t, server)
 
@@ -172,7 +172,7 @@ func TestServerThatFreezesThenDies(t *testing.T) {
 
 	// With the thaw the button is let go, and nothing that was given up on happens.
 	thaw()
-	must(t, r.Input.Type(t.Context(), w, "in time"))
+	must(t, second(r.Input.Type(t.Context(), w, "in time")))
 	reads(t, editor.Text, "in time")
 	r.noKeyIsDown(t)
 	if now := r.titled(t, "editor"); now.Bounds != w.Bounds {

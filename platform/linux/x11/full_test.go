@@ -45,9 +45,9 @@ func TestTextReachesChromium(t *testing.T) {
 		must(t, r.Input.Paste(t.Context(), w, "replaced"))
 		reads(t, text, "replaced")
 		r.press(t, w, platform.Ctrl, "a")
-		must(t, r.Input.Type(t.Context(), w, poem))
+		must(t, second(r.Input.Type(t.Context(), w, poem)))
 		reads(t, text, poem)
-		must(t, r.Input.Type(t.Context(), w, "é"))
+		must(t, second(r.Input.Type(t.Context(), w, "é")))
 		reads(t, text, poem+"é")
 	}
 }
@@ -70,7 +70,7 @@ func TestTextReachesLibreOffice(t *testing.T) {
 	// Calc shows its window and answers pings while it is still starting, and until it has
 	// finished it may throw away an edit or a shortcut.
 	desk.Eventually(t, "Calc to keep what is typed", func() bool {
-		must(t, r.Input.Type(t.Context(), w, "😀"+poem+"\n2\n"))
+		must(t, second(r.Input.Type(t.Context(), w, "😀"+poem+"\n2\n")))
 		copyFirstCell()
 		return copied() == "😀"+poem
 	})
@@ -82,9 +82,9 @@ func TestTextReachesLibreOffice(t *testing.T) {
 	desk.Eventually(t, "Calc to copy two cells", func() bool { return strings.Contains(copied(), "\n") })
 
 	r.Output(t, "setxkbmap", "de")
-	must(t, r.Input.Type(t.Context(), w, typed))
+	must(t, second(r.Input.Type(t.Context(), w, typed)))
 	must(t, r.Input.Paste(t.Context(), w, pasted))
-	must(t, r.Input.Type(t.Context(), w, "\n"))
+	must(t, second(r.Input.Type(t.Context(), w, "\n")))
 	copyFirstCell()
 	reads(t, copied, typed+pasted)
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"image"
 	"slices"
+	"time"
 
 	"github.com/jezek/xgb/xproto"
 	"github.com/jezek/xgb/xtest"
@@ -108,7 +109,7 @@ func wheel(dx, dy int) []byte {
 	return slices.Concat(turn(up, -dy), turn(down, dy), turn(left, -dx), turn(right, dx))
 }
 
-func (d input) Button(ctx context.Context, b platform.MouseButton, down bool, _ int) error {
+func (d input) buttonHere(ctx context.Context, b platform.MouseButton, down bool, _ int) error {
 	return d.inject(ctx, func() error { return d.button(ctx, buttonNumber(b), down) })
 }
 
@@ -137,7 +138,7 @@ func (d input) button(ctx context.Context, number byte, down bool) error {
 	return nil
 }
 
-func (d input) Scroll(ctx context.Context, dx, dy int) error {
+func (d input) scrollHere(ctx context.Context, dx, dy int) error {
 	return d.inject(ctx, func() error {
 		for _, number := range wheel(dx, dy) {
 			for _, down := range [...]bool{true, false} {
@@ -168,7 +169,7 @@ func (d input) Press(ctx context.Context, w platform.Window, c platform.Chord) e
 	return d.inject(ctx, func() error { return d.keyboard.press(ctx, w, d, c) })
 }
 
-func (d input) Type(ctx context.Context, w platform.Window, text string) error {
+func (d input) typeAll(ctx context.Context, w platform.Window, text string) error {
 	return d.inject(ctx, func() error { return d.keyboard.typeText(ctx, w, d, text) })
 }
 
@@ -252,4 +253,37 @@ func (d input) strike(m *keymap, s stroke) {
 	for _, code := range slices.Backward(modifiers) {
 		d.fake(keyControl(code), false)
 	}
+}
+
+func (d input) Idle(context.Context) (time.Duration, error) { return 0, platform.ErrUnsupported }
+
+func (d input) Click(ctx context.Context, w platform.Window, at image.Point, button platform.MouseButton, clicks int) error {
+	if err := d.Move(ctx, w, at); err != nil {
+		return err
+	}
+	if err := d.buttonHere(ctx, button, true, clicks); err != nil {
+		return err
+	}
+	return d.buttonHere(ctx, button, false, clicks)
+}
+
+func (d input) Button(ctx context.Context, w platform.Window, at image.Point, button platform.MouseButton, down bool) error {
+	if err := d.Move(ctx, w, at); err != nil {
+		return err
+	}
+	return d.buttonHere(ctx, button, down, 1)
+}
+
+func (d input) Scroll(ctx context.Context, w platform.Window, at image.Point, dx, dy int) error {
+	if err := d.Move(ctx, w, at); err != nil {
+		return err
+	}
+	return d.scrollHere(ctx, dx, dy)
+}
+
+func (d input) Type(ctx context.Context, w platform.Window, text string) (int, error) {
+	if err := d.typeAll(ctx, w, text); err != nil {
+		return 0, err
+	}
+	return len(text), nil
 }

@@ -27,10 +27,10 @@ func TestPointerEventsAreReal(t *testing.T) {
 	xev := r.Run(t, "stdbuf", "-oL", "xev", "-event", "button")
 	w, ctx := r.front(t, "Event Tester"), t.Context()
 	click(t, r.Input, w, image.Pt(100, 110), platform.MiddleButton)
-	must(t, r.Input.Scroll(ctx, -1, 1))
+	must(t, r.Input.Scroll(ctx, w, image.Pt(100, 110), -1, 1))
 	r.Output(t, "xmodmap", "-e", "pointer = 3 2 1") // left-handed
 	must(t, r.Input.Hold(ctx, platform.Ctrl|platform.Shift, true))
-	must(t, r.Input.Button(ctx, platform.LeftButton, true, 1))
+	must(t, r.Input.Button(ctx, w, image.Pt(100, 110), platform.LeftButton, true))
 	must(t, r.Input.Move(ctx, w, image.Pt(150, 120)))
 	must(t, r.d.Close())
 	reads(t, func() string { return buttonEvents(xev) }, `Press NO (100,110) 0x0 2
@@ -86,7 +86,7 @@ func TestBackgroundFillsInACoveredWindow(t *testing.T) {
 	behind, err := r.Input.Background(w)
 	must(t, err)
 	click(t, behind, w, image.Pt(20, 20), platform.LeftButton)
-	must(t, behind.Type(t.Context(), w, "Ten_chars!é"))
+	must(t, second(behind.Type(t.Context(), w, "Ten_chars!é")))
 	must(t, behind.Press(t.Context(), w, platform.Chord{Modifiers: platform.Ctrl, Key: "h"}))
 	click(t, behind, w, image.Pt(20, 70), platform.LeftButton)
 	must(t, behind.Release())

@@ -66,7 +66,7 @@ func TestTypesExactlyOnAnyLayout(t *testing.T) {
 			_, err := input{r.d}.begin() // the state to compare is that of XTEST's keyboard
 			must(t, err)
 			before := r.keyboardState(t)
-			must(t, r.Input.Type(t.Context(), w, c.text+"a")) // a pending accent would land on the a
+			must(t, second(r.Input.Type(t.Context(), w, c.text+"a"))) // a pending accent would land on the a
 			reads(t, editor.Text, c.text+"a")
 			r.press(t, w, platform.Ctrl, "a")
 			r.press(t, w, 0, platform.KeyBackspace)
@@ -96,7 +96,7 @@ func (r *rig) typesAndPastes(t *testing.T, w platform.Window, text func() string
 	for _, layout := range []string{"us", "de"} {
 		r.Output(t, "setxkbmap", layout)
 		start := time.Now()
-		must(t, r.Input.Type(t.Context(), w, platformtest.Text+poem+enter))
+		must(t, second(r.Input.Type(t.Context(), w, platformtest.Text+poem+enter)))
 		t.Logf("typed in %v", time.Since(start))
 		want += platformtest.Text + poem + enter
 		reads(t, text, want)
@@ -106,7 +106,7 @@ func (r *rig) typesAndPastes(t *testing.T, w platform.Window, text func() string
 	start := time.Now()
 	must(t, r.Input.Paste(t.Context(), w, long))
 	t.Logf("pasted in %v", time.Since(start))
-	must(t, r.Input.Type(t.Context(), w, enter))
+	must(t, second(r.Input.Type(t.Context(), w, enter)))
 	reads(t, text, want+long+enter)
 	if got := r.selection(t, "clipboard", "UTF8_STRING"); got != "before" {
 		t.Errorf("the clipboard holds %q", got)
@@ -156,7 +156,7 @@ func TestTextReachesTerminals(t *testing.T) {
 		}
 		desk.Eventually(t, "a selection", func() bool { return r.d.belongsTo(r.d.selectionOwner(xproto.AtomPrimary), w) })
 		must(t, r.Input.Paste(t.Context(), w, "ours"))
-		must(t, r.Input.Type(t.Context(), w, "\n"))
+		must(t, second(r.Input.Type(t.Context(), w, "\n")))
 		reads(t, text, before+"ours\n")
 	}
 }
@@ -165,14 +165,14 @@ func TestTypingWaitsForASlowReader(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, desk.Options{})
 	editor := r.startEditor(t, "3", "slow", "0.02")
-	must(t, r.Input.Type(t.Context(), r.front(t, "slow"), poem))
+	must(t, second(r.Input.Type(t.Context(), r.front(t, "slow"), poem)))
 	reads(t, editor.Text, poem)
 
 	// xterm answers no pings. It runs only in short bursts here.
 	w, text := r.terminal(t, "xterm")
 	done := make(chan error, 1)
 	thaw := freeze(t, w.PID)
-	go func() { done <- r.Input.Type(t.Context(), w, poem+"\n") }()
+	go func() { done <- second(r.Input.Type(t.Context(), w, poem+"\n")) }()
 	for len(done) == 0 {
 		time.Sleep(100 * time.Millisecond)
 		thaw()
@@ -197,15 +197,15 @@ func TestTypingAtAFrozenApplicationLeavesTheKeymap(t *testing.T) {
 	thaw := freeze(t, editor.PID)
 	ctx, cancel := context.WithTimeout(t.Context(), 500*time.Millisecond)
 	defer cancel()
-	refused(t, r.Input.Type(ctx, w, "你好"), platform.ErrFrozen)
+	refused(t, second(r.Input.Type(ctx, w, "你好")), platform.ErrFrozen)
 	must(t, r.Input.Release())
 	if after := r.keyboardState(t); after != before {
 		t.Errorf("the keymap or the locks changed: %s", firstDifference(before, after))
 	}
 	thaw()
-	if err := r.Input.Type(t.Context(), w, "a\x1b"); err == nil || !strings.Contains(err.Error(), "U+001B") {
+	if err := second(r.Input.Type(t.Context(), w, "a\x1b")); err == nil || !strings.Contains(err.Error(), "U+001B") {
 		t.Errorf("a control character gave %v", err)
 	}
-	must(t, r.Input.Type(t.Context(), w, "好\r\nok"))
+	must(t, second(r.Input.Type(t.Context(), w, "好\r\nok")))
 	reads(t, editor.Text, "好\nok")
 }

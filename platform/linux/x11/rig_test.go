@@ -184,7 +184,7 @@ func (r *rig) capture(t testing.TB, w platform.Window) *image.RGBA {
 
 func click(t testing.TB, in platform.Input, w platform.Window, p image.Point, b platform.MouseButton) {
 	t.Helper()
-	must(t, in.Move(t.Context(), w, p))
-	must(t, in.Button(t.Context(), b, true, 1))
-	must(t, in.Button(t.Context(), b, false, 1))
+	must(t, in.Click(t.Context(), w, p, b, 1))
 }
+
+func second[T any](_ T, err error) error { return err }

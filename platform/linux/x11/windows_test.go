@@ -39,7 +39,7 @@ func TestWindowsOutliveTheirManager(t *testing.T) {
 	r.titled(t, "xlogo")
 	desk.Eventually(t, "two windows", func() bool { return len(r.windows(t)) == 2 })
 	must(t, r.Screen.Activate(t.Context(), w))
-	must(t, r.Input.Type(t.Context(), w, "still here"))
+	must(t, second(r.Input.Type(t.Context(), w, "still here")))
 	reads(t, editor.Text, "still here")
 	refused(t, r.Screen.SetState(t.Context(), w, platform.Maximized), platform.ErrUnsupported)
 }
@@ -54,10 +54,10 @@ func TestFrozenManager(t *testing.T) {
 	thaw := freeze(t, r.Desktop.PID(virtual.WindowManager))
 
 	must(t, r.Screen.Activate(t.Context(), r.titled(t, "editor")))
-	must(t, r.Input.Type(t.Context(), w, "keys"))
+	must(t, second(r.Input.Type(t.Context(), w, "keys")))
 	reads(t, editor.Text, "keys")
 	must(t, r.Input.Move(t.Context(), other, image.Pt(190, 190)))
-	refused(t, r.Input.Button(t.Context(), platform.LeftButton, true, 1), platform.ErrFrozen)
+	refused(t, r.Input.Button(t.Context(), other, image.Pt(190, 190), platform.LeftButton, true), platform.ErrFrozen)
 	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
 	defer cancel()
 	refused(t, r.Screen.Activate(ctx, other), context.DeadlineExceeded)
