@@ -35,6 +35,18 @@ type Element struct {
 	Keys []Chord
 }
 
+// Details is what an element's place and markup say of it. A part that it lacks is empty.
+type Details struct {
+	// Address is the URL of the page or document that holds it, or that it is. Inside a frame
+	// it is the frame's own.
+	Address string
+	// Link is where it, or the link round it, leads.
+	Link string
+	// Hints are what its maker called it, with spaces between: id, classes, icon name, tooltip
+	// or description, input type, autocomplete token and input name.
+	Hints string
+}
+
 // State is a set of flags.
 type State uint32
 

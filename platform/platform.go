@@ -100,7 +100,8 @@ type Tree interface {
 	// When ctx ends first, or the application is frozen, it gives what it has and says why.
 	Elements(ctx context.Context, w Window) (Reading, error)
 	// Find gives up to limit elements of w, on screen or not, whose name or value contains
-	// text, ignoring case. In a spreadsheet, a cell's address finds that cell.
+	// text, ignoring case. In a spreadsheet, a cell's address finds that cell. Incomplete is
+	// set whenever it gave up, or stopped at limit with more to come.
 	Find(ctx context.Context, w Window, text string, limit int) (Reading, error)
 	// Element reads one element afresh, or returns ErrGone.
 	Element(ctx context.Context, w Window, ref Ref) (Element, error)
@@ -112,6 +113,17 @@ type Tree interface {
 	// limit characters; a table has a line a row and tabs between cells. An empty ref means
 	// the window. A password's text is never given.
 	Text(ctx context.Context, w Window, ref Ref, limit int) (string, error)
+	// Details gives what the guards need to know of one element beyond Element. It runs before
+	// every click, so it costs only a round trip or two.
+	Details(ctx context.Context, w Window, ref Ref) (Details, error)
+	// Form gives the fields and buttons of the web form that holds ref, on screen or not, in
+	// document order, without walking the rest of the page. The button that Enter presses has
+	// State Default; none has if the form has no submit button or does not display it. An
+	// element in no form gives an empty Reading. Incomplete says why it may lack some.
+	Form(ctx context.Context, w Window, ref Ref) (Reading, error)
+	// Choices gives the entries of a drop-down, closed or open, in order, however long the
+	// page. Incomplete says why it may lack some.
+	Choices(ctx context.Context, w Window, ref Ref) (Reading, error)
 
 	// Reveal scrolls an element into view, or returns a WheelError.
 	Reveal(ctx context.Context, w Window, ref Ref) error
@@ -136,6 +148,8 @@ type Reading struct {
 	Incomplete string
 	// Stalled: the window may well have elements, but what would give them is not responding.
 	Stalled bool
+	// Busy: the application says that it is still loading or working.
+	Busy bool
 	// Narrowed: the application tells only of the part that has the focus, though the rest may take clicks.
 	Narrowed bool
 	// Lag is how long this toolkit's tree may trail its pixels.

@@ -50,8 +50,8 @@ func (r *reader) narrowed() bool {
 
 // matches asks a page for its descendants that have all of want. The browser goes through
 // its own tree many times faster than it can be walked from outside.
-func (r *reader) matches(page *node, want states, limit int) (paths []string) {
-	r.ask(page.path, getMatches, matchRule(want, limit), func(d *decoder) { paths = r.paths(d) })
+func (r *reader) matches(page *node, want states, limit int, roles ...role) (paths []string) {
+	r.ask(page.path, getMatches, matchRule(want, roles, limit), func(d *decoder) { paths = r.paths(d) })
 	r.flush()
 	return paths
 }
@@ -62,7 +62,7 @@ func (r *reader) readPage(page *node) {
 		return
 	}
 	if page.states.has(stateBusy) {
-		r.incomplete = "the page is still loading"
+		r.incomplete, r.busy = "the page is still loading", true
 	}
 	if r.isLong(page) {
 		r.incomplete = "the page is so long that elements which float over it may be missing"
@@ -137,7 +137,7 @@ func (r *reader) wake() {
 		nodes := slices.DeleteFunc(r.all(), func(n *node) bool { return !n.web || !n.onScreen() })
 		r.describe(nodes)
 		r.forget()
-		r.incomplete = ""
+		r.incomplete, r.busy = "", false
 		if r.app.awake = len(nodes) == last && last > 0 || time.Now().After(deadline); r.app.awake || r.err != nil {
 			return
 		}

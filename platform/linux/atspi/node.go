@@ -74,6 +74,8 @@ type reader struct {
 	nodes map[string]*node
 	// incomplete says what was left out, though the application answered.
 	incomplete string
+	// busy: a page says that it is loading.
+	busy bool
 }
 
 // failure gives the pipeline's error in the caller's terms.

@@ -27,6 +27,7 @@ const (
 	screenCoordinates = 0
 	windowCoordinates = 1
 	labelledBy        = 2
+	controllerFor     = 3
 	scrollAnywhere    = 6
 )
 
@@ -46,6 +47,9 @@ var (
 	doAction      = &method{action, "DoAction", "i"}
 	getActionName = &method{action, "GetName", "i"}
 	getKeyBinding = &method{action, "GetKeyBinding", "i"}
+
+	getDocumentAttributes = &method{"org.a11y.atspi.Document", "GetAttributes", ""}
+	getURI                = &method{"org.a11y.atspi.Hyperlink", "GetURI", "i"}
 
 	getPeerAddress = &method{application, "GetApplicationBusAddress", ""}
 	getMatches     = &method{collection, "GetMatches", "(aiia{ss}iaiiasib)uib"}
@@ -138,14 +142,22 @@ func (d *decoder) states() states {
 	return states(d.uint32()) | states(d.uint32())<<32
 }
 
-// matchRule gives the arguments of a GetMatches for every descendant that has all of want,
-// in document order, up to limit of them.
-func matchRule(want states, limit int) encoder {
-	const all, canonical = 1, 1
+// matchRule gives the arguments of a GetMatches for every descendant that has all of want
+// and, if there are any, one of roles; in document order, up to limit of them.
+func matchRule(want states, roles []role, limit int) encoder {
+	const all, anyOf, canonical = 1, 2, 1
 	e := ints(8, int(uint32(want)), int(want>>32), all)
 	e = e.ints(0).align(8).ints(all) // attributes
-	e = e.ints(0, all)               // roles
-	e = e.ints(0, all)               // interfaces
+	if len(roles) == 0 {
+		e = e.ints(0, all)
+	} else {
+		var set [5]int
+		for _, is := range roles {
+			set[is/32] |= 1 << (is % 32)
+		}
+		e = e.ints(4 * len(set)).ints(set[:]...).ints(anyOf)
+	}
+	e = e.ints(0, all) // interfaces
 	return e.ints(0, canonical, limit, 1)
 }
 

@@ -84,6 +84,7 @@ func (t *Tree) reading(ctx context.Context, w platform.Window, f func(*reader) [
 	err := t.with(ctx, w, func(r *reader) error {
 		reading.Elements = f(r)
 		reading.Incomplete, reading.Lag = r.incomplete, r.app.toolkit.lag()
+		reading.Busy = r.busy || r.top.states.has(stateBusy)
 		reading.KeysUntold = r.app.toolkit == gtk4
 		if reading.Narrowed = r.narrowed(); reading.Narrowed {
 			reading.Incomplete = "the browser hides the rest of the window until this part is answered, or closed with escape"

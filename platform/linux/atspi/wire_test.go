@@ -21,7 +21,7 @@ func TestCallsDecode(t *testing.T) {
 		{call{path: "/a", method: getRole}, "[]"},
 		{call{path: "/ab", method: insertText, args: ints(-1).text("né").ints(3)}, "[-1 né 3]"},
 		{call{path: "/abc", method: getProperty, args: propName}, "[" + accessible + " Name]"},
-		{call{path: "/abcd", method: getMatches, args: matchRule(stateShowing|stateDefault, 9)}, "[[[33554432 128] 1 map[] 1 [] 1 [] 1 false] 1 9 true]"},
+		{call{path: "/abcd", method: getMatches, args: matchRule(stateShowing|stateDefault, nil, 9)}, "[[[33554432 128] 1 map[] 1 [] 1 [] 1 false] 1 9 true]"},
 	} {
 		m, err := dbus.DecodeMessage(bytes.NewReader(encoder{}.call(5, ":1.2", &c.call)))
 		if err != nil {

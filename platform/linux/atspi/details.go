@@ -1,0 +1,56 @@
+package atspi
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"deskhand/platform"
+)
+
+// hintAttributes hold what an element's maker called it.
+var hintAttributes = []string{"id", "class", "text-input-type", "autocomplete", "html-input-name", "name"}
+
+// Details implements platform.Tree.
+func (t *Tree) Details(ctx context.Context, w platform.Window, ref platform.Ref) (details platform.Details, err error) {
+	err = t.withElement(ctx, w, ref, func(r *reader, n *node) error {
+		var hints []string
+		r.askAttributes(n.path, getAttributes, func(key, value string) {
+			if slices.Contains(hintAttributes, key) {
+				hints = append(hints, value)
+			}
+		})
+		r.get(n.path, propDescription, func(d *decoder) { hints = append(hints, d.text()) })
+		if link := n.nearest(func(a *node) bool { return a.role == roleLink }); link != nil {
+			r.ask(link.path, getURI, ints(0), func(d *decoder) { details.Link = d.text() })
+		}
+		if page := n.nearest((*node).isPage); page != nil {
+			r.askAttributes(page.path, getDocumentAttributes, func(key, value string) {
+				if key == "URI" || key == "DocURL" {
+					details.Address = value
+				}
+			})
+		}
+		r.flush()
+		details.Hints = tidy(strings.Join(hints, " "))
+		return nil
+	})
+	return details, err
+}
+
+// nearest gives n or the closest of its ancestors that meets a condition, or nil.
+func (n *node) nearest(is func(*node) bool) *node {
+	for n != nil && !is(n) {
+		n = n.parent
+	}
+	return n
+}
+
+func (n *node) isPage() bool { return n.role == roleDocumentWeb }
+
+// askAttributes makes a call that answers with pairs of strings.
+func (r *reader) askAttributes(path string, m *method, each func(key, value string)) {
+	r.ask(path, m, nil, func(d *decoder) {
+		d.array(8, func() { each(d.text(), d.text()) })
+	})
+}
