@@ -130,6 +130,7 @@ func realSupervisor(t testing.TB, dir string, sink Sink) *Supervisor {
 }
 
 func TestASlowSinkHoldsUpNothing(t *testing.T) {
+	desk.Track(t)
 	entered, release := make(chan struct{}), make(chan struct{})
 	s := realSupervisor(t, t.TempDir(), sinkFunc(func(context.Context, Alert) error {
 		close(entered)
@@ -148,6 +149,7 @@ func TestASlowSinkHoldsUpNothing(t *testing.T) {
 }
 
 func TestALockedStateHoldsUpNoCaller(t *testing.T) {
+	desk.Track(t)
 	dir := t.TempDir()
 	s := realSupervisor(t, dir, sinkFunc(nil))
 	db := get(store.Open(t.Context(), filepath.Join(dir, fileName), migrations))
@@ -187,6 +189,7 @@ func TestADamagedStateIsNamed(t *testing.T) {
 }
 
 func TestLookingLeavesNoTrace(t *testing.T) {
+	desk.Track(t)
 	dir, ctx := filepath.Join(t.TempDir(), "state"), t.Context()
 	s := realSupervisor(t, dir, sinkFunc(nil))
 	get(s.Inbox(ctx, Filter{}))
@@ -237,6 +240,7 @@ func TestLease(t *testing.T) {
 }
 
 func TestRunAndWatchHostOnTheRealClock(t *testing.T) {
+	desk.Track(t)
 	s := New(config.Home{StateDir: t.TempDir()}, func() config.Settings {
 		settings := config.Defaults()
 		settings.Attention.HealthPollSeconds, settings.Attention.DesktopNotifications = 1, false

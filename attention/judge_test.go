@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"deskhand/internal/config"
+	"deskhand/test/desk"
 )
 
 func TestJudge(t *testing.T) {
@@ -66,6 +67,7 @@ func TestWeakEvidenceNeverGivesC3(t *testing.T) {
 }
 
 func TestQuietHours(t *testing.T) {
+	desk.Track(t)
 	for _, c := range []struct {
 		start, end, zone, utc string
 		quiet                 bool

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"deskhand/internal/config"
+	"deskhand/test/desk"
 )
 
 var morning = time.Date(2026, 1, 5, 9, 0, 0, 0, time.UTC)
@@ -22,6 +23,7 @@ type rig struct {
 
 func newRig(t *testing.T, change func(*config.Attention)) *rig {
 	t.Helper()
+	desk.Track(t)
 	settings := config.Defaults().Attention
 	settings.QuietHours.TimeZone = "UTC"
 	if change != nil {
@@ -43,12 +45,7 @@ func (r *rig) must(err error) {
 }
 
 // get unwraps a result that the test cannot go on without.
-func get[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
+func get[T any](value T, err error) T { return desk.Must(value, err) }
 
 // step is one thing that happens in a scenario.
 type step interface{ run(*rig) }

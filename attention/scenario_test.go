@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"deskhand/internal/config"
+	"deskhand/test/desk"
 )
 
 type scenario struct {
@@ -209,6 +210,7 @@ func TestHosts(t *testing.T) {
 }
 
 func TestPolicy(t *testing.T) {
+	desk.Track(t)
 	budget := func(n int) func(*config.Attention) { return func(a *config.Attention) { a.MaxInterruptsPerHour = n } }
 	quietUntil := func(end string) func(*config.Attention) {
 		return func(a *config.Attention) {

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"deskhand/internal/config"
+	"deskhand/test/desk"
 )
 
 const (
@@ -60,6 +61,7 @@ func write(dir string) {
 }
 
 func TestTwentyWritersSomeKilled(t *testing.T) {
+	desk.Track(t)
 	const writers, killed = 20, 8
 	dir, ctx := t.TempDir(), t.Context()
 	var mu sync.Mutex

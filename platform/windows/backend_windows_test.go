@@ -35,6 +35,7 @@ func TestSharedSuite(t *testing.T) {
 }
 
 func TestStandardControls(t *testing.T) {
+	desk.Track(t)
 	ctx, b := t.Context(), openBackend(t)
 	_, secret := startFixture(t, "form", "Form")
 	secret() // it answers once its controls exist
@@ -77,6 +78,7 @@ func TestStandardControls(t *testing.T) {
 }
 
 func TestMenuEventsAndFreezing(t *testing.T) {
+	desk.Track(t)
 	ctx, b := t.Context(), openBackend(t)
 	_, text := startFixture(t, "editor", "Menus")
 	text()
@@ -100,6 +102,7 @@ func TestMenuEventsAndFreezing(t *testing.T) {
 }
 
 func TestShortcutsAreRead(t *testing.T) {
+	desk.Track(t)
 	menu := folder(t)
 	script, target := filepath.Join(menu, "make.vbs"), filepath.Join(must(sys.GetSystemDirectory()), "cmd.exe")
 	check(t, os.WriteFile(script, []byte(`Set link = CreateObject("WScript.Shell").CreateShortcut("`+menu+`\My Shell.lnk")
@@ -114,6 +117,7 @@ link.Save`), 0o600))
 }
 
 func TestCursorShowsThenHides(t *testing.T) {
+	desk.Track(t)
 	b := openBackend(t)
 	c := must(newCursor())
 	defer c.loop.Close()

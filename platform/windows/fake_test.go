@@ -1,12 +1,14 @@
 package windows
 
 import (
+	"fmt"
 	"image"
 	"maps"
 	"slices"
 
 	"deskhand/platform"
 	"deskhand/platform/windows/win32"
+	"deskhand/test/desk"
 )
 
 type properties map[int32]win32.Value
@@ -46,7 +48,7 @@ func fake(kind int, name string, box [4]float64, more properties, children ...*f
 
 func (e *fakeElement) Property(id int32) win32.Value {
 	if !slices.Contains(cachedProperties, id) {
-		panic("a property was read that is not in the cache request")
+		desk.Must(0, fmt.Errorf("property %d was read, and is not in the cache request", id))
 	}
 	return e.properties[id]
 }

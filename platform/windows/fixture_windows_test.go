@@ -100,6 +100,7 @@ func runFixture(title string, form bool) {
 }
 
 func startFixture(t *testing.T, kind, title string) (pid int, text func() string) {
+	desk.Track(t)
 	command := exec.Command(must(os.Executable()), kind)
 	command.Env = append(os.Environ(), fixtureTitle+"="+title)
 	questions, answers := must(command.StdinPipe()), bufio.NewScanner(must(command.StdoutPipe()))
@@ -125,6 +126,7 @@ func openBackend(t *testing.T) platform.Backend {
 
 func awaitWindow(t *testing.T, b platform.Backend, match func(platform.Window) bool) (w platform.Window) {
 	t.Helper()
+	desk.Track(t)
 	desk.Eventually(t, "the window", func() bool {
 		windows := must(b.Screen.Windows(t.Context()))
 		i := slices.IndexFunc(windows, match)

@@ -1,13 +1,12 @@
 package windows
 
-import "testing"
+import (
+	"testing"
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
+	"deskhand/test/desk"
+)
+
+func must[T any](value T, err error) T { return desk.Must(value, err) }
 
 func check(t *testing.T, err error) {
 	t.Helper()

@@ -6,6 +6,7 @@ import (
 
 	"deskhand/platform"
 	"deskhand/platform/windows/win32"
+	"deskhand/test/desk"
 )
 
 // german is a few keys of a German layout. It has no Latin "c", as a Russian one has not.
@@ -17,6 +18,7 @@ func german(char uint16) int16 {
 }
 
 func TestChords(t *testing.T) {
+	desk.Track(t)
 	k := keyboard{keyFor: german}
 	for chord, want := range map[platform.Chord][]win32.Stroke{
 		{Modifiers: platform.Ctrl, Key: "c"}:  tap(win32.VK_LCONTROL, 'C'),

@@ -23,6 +23,7 @@ import (
 
 // folder stands in for t.TempDir, whose clean-up Wine 8 cannot do.
 func folder(t *testing.T) string {
+	desk.Track(t)
 	path := must(os.MkdirTemp("", "deskhand"))
 	t.Cleanup(func() { _ = exec.Command("cmd", "/c", "rmdir", "/s", "/q", path).Run() })
 	return path
@@ -38,6 +39,7 @@ func TestSelftest(t *testing.T) {
 
 // TestNotepad drives the real deskhand.exe over MCP.
 func TestNotepad(t *testing.T) {
+	desk.Track(t)
 	home := folder(t)
 	host := must(client.NewStdioMCPClient(os.Getenv("DESKHAND_BINARY"), []string{"DESKHAND_HOME=" + home}, "serve"))
 	defer host.Close()

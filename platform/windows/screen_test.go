@@ -9,6 +9,7 @@ import (
 
 	"deskhand/platform"
 	"deskhand/platform/windows/win32"
+	"deskhand/test/desk"
 )
 
 func framed(h win32.HWND, r image.Rectangle) topLevel {
@@ -37,6 +38,7 @@ func TestListing(t *testing.T) {
 }
 
 func TestCapture(t *testing.T) {
+	desk.Track(t)
 	onScreen, printed, black := color.RGBA{R: 9, A: 255}, color.RGBA{G: 9, A: 255}, color.RGBA{A: 255}
 	filled := func(r image.Rectangle, c color.RGBA) (*image.RGBA, error) {
 		img := image.NewRGBA(r)

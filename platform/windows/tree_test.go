@@ -10,6 +10,7 @@ import (
 
 	"deskhand/platform"
 	"deskhand/platform/windows/win32"
+	"deskhand/test/desk"
 )
 
 var somewhere = [4]float64{-490, 110, 80, 20}
@@ -40,6 +41,7 @@ func holding(text string) properties {
 }
 
 func TestOnlyWhatShowsIsListed(t *testing.T) {
+	desk.Track(t)
 	away := fake(win32.UIA_ListItemControlTypeId, "away", [4]float64{-490, 250, 80, 20}, nil)
 	tr, _ := fakeTree(
 		fake(win32.UIA_TitleBarControlTypeId, "title bar", somewhere, nil),
@@ -61,6 +63,7 @@ func TestOnlyWhatShowsIsListed(t *testing.T) {
 }
 
 func TestRolesAndStates(t *testing.T) {
+	desk.Track(t)
 	for _, c := range []struct {
 		kind  int
 		more  properties
@@ -85,6 +88,7 @@ func TestRolesAndStates(t *testing.T) {
 }
 
 func TestHitTestAndFocus(t *testing.T) {
+	desk.Track(t)
 	button := fake(win32.UIA_ButtonControlTypeId, "Delete", somewhere, properties{win32.UIA_HasKeyboardFocusPropertyId: yes})
 	page := fake(win32.UIA_DocumentControlTypeId, "page", [4]float64{-500, 100, 400, 300}, nil, button)
 	tr, a := fakeTree(page, fake(win32.UIA_ButtonControlTypeId, "beneath", [4]float64{-490, 110, 30, 10}, nil))
@@ -102,6 +106,7 @@ func TestHitTestAndFocus(t *testing.T) {
 }
 
 func TestATitleBarAloneIsNoTree(t *testing.T) {
+	desk.Track(t)
 	tr, _ := fakeTree(fake(win32.UIA_TitleBarControlTypeId, "", somewhere, nil))
 	if reading := must(tr.Elements(t.Context(), fakeWindow)); len(reading.Elements) > 0 || reading.Incomplete != "" {
 		t.Errorf("got %+v", reading)
@@ -114,6 +119,7 @@ func TestATitleBarAloneIsNoTree(t *testing.T) {
 }
 
 func TestAFrozenApplicationGivesWhatThereIs(t *testing.T) {
+	desk.Track(t)
 	synctest.Test(t, func(t *testing.T) {
 		stuck := fake(0, "stuck", somewhere, nil)
 		stuck.frozen = make(chan struct{})
@@ -126,6 +132,7 @@ func TestAFrozenApplicationGivesWhatThereIs(t *testing.T) {
 }
 
 func TestTextAndActions(t *testing.T) {
+	desk.Track(t)
 	cell := func(text string, row float64) *fakeElement {
 		return fake(win32.UIA_DataItemControlTypeId, text, somewhere, properties{win32.UIA_IsGridItemPatternAvailablePropertyId: yes, win32.UIA_GridItemRowPropertyId: {Number: row}})
 	}
@@ -144,6 +151,7 @@ func TestTextAndActions(t *testing.T) {
 }
 
 func TestMSAA(t *testing.T) {
+	desk.Track(t)
 	root := must(newMSAANode(&fakeAccessible{children: []win32.Accessible{
 		&fakeAccessible{about: win32.Description{Role: win32.ROLE_SYSTEM_WINDOW}},
 		&fakeAccessible{about: win32.Description{Role: win32.ROLE_SYSTEM_TEXT, State: win32.STATE_SYSTEM_PROTECTED, Value: "secret"}},

@@ -38,6 +38,7 @@ type Desk struct {
 // Start gives a desk that ends with the test, along with everything that runs on it.
 func Start(t testing.TB, o Options) *Desk {
 	t.Helper()
+	Track(t)
 	home := busyDir(t)
 	env := slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")

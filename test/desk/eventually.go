@@ -15,6 +15,7 @@ const (
 // Eventually waits until done reports true, and fails the test if it never does.
 func Eventually(t testing.TB, what string, done func() bool) {
 	t.Helper()
+	Track(t)
 	for deadline := time.Now().Add(patience); !done(); time.Sleep(poll) {
 		if time.Now().After(deadline) {
 			t.Fatalf("waited %v in vain for: %s", patience, what)

@@ -25,6 +25,7 @@ type site struct {
 }
 
 func newSite(t *testing.T) *site {
+	desk.Track(t)
 	s := &site{}
 	routes := http.NewServeMux()
 	routes.Handle("GET /", http.FileServer(http.Dir("testdata")))
@@ -75,6 +76,7 @@ func withFirefox(t *testing.T, s *site) *agent {
 }
 
 func browsingWith(t *testing.T, program string, args []string) *agent {
+	desk.Track(t)
 	command := must(json.Marshal(append([]string{program}, args...)))
 	return start(t, options{Settings: instant + "  apps:\n    browser: " + string(command) + "\n"})
 }

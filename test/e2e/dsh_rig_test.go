@@ -44,6 +44,7 @@ type dshRig struct {
 }
 
 func setUpDsh(t *testing.T, settings string) *dshRig {
+	desk.Track(t)
 	bin := must(filepath.Abs("../../.cache/dsh/bin"))
 	if _, err := os.Stat(filepath.Join(bin, "dsh")); err != nil {
 		t.Fatalf("%v; run scripts/install-dsh.sh", err)

@@ -320,6 +320,7 @@ func TestTheDiskFillsInADrag(t *testing.T) {
 
 func TestTheHostVanishesInADrag(t *testing.T) {
 	t.Parallel()
+	desk.Track(t)
 	signal := func(s syscall.Signal) func(*agent) {
 		return func(a *agent) { check(a.t, a.server.Process.Signal(s)) }
 	}

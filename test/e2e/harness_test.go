@@ -39,7 +39,8 @@ func runTests(m *testing.M) int {
 	if binary == "" {
 		folder, err := os.MkdirTemp("", "deskhand-e2e")
 		if err != nil {
-			panic(err)
+			fmt.Fprintln(os.Stderr, err)
+			return 1
 		}
 		defer os.RemoveAll(folder)
 		binary = filepath.Join(folder, "deskhand")
@@ -107,12 +108,7 @@ func (b *syncBuffer) String() string {
 	return b.buf.String()
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
+func must[T any](value T, err error) T { return desk.Must(value, err) }
 
 func check(t *testing.T, err error) {
 	t.Helper()
@@ -124,6 +120,7 @@ func check(t *testing.T, err error) {
 // start runs `deskhand serve` and shakes hands with it.
 func start(t *testing.T, o options) *agent {
 	t.Helper()
+	desk.Track(t)
 	a := &agent{t: t, desktop: o.Desk, home: o.Home, stderr: &syncBuffer{}, exited: make(chan struct{})}
 	a.env = []string{"HOME=" + t.TempDir(), "PATH=" + os.Getenv("PATH"), "LANG=C.UTF-8"}
 	if !o.Bare {

@@ -98,6 +98,7 @@ func TestHookFailsClosed(t *testing.T) {
 
 func TestHookNeitherWaitsForALockedInboxNorLosesEvents(t *testing.T) {
 	t.Parallel()
+	desk.Track(t)
 	u := setUpHook(t)
 	u.configure("toolGuard: {denyTools: [Bash]}")
 	inbox := func() string { return string(must(exec.Command(binary, "inbox", "--json", "--home", u.home).Output())) }

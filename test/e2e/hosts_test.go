@@ -47,6 +47,7 @@ func TestCodex(t *testing.T) {
 
 // driveHost sets a host up as a user does, and plays a model that meets python-only mode and sees it lifted.
 func driveHost(t *testing.T, host realHost) {
+	desk.Track(t)
 	bin := must(filepath.Abs("../../.cache/hosts/node_modules/.bin"))
 	if _, err := os.Stat(bin); err != nil {
 		t.Fatalf("%v; run scripts/install-hosts.sh", err)

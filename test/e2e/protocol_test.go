@@ -65,6 +65,7 @@ func TestArgumentsAreChecked(t *testing.T) {
 
 func TestAnOversizeMessageDoesNotEndTheServer(t *testing.T) {
 	t.Parallel()
+	desk.Track(t)
 	server := exec.Command(binary, "serve")
 	server.Env = []string{"DESKHAND_HOME=" + t.TempDir()}
 	server.Stdin = strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"ping","params":{"x":"` + strings.Repeat("a", 17<<20) + `"}}` + "\nnot json\n" +
@@ -148,6 +149,7 @@ func TestApprovalThroughTheHost(t *testing.T) {
 
 func TestCallFromAShell(t *testing.T) {
 	t.Parallel()
+	desk.Track(t)
 	folder := t.TempDir()
 	call := exec.Command(binary, "call", "--display", "virtual", "--size", "640x480", "--out", folder,
 		"app_launch", `{"name":"galculator"}`, "computer_type", `{"text":"6*7="}`, "screen_observe", `{"window":"screen"}`, "computer_click", "app_list")

@@ -7,10 +7,13 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"deskhand/test/desk"
 )
 
 func TestSetupSaysWhatItDoes(t *testing.T) {
 	t.Parallel()
+	desk.Track(t)
 	user := t.TempDir()
 	a := &agent{t: t, env: []string{"HOME=" + user}}
 	setup := func(flags ...string) reply {

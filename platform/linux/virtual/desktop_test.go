@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"log"
 	"net"
 	"os"
 	"os/exec"
@@ -225,12 +226,12 @@ func TestMain(m *testing.M) {
 	}
 	d, err := virtual.Start(context.Background(), virtual.Options{})
 	if err != nil {
-		panic(err)
+		log.Fatal(err)
 	}
 	fmt.Print(strings.Join(d.Env(), "\x00"), "\x01")
 	_, _ = os.Stdin.Read(make([]byte, 1))
 	if err := d.Close(); err != nil {
-		panic(err)
+		log.Fatal(err)
 	}
 }
 

@@ -15,6 +15,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/windows"
+
+	"deskhand/test/desk"
 )
 
 // These tests call fake COM objects through real method tables, with oleaut32's own strings and
@@ -135,12 +137,7 @@ func (s *server) element(m methods) Element {
 	return must(a.FromPoint(hit))
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
+func must[T any](value T, err error) T { return desk.Must(value, err) }
 
 func expect[T any](t *testing.T, got, want T) {
 	t.Helper()
@@ -171,6 +168,7 @@ func named(name string) methods {
 }
 
 func TestPropertyTypes(t *testing.T) {
+	desk.Track(t)
 	s := newServer(t)
 	var next VARIANT
 	e := s.element(holding(func() VARIANT { return next }))
@@ -200,6 +198,7 @@ func TestPropertyTypes(t *testing.T) {
 }
 
 func TestChildrenAndParent(t *testing.T) {
+	desk.Track(t)
 	s := newServer(t)
 	var requests map[uintptr]*cacheRequest
 	withChildren := func(m methods, children ...methods) methods {
@@ -277,6 +276,7 @@ func TestSetValue(t *testing.T) {
 }
 
 func TestText(t *testing.T) {
+	desk.Track(t)
 	s := newServer(t)
 	textRange := func(text string) methods {
 		return methods{12: func(limit, out, _ uintptr) HRESULT {
