@@ -92,6 +92,9 @@ func (d *Desktop) clientEnv(inherited []string) []string {
 		"QT_QPA_PLATFORM=xcb",
 		// With no GPU, an animation keeps GTK 4's OpenGL renderer too busy to publish elements.
 		"GSK_RENDERER=cairo",
+		// Left to choose, GTK loads the module of IBus or fcitx wherever one is installed. Neither
+		// runs here, and their modules end the application if the session bus ever restarts.
+		"GTK_IM_MODULE=gtk-im-context-simple",
 		"GTK_USE_PORTAL=0",    // a portal's dialog would belong to another process
 		"GVFS_DISABLE_FUSE=1", // a mount would keep the folder from being removed
 	}
