@@ -1,0 +1,116 @@
+package secret
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// The lists are in the form that squeeze gives. Each line is one language: English, Chinese, Japanese,
+// Korean, German, French, Spanish, Portuguese, Italian, Russian, Dutch, Polish and Turkish.
+const (
+	cardLabels = `cardnumber cardnum creditcardno debitcardno ccnum securitycode cardverification cardsecurity cardcode cardpin
+		卡号 卡號 安全码 安全碼 卡验证码 卡片背面
+		カード番号 セキュリティコード セキュリティーコード
+		카드번호 보안코드
+		kartennummer kartennr prüfnummer prüfziffer sicherheitscode
+		numérodecarte numérodelacarte numérodevotrecarte cryptogramme codedesécurité
+		númerodetarjeta númerodelatarjeta númerodetutarjeta códigodeseguridad
+		númerodocartão númerodecartão códigodesegurança
+		numerocarta numerodicarta numerodellacarta codicedisicurezza
+		номеркарты номербанковскойкарты кодбезопасности защитныйкод
+		kaartnummer creditcardnummer beveiligingscode
+		numerkarty kodbezpieczeństwa kodzabezpieczający
+		kartnumarası kartınumarası güvenlikkodu`
+
+	// otherCards have numbers that pay for nothing.
+	otherCards = `library loyalty member reward idcard identity simcard student insurance boarding
+		会员 會員 借书 积分 社保 校园
+		会員 ポイント 図書
+		회원 멤버십
+		kundenkarte bibliothek bonus
+		fidélité identité
+		socio fidelidad
+		fidelidade cidadão
+		fedeltà identità
+		лояльности бонусной
+		klantenkaart
+		lojalnościowej
+		sadakat kimlik`
+
+	passwordWords = `password passphrase passcode
+		密码 密碼 口令
+		パスワード パスフレーズ
+		비밀번호 암호
+		passwort kennwort
+		motdepasse phrasesecrète
+		contraseña
+		senha palavrapasse
+		paroladordine
+		пароль
+		wachtwoord
+		hasło
+		parola şifre`
+
+	// longestLabel, in bytes, keeps a paragraph that mentions cards from passing for a field's name.
+	longestLabel = 150
+)
+
+var (
+	// cardAbbreviation must stand as a word, also in an id such as payment_cvc or cardCvv.
+	cardAbbreviation = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)(^|[^a-z]|card)(cv[cvn]|csc|card[ _-]?no)($|[^a-z]|code|input|field|number)|^\W*(credit|debit)[ _-]?card\W*$`)
+	})
+	cardPhrases, otherCardPhrases, passwordPhrases = phrases(cardLabels), phrases(otherCards), phrases(passwordWords)
+)
+
+func phrases(list string) func() []string {
+	return sync.OnceValue(func() []string {
+		words := strings.Fields(list)
+		for i, word := range words {
+			words[i] = squeeze(word)
+		}
+		return words
+	})
+}
+
+// squeeze leaves the letters of a label in lower case, without accents.
+func squeeze(text string) string {
+	return strings.Map(func(r rune) rune {
+		if !unicode.IsLetter(r) {
+			return -1
+		}
+		return unicode.ToLower(unicode.ToUpper(r))
+	}, norm.NFKD.String(text))
+}
+
+func hasAny(squeezed string, phrases []string) bool {
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(squeezed, phrase) })
+}
+
+// CardField reports whether a text field asks for a card's number or security code, going by its
+// name and by what its maker called it: an id, classes, or an autocomplete token.
+func CardField(name, hints string) bool {
+	if len(name) > longestLabel {
+		name = ""
+	}
+	if hasAny(squeeze(name+hints), otherCardPhrases()) && !strings.Contains(hints, "cc-") {
+		return false
+	}
+	return slices.ContainsFunc(append(strings.Fields(hints), name), func(text string) bool {
+		return hasAny(squeeze(text), cardPhrases()) || cardAbbreviation().MatchString(text)
+	})
+}
+
+// PasswordPrompt reports whether the last line on a terminal's screen asks for a password.
+func PasswordPrompt(screen string) bool {
+	screen = strings.TrimRightFunc(screen, unicode.IsSpace)
+	line := screen[strings.LastIndexByte(screen, '\n')+1:]
+	asks := strings.HasSuffix(line, ":") || strings.HasSuffix(line, "：")
+	// A shell's prompt before the word means that it is part of a command.
+	return asks && !strings.Contains(line, "$ ") && !strings.Contains(line, "# ") && hasAny(squeeze(line), passwordPhrases())
+}
