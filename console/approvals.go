@@ -1,8 +1,12 @@
 package console
 
-import "net/http"
+import (
+	"net/http"
 
-// The routes that stop, resume and decide answer with the state after the change.
+	"deskhand/safety"
+)
+
+// The routes that stop, resume, decide and revoke answer with the state after the change.
 
 func (c *Console) stop(r *http.Request) (state, error) {
 	err := c.Guard.Stop(r.Context())
@@ -15,14 +19,20 @@ func (c *Console) resume(r *http.Request) (state, error) {
 }
 
 type decision struct {
-	Allow *bool `json:"allow"`
+	Allow *bool        `json:"allow"`
+	Scope safety.Scope `json:"scope"`
 }
 
 func (c *Console) decide(r *http.Request, d decision) (state, error) {
 	if d.Allow == nil {
 		return state{}, failf(http.StatusBadRequest, `say {"allow": true} or {"allow": false}`)
 	}
-	err := c.Guard.Decide(r.Context(), r.PathValue("id"), *d.Allow, "console")
+	err := c.Guard.Answer(r.Context(), r.PathValue("id"), *d.Allow, d.Scope, "console")
+	return c.state(r.Context()), err
+}
+
+func (c *Console) revoke(r *http.Request) (state, error) {
+	err := c.Guard.Revoke(r.Context(), r.PathValue("id"), "console")
 	return c.state(r.Context()), err
 }
 

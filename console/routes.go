@@ -32,6 +32,7 @@ func (c *Console) routes() http.Handler {
 	mux.Handle("POST /api/resume", answer(c.resume))
 	mux.Handle("POST /api/approvals/{id}", answerBody(c.decide))
 	mux.HandleFunc("GET /api/approvals/{id}/picture", c.picture)
+	mux.Handle("POST /api/grants/{id}/revoke", answer(c.revoke))
 
 	mux.Handle("GET /api/settings", answer(c.settings))
 	mux.Handle("POST /api/settings", answerBody(c.saveSettings))

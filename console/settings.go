@@ -80,11 +80,16 @@ func (c *Console) saveSettings(r *http.Request, edit settingsEdit) (settingsPage
 	if edit.Revision == "" || edit.Settings == nil {
 		return settingsPage{}, failf(http.StatusBadRequest, "give revision, from GET /api/settings, and settings, with the keys to change")
 	}
-	if err := decode(edit.Settings, new(config.Settings)); err != nil {
+	var changed config.Settings
+	if err := decode(edit.Settings, &changed); err != nil {
 		return settingsPage{}, err
 	}
 	_, err := c.Settings.Edit(edit.Revision, func(s *config.Settings) {
 		_ = decode(edit.Settings, s) // tried above
+		// Decoding lays each rule over the one that was in its place, whose site or app it would keep.
+		if changed.ComputerUse.Rules != nil {
+			s.ComputerUse.Rules = changed.ComputerUse.Rules
+		}
 	})
 	if err != nil {
 		return settingsPage{}, err

@@ -23,6 +23,7 @@ type state struct {
 	Stopped   bool             `json:"stopped"`
 	Servers   []control.Info   `json:"servers"`
 	Approvals []approval       `json:"approvals"`
+	Grants    []safety.Grant   `json:"grants"`
 	Actions   []safety.Entry   `json:"actions"`
 	Inbox     []attention.Item `json:"inbox"`
 	Level     attention.Level  `json:"level"`
@@ -68,6 +69,10 @@ func (c *Console) state(ctx context.Context) state {
 		_, err := c.Guard.Picture(ctx, p.ID)
 		s.Approvals = append(s.Approvals, approval{Approval: p, HasPicture: err == nil})
 	}
+
+	grants, err := c.Guard.Grants(ctx)
+	note(err)
+	s.Grants = orEmpty(grants)
 
 	actions, err := c.Guard.Log(ctx, shownActions)
 	note(err)

@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"deskhand/internal/refusal"
+	"deskhand/safety/secret"
 )
 
 // App is the application, and the window of it, that an action goes to.
@@ -115,7 +116,7 @@ func (a Action) describe() string {
 		words = append(words, a.Chord)
 	}
 	if a.Detail != "" {
-		words = append(words, "("+strings.Trim(quote(a.Detail), `"`)+")")
+		words = append(words, "("+strings.Trim(quote(secret.MaskAddress(a.Detail)), `"`)+")")
 	}
 	if target := a.target().describe(); target != "" {
 		words = append(words, "on", target)
@@ -133,7 +134,7 @@ func (a Action) target() Control {
 
 func (c Control) describe() string {
 	// Some toolkits name a field after its contents.
-	if c.Name == "" || c.Password {
+	if c.Name == "" || c.Password || c.Name == c.Value {
 		return c.Role
 	}
 	return strings.TrimSpace(c.Role + " " + quote(c.Name))
@@ -149,10 +150,12 @@ func (app App) describe() string {
 // maxQuoted keeps a question or a log line short enough to read.
 const maxQuoted = 160
 
-// quote keeps text from a screen on one line, and out of a terminal's control.
-func quote(text string) string {
-	if utf8.RuneCountInString(text) > maxQuoted {
-		text = string([]rune(text)[:maxQuoted]) + "…"
+// quote keeps text from a screen on one line, out of a terminal's control, and free of secrets.
+func quote(text string) string { return strconv.Quote(shorten(secret.Mask(text), maxQuoted)) }
+
+func shorten(text string, limit int) string {
+	if utf8.RuneCountInString(text) > limit {
+		return string([]rune(text)[:limit]) + "…"
 	}
-	return strconv.Quote(text)
+	return text
 }

@@ -1,16 +1,12 @@
 package safety
 
 import (
+	"cmp"
 	"context"
-	"crypto/rand"
 	"database/sql"
-	"encoding/hex"
-	"fmt"
 	"log/slog"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"deskhand/internal/config"
@@ -37,30 +33,46 @@ const (
 	Approved ApprovalState = "approved"
 	Denied   ApprovalState = "denied"
 	Expired  ApprovalState = "expired"
+	// Withdrawn: its session ended, or what it asked about has changed.
+	Withdrawn ApprovalState = "withdrawn"
 )
 
 // Approval is a question to the owner about one action on one target.
 type Approval struct {
-	ID    string        `json:"id"`
-	State ApprovalState `json:"state"`
-	App   string        `json:"app"`
-	// Action and Reason are the parts of Question.
-	Action   string    `json:"action"`
-	Reason   string    `json:"reason"`
-	Question string    `json:"question"`
-	Asked    time.Time `json:"asked"`
-	Expires  time.Time `json:"expires"`
+	ID      string        `json:"id"`
+	State   ApprovalState `json:"state"`
+	App     string        `json:"app"`
+	Session string        `json:"session"`
+	// Action and Reason are the parts of Headline. Question is that and the Details, on one line.
+	Action   string `json:"action"`
+	Reason   string `json:"reason"`
+	Headline string `json:"headline"`
+	Question string `json:"question"`
+	// Details are kept only while it is pending.
+	Details
+	Asked   time.Time `json:"asked"`
+	Expires time.Time `json:"expires"`
 	// By says where the answer was given.
 	By string `json:"by,omitempty"`
 
 	fingerprint string
+	// control is the same for any question about one control. look is the same for controls that
+	// look alike, as one does after its page was drawn anew.
+	control, look string
 }
 
 // Held is the error for an action that waits for the owner. It unwraps to the
 // approval_required refusal. The same action held again has the same ID.
 type Held struct {
 	ID, Question string
-	home         config.Home
+	// Prompt and Offer are the approval's, for a host that puts it to the owner.
+	Prompt string
+	Offer  *Permit
+	home   config.Home
+}
+
+func (p Approval) held() *Held {
+	return &Held{ID: p.ID, Question: p.Question, Prompt: p.Prompt(), Offer: p.Offer}
 }
 
 func (h *Held) Error() string { return h.Unwrap().Error() }
@@ -69,79 +81,47 @@ func (h *Held) Unwrap() error {
 	return refusal.New(refusal.ApprovalRequired, "id=%s. %s It was not done. Ask the user to run `%s` or to answer in the console, then repeat this same call. Do not try another way", h.ID, h.Question, h.home.Command("approve "+h.ID))
 }
 
-// admit settles an action that no rule refuses outright: it gives nil or the refusal as its
-// answer, and err if the state failed.
-func (t *transaction) admit(a Action, v verdict, entry *Entry) (answer, err error) {
-	if v.ask == "" && !v.terminal {
-		return nil, nil
-	}
-	all, err := t.approvals()
-	if err != nil {
-		return nil, err
-	}
-	var own Approval
-	fingerprint := a.Fingerprint()
-	if i := slices.IndexFunc(all, func(p Approval) bool { return p.fingerprint == fingerprint }); i >= 0 && v.ask != "" {
-		own = all[i]
-	}
-	pending := onlyPending(all)
-	entry.Approval = own.ID
-	switch {
-	case own.State == Pending:
-		return &Held{ID: own.ID, Question: own.Question}, nil
-	case own.State == Denied:
-		return refusal.New(refusal.ApprovalDenied, "the owner said no to %s. Do not retry or try another way; ask the user what to do instead", own.Action), t.forget(own)
-	case v.terminal && len(pending) > 0:
-		return refusal.New(refusal.AppNotAllowed, "terminals take no input while approval %s is pending. Wait for the user to answer it", pending[0].ID), nil
-	case own.State == Approved:
-		entry.Verdict, t.used = VerdictApproved, &own
-		return nil, t.forget(own)
-	case v.ask == "":
-		return nil, nil
-	case len(pending) >= maxPending:
-		return refusal.New(refusal.ApprovalDenied, "%d approvals are already pending. Wait for the user to answer them", len(pending)), nil
-	}
-	own, err = t.ask(a, v.ask)
-	entry.Approval = own.ID
-	return &Held{ID: own.ID, Question: own.Question}, err
-}
-
-func (t *transaction) ask(a Action, reason string) (Approval, error) {
-	var id [4]byte
-	_, _ = rand.Read(id[:]) // never fails
-	p := Approval{
-		ID: hex.EncodeToString(id[:]), State: Pending, App: a.App.Name, Action: a.describe(), Reason: reason,
-		Asked: t.now, Expires: t.now.Add(askingTime), fingerprint: a.Fingerprint(),
-	}
-	where := ""
-	if a.Verb != ReadClipboard {
-		where = " in " + a.App.describe()
-	}
-	if a.App.Title != "" && a.App.Title != a.App.Name {
-		where += ", window " + quote(a.App.Title)
-	}
-	p.Question = fmt.Sprintf("Allow %s%s? It needs approval because %s.", p.Action, where, reason)
-	t.asked = &p
-	return p, t.insert(p)
-}
+const approvalColumns = `id, fingerprint, state, app, action, reason, question, asked, expires, decided_by, session, control, look`
 
 func (t *transaction) insert(p Approval) error {
-	return t.exec(`INSERT OR IGNORE INTO approvals VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		p.ID, p.fingerprint, p.State, p.App, p.Action, p.Reason, p.Question, p.Asked.UnixMilli(), p.Expires.UnixMilli(), p.By)
+	return t.exec(`INSERT OR IGNORE INTO approvals (`+approvalColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		p.ID, p.fingerprint, p.State, p.App, p.Action, p.Reason, p.Headline, p.Asked.UnixMilli(), p.Expires.UnixMilli(), p.By, p.Session, p.control, p.look)
+}
+
+func (t *transaction) selectApprovals(where string, args ...any) ([]Approval, error) {
+	return selectAll(t, func(rows *sql.Rows) (p Approval, err error) {
+		var asked, expires int64
+		err = rows.Scan(&p.ID, &p.fingerprint, &p.State, &p.App, &p.Action, &p.Reason, &p.Headline, &asked, &expires, &p.By, &p.Session, &p.control, &p.look)
+		p.Asked, p.Expires, p.Question = time.UnixMilli(asked), time.UnixMilli(expires), p.Headline
+		if p.State == Pending {
+			p.setDetails(t.guard.loadDetails(p.ID))
+		}
+		return p, err
+	}, `SELECT `+approvalColumns+` FROM approvals `+where+` ORDER BY rowid`, args...)
+}
+
+// withdraw takes back a question, or a yes that was never used.
+func (t *transaction) withdraw(p Approval) error {
+	if err := t.forget(p); err != nil || p.State == Denied {
+		return err
+	}
+	wasPending := p.State == Pending
+	if p.State, p.By = Withdrawn, ""; wasPending {
+		return t.end(p)
+	}
+	return t.logState(p)
 }
 
 func (t *transaction) forget(p Approval) error {
 	return t.exec(`DELETE FROM approvals WHERE id = ?`, p.ID)
 }
 
-// approvals gives those that have not expired, oldest first, and ends the rest.
+// approvals gives those that have not expired and whose session goes on, oldest first, and ends the rest.
 func (t *transaction) approvals() ([]Approval, error) {
-	all, err := selectAll(t, func(rows *sql.Rows) (p Approval, err error) {
-		var asked, expires int64
-		err = rows.Scan(&p.ID, &p.fingerprint, &p.State, &p.App, &p.Action, &p.Reason, &p.Question, &asked, &expires, &p.By)
-		p.Asked, p.Expires = time.UnixMilli(asked), time.UnixMilli(expires)
-		return p, err
-	}, `SELECT * FROM approvals ORDER BY rowid`)
+	if err := t.sweep(); err != nil {
+		return nil, err
+	}
+	all, err := t.selectApprovals("")
 	if err != nil {
 		return nil, err
 	}
@@ -168,6 +148,10 @@ func (t *transaction) approvals() ([]Approval, error) {
 func (t *transaction) end(p Approval) error {
 	t.ended = append(t.ended, p.ID)
 	t.tell(func(o Observer) { o.ApprovalEnded(p) })
+	return t.logState(p)
+}
+
+func (t *transaction) logState(p Approval) error {
 	return t.log(&Entry{Time: t.now, Verdict: VerdictOwner, App: p.App, Action: string(p.State) + ": " + p.Action, Approval: p.ID, By: p.By})
 }
 
@@ -191,20 +175,12 @@ func (g *Guard) announce(p Approval, picture func() []byte) {
 	g.expireInTime()
 }
 
-// expireInTime wakes when the oldest pending approval runs out, so that its picture goes
-// and its alert closes even if the agent never calls again. It also clears away a picture
-// whose approval was answered while it was being taken, or whose process died.
+// expireInTime wakes when the oldest pending approval runs out, so that its details go
+// and its alert closes even if the agent never calls again.
 func (g *Guard) expireInTime() {
-	pictures, _ := os.ReadDir(g.pictureDir())
 	pending, err := g.Pending(context.Background())
 	if err != nil {
 		return
-	}
-	for _, file := range pictures {
-		// The name may also be that of another process's write in progress.
-		if !slices.ContainsFunc(pending, func(p Approval) bool { return strings.Contains(file.Name(), p.ID) }) {
-			_ = os.Remove(filepath.Join(g.pictureDir(), file.Name()))
-		}
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -216,30 +192,31 @@ func (g *Guard) expireInTime() {
 	}
 }
 
-// Pictures are files because a deleted row lingers in SQLite's free pages.
-func (g *Guard) pictureDir() string { return filepath.Join(g.home.StateDir, "pictures") }
-
-func (g *Guard) pictureFile(id string) string { return filepath.Join(g.pictureDir(), id+".jpg") }
-
-func (g *Guard) approvals(ctx context.Context) (all []Approval, err error) {
-	err = g.update(ctx, func(t *transaction) (err error) {
-		all, err = t.approvals()
+// Pending gives the approvals that wait for the owner, oldest first.
+func (g *Guard) Pending(ctx context.Context) (pending []Approval, err error) {
+	err = g.update(ctx, func(t *transaction) error {
+		all, err := t.approvals()
+		if pending = onlyPending(all); err == nil {
+			t.removeStrayFiles(pending)
+		}
 		return err
 	})
-	return all, err
+	return pending, err
 }
 
-// Pending gives the approvals that wait for the owner, oldest first.
-func (g *Guard) Pending(ctx context.Context) ([]Approval, error) {
-	all, err := g.approvals(ctx)
-	return onlyPending(all), err
-}
-
-// Approved reports whether an unused approval waits for exactly this action.
-func (g *Guard) Approved(ctx context.Context, a Action) bool {
-	all, err := g.approvals(ctx)
-	fingerprint := a.Fingerprint()
-	return err == nil && slices.ContainsFunc(all, func(p Approval) bool { return p.State == Approved && p.fingerprint == fingerprint })
+// Approved reports whether this session has an unused approval for exactly this action, or a grant that covers it.
+func (g *Guard) Approved(ctx context.Context, a Action) (approved bool) {
+	v, fingerprint := g.policy().judge(a), g.identify(a).fingerprint
+	err := g.update(ctx, func(t *transaction) error {
+		all, err := t.approvals()
+		if err != nil {
+			return err
+		}
+		grant, err := t.grantFor(a, v)
+		approved = grant != "" || slices.ContainsFunc(all, func(p Approval) bool { return p.State == Approved && p.fingerprint == fingerprint })
+		return err
+	})
+	return err == nil && approved
 }
 
 // Picture gives the JPEG of a pending approval's target, or the not_found refusal.
@@ -259,14 +236,28 @@ func (g *Guard) Picture(ctx context.Context, id string) ([]byte, error) {
 // Decide records the owner's answer; by says where it was given. The first answer stands:
 // an approval that is no longer pending gives the not_found refusal.
 func (g *Guard) Decide(ctx context.Context, id string, allow bool, by string) error {
-	found := false
+	return g.Answer(ctx, id, allow, Once, by)
+}
+
+// Answer is Decide with a scope; the empty one is Once. A scope that the approval cannot have
+// gives the invalid_argument refusal, and leaves it pending.
+func (g *Guard) Answer(ctx context.Context, id string, allow bool, scope Scope, by string) error {
+	if err := scope.Check(); err != nil {
+		return err
+	}
+	var refused error
 	err := g.update(ctx, func(t *transaction) error {
 		all, err := t.approvals()
 		i := slices.IndexFunc(all, func(p Approval) bool { return p.ID == id && p.State == Pending })
-		if found = i >= 0; !found {
+		if i < 0 {
+			refused = NotPending(id)
 			return err
 		}
 		p := all[i]
+		if err := p.Allows(scope); allow && err != nil {
+			refused = err
+			return nil
+		}
 		p.State, p.By, p.Expires = Denied, by, t.now.Add(answerTime)
 		if allow {
 			p.State = Approved
@@ -274,15 +265,15 @@ func (g *Guard) Decide(ctx context.Context, id string, allow bool, by string) er
 		if err := t.exec(`UPDATE approvals SET state = ?, decided_by = ?, expires = ? WHERE id = ?`, p.State, by, p.Expires.UnixMilli(), id); err != nil {
 			return err
 		}
-		return t.end(p)
+		if err := t.end(p); err != nil || !allow || scope != ForSession {
+			return err
+		}
+		return t.grant(p)
 	})
-	if err == nil && !found {
-		return NotPending(id)
-	}
-	return err
+	return cmp.Or(err, refused)
 }
 
 // NotPending is the refusal for an id that waits for no answer.
 func NotPending(id string) error {
-	return refusal.New(refusal.NotFound, "approval %s is not pending: it was answered, has expired or never existed. `deskhand approve` lists those that are", quote(id))
+	return refusal.New(refusal.NotFound, "approval %s is not pending: it was answered or withdrawn, has expired or never existed. `deskhand approve` lists those that are", quote(id))
 }

@@ -1,6 +1,7 @@
 package safety
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -19,18 +20,6 @@ const ConsoleTitle = "deskhand console"
 var dshTitle = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(^|[-–—·|] |\) )deepseek harness($| [-–—] | and \d+ more| 和另外)`)
 })
-
-// terminals are the names, as plainName gives them, of terminals and of shells that open one.
-var terminals = []string{
-	"alacritty", "bash", "blackbox", "cascadia_hosting_window_class", "cmd", "com.apple.terminal", "com.googlecode.iterm2", "com.mitchellh.ghostty",
-	"command prompt", "conemu", "conemu64", "conhost", "consolewindowclass", "cool-retro-term", "dev.warp.warp-stable",
-	"fish", "foot", "footclient", "ghostty", "git-bash", "gnome-console", "gnome-terminal-server", "guake", "hyper",
-	"iterm", "iterm2", "kgx", "kitty", "konsole", "mintty", "mlterm", "openconsole", "org.gnome.console", "org.gnome.ptyxis",
-	"org.kde.konsole", "org.wezfurlong.wezterm", "powershell", "powershell_ise", "ptyxis", "putty", "pwsh", "rio",
-	"roxterm", "rxvt", "rxvt-unicode", "sakura", "sh", "st", "st-256color", "stterm", "tabby", "terminator", "terminology",
-	"termite", "tilda", "tilix", "urxvt", "uxterm", "warp", "wezterm", "wezterm-gui", "windows powershell", "wsl", "wt",
-	"x-terminal-emulator", "xterm", "yakuake", "zsh", "zutty", "命令提示符", "终端",
-}
 
 // plainName is the form in which names are compared: "C:\Tools\Foo.exe" is "foo".
 func plainName(name string) string {
@@ -62,14 +51,6 @@ func (app App) isIn(list []string) bool {
 	})
 }
 
-func (a Action) reachesTerminal() bool {
-	return a.App.Terminal ||
-		slices.ContainsFunc(a.Controls, func(c Control) bool { return c.Role == "terminal" }) ||
-		slices.ContainsFunc(a.App.names(), func(name string) bool {
-			return strings.HasSuffix(name, "terminal") || slices.Contains(terminals, name)
-		})
-}
-
 func (p policy) listsApps() bool {
 	return len(p.ComputerUse.AllowedApps)+len(p.ComputerUse.DeniedApps) > 0
 }
@@ -91,12 +72,17 @@ func (p policy) mayLook(app App) error {
 		return closed(app.describe() + " is in computerUse.deniedApps")
 	case len(allowed) > 0 && !app.isIn(allowed):
 		return closed(app.describe() + " is not in computerUse.allowedApps " + quote(strings.Join(allowed, ", ")))
+	case !p.ComputerUse.AllowPasswordManagers && app.isPasswordManager():
+		return closed("this is a password manager, which is closed to you unless the owner sets computerUse.allowPasswordManagers")
+	case app.showsSecretFile():
+		return closed("this window shows a key or credential file, which is closed to you")
 	}
 	return nil
 }
 
 // mayTouch is mayLook, and also keeps the agent from editing the settings in an editor.
 func (p policy) mayTouch(a Action) error {
+	a.App.Address = cmp.Or(a.Context.Address.Text, a.App.Address)
 	if err := p.mayLook(a.App); err != nil {
 		return err
 	}

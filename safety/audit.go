@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"deskhand/internal/refusal"
+	"deskhand/safety/secret"
 )
 
 // MaxLog is how many records the audit log keeps: days of work, in a few megabytes.
@@ -29,7 +30,7 @@ const (
 	VerdictOwner Verdict = "owner"
 )
 
-// Entry is one record of the audit log. It never holds typed text.
+// Entry is one record of the audit log. It never holds typed text, a command or a form's values.
 type Entry struct {
 	ID      int64     `json:"id"`
 	Time    time.Time `json:"time"`
@@ -47,12 +48,14 @@ type Entry struct {
 	Done     bool   `json:"done"`
 	Changed  bool   `json:"changed"`
 	Approval string `json:"approval,omitempty"`
-	By       string `json:"by,omitempty"`
+	// Grant is the grant that let it go ahead without a question.
+	Grant string `json:"grant,omitempty"`
+	By    string `json:"by,omitempty"`
 }
 
 func newEntry(now time.Time, a Action) Entry {
 	return Entry{
-		Time: now, Verdict: VerdictAllowed, Verb: a.Verb, App: a.App.Name, Window: a.App.Window,
+		Time: now, Verdict: VerdictAllowed, Verb: a.Verb, App: secret.Mask(a.App.Name), Window: a.App.Window,
 		Action: a.describe(), TextLength: a.TextLength, Unverified: a.Unverified,
 	}
 }

@@ -17,6 +17,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/gofrs/flock"
+
 	"deskhand/internal/config"
 	"deskhand/internal/refusal"
 )
@@ -45,7 +47,9 @@ type Guard struct {
 	observer  Observer
 	protected []string
 
-	session string
+	// session is set before the guard is used. idleTime is how long it outlasts its processes.
+	session  string
+	idleTime time.Duration
 
 	host            func() host
 	separateDisplay atomic.Bool
@@ -54,6 +58,8 @@ type Guard struct {
 	mu     sync.Mutex
 	db     *sql.DB
 	dbFile fs.FileInfo
+	// presence is held from the session's first question until this process ends.
+	presence *flock.Flock
 	// expiry ends the approvals that this process asked for, if nothing else does.
 	expiry *time.Timer
 	// underway is the audit record of the last action allowed, which Record completes.
@@ -75,8 +81,9 @@ func New(home config.Home, settings func() config.Settings, options Options) *Gu
 	}
 }
 
-// Close lets go of the database.
+// Close leaves the session, which withdraws its questions and grants if that ends it, and lets go of the database.
 func (g *Guard) Close() error {
+	g.leaveSession()
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.expiry != nil {
@@ -85,15 +92,12 @@ func (g *Guard) Close() error {
 	return g.closeDB()
 }
 
-// Session identifies the session that this guard's approvals and grants belong to.
-func (g *Guard) Session() string { return g.session }
-
 // UseSeparateDisplay says that the desktop is not the one that the host runs on, so that
 // the host's WINDOWID is not taken for a window here that happens to have the same number.
 func (g *Guard) UseSeparateDisplay() { g.separateDisplay.Store(true) }
 
 func (g *Guard) policy() policy {
-	p := policy{Settings: g.settings(), host: g.host(), home: g.home}
+	p := policy{Settings: g.settings(), host: g.host(), home: g.home, protected: g.protected}
 	if g.separateDisplay.Load() {
 		p.host.window = 0
 	}
@@ -104,7 +108,10 @@ func (g *Guard) policy() policy {
 func (g *Guard) MayLook(app App) error { return g.policy().mayLook(app) }
 
 // Doubts reports whether the settings would have the owner asked about an action. It touches no state.
-func (g *Guard) Doubts(a Action) bool { return g.policy().judge(a).ask != "" }
+func (g *Guard) Doubts(a Action) bool {
+	v := g.policy().judge(a)
+	return v.refused == nil && len(v.asks) > 0
+}
 
 // Authorize gives nil if the action may go ahead now, using up its approval if it needed
 // one. Otherwise it gives a *Held or a *refusal.Error. The verdict is logged first, so an

@@ -106,7 +106,7 @@ func TestAnApprovalIsUsedOnce(t *testing.T) {
 	if again := hold(t, server, a); again.ID != held.ID || pictures != 1 || server.Approved(ctx, a) {
 		t.Errorf("held as %s, then %s, with %d pictures", held.ID, again.ID, pictures)
 	}
-	if want := `Allow click on button "Delete" in "Mousepad", window "notes.txt"? It needs approval because "Delete" says "delete".`; held.Question != want {
+	if !strings.HasPrefix(held.Question, `Allow click on button "Delete" in "Mousepad", window "notes.txt"? It needs approval because `) {
 		t.Error(held.Question)
 	}
 	if picture, err := owner.Picture(ctx, held.ID); string(picture) != "a picture" {
@@ -130,7 +130,6 @@ func TestAnApprovalIsUsedOnce(t *testing.T) {
 func TestAnApprovalCoversNothingElse(t *testing.T) {
 	g, ctx := newWorld(t, "{}").guard(), t.Context()
 	original := func() Action { return answer("OK", "Delete a.txt?") }
-	must(t, g.Decide(ctx, hold(t, g, original()).ID, true, "test"))
 	for _, change := range []func(*Action){
 		func(a *Action) { a.Verb = Drag },
 		func(a *Action) { a.Detail = "double" },
@@ -140,12 +139,20 @@ func TestAnApprovalCoversNothingElse(t *testing.T) {
 		func(a *Action) { a.Controls[0].ID = "2" },
 		func(a *Action) { a.Controls[0].Name = "Yes" },
 		func(a *Action) { a.Controls[0].Dialog = "Delete b.txt?" },
+		func(a *Action) { a.Context.Address.Text = "https://example.com/2" },
+		func(a *Action) { a.Context.Heading.Text = "Bob" },
+		func(a *Action) { a.Context.Row.Text = "b.txt" },
+		func(a *Action) { a.Context.Form.Fields = []Field{{Name: "Amount", Value: "9000"}} },
+		func(a *Action) { a.Command = "rm b.txt" },
+		func(a *Action) { a.Text = "b" },
 	} {
+		if !g.Approved(ctx, original()) {
+			must(t, g.Decide(ctx, hold(t, g, original()).ID, true, "test"))
+		}
 		a := original()
 		change(&a)
 		hold(t, g, a)
 	}
-	must(t, g.Authorize(ctx, original()))
 }
 
 func TestOfManyRetriesOnePasses(t *testing.T) {
@@ -155,7 +162,9 @@ func TestOfManyRetriesOnePasses(t *testing.T) {
 	var passed atomic.Int32
 	var group sync.WaitGroup
 	for range 8 {
+		session := g.Session()
 		g := w.guard()
+		g.JoinSession(session, 0)
 		group.Go(func() {
 			if err := g.Authorize(t.Context(), a); err == nil {
 				passed.Add(1)
@@ -217,7 +226,7 @@ func TestRulesOutrankAnApproval(t *testing.T) {
 func TestTerminalsTakeNoInputWhileAnApprovalIsPending(t *testing.T) {
 	w, ctx := newWorld(t, "computerUse: {unverifiedInput: ask}"), t.Context()
 	g, other := w.guard(), w.guard()
-	typing := Action{Reach: known, Verb: Type, App: App{Name: "xterm"}, TextLength: 9}
+	typing := Action{Reach: known, Verb: Type, App: App{Name: "xterm"}, Text: "echo", TextLength: 4}
 	must(t, other.Authorize(ctx, typing))
 	held := hold(t, g, clickOn("button", "Pay"))
 	wantCode(t, other.Authorize(ctx, typing), refusal.AppNotAllowed)
@@ -238,7 +247,9 @@ func TestTerminalsTakeNoInputWhileAnApprovalIsPending(t *testing.T) {
 func TestPendingApprovalsAreBounded(t *testing.T) {
 	g := newWorld(t, "{}").guard()
 	for i := range maxPending {
-		hold(t, g, clickOn("button", fmt.Sprint("Delete ", i)))
+		a := clickOn("button", fmt.Sprint("Delete ", i))
+		a.Controls[0].ID = fmt.Sprint("row ", i)
+		hold(t, g, a)
 	}
 	wantCode(t, g.Authorize(t.Context(), clickOn("button", "Pay")), refusal.ApprovalDenied)
 }

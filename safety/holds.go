@@ -21,7 +21,8 @@ type Hold struct {
 	// Call identifies the call's steps on one desktop.
 	Call     string
 	Approval string
-	// State is the approval's. It is Expired once the approval has lapsed or been used.
+	// State is the approval's. It is Expired once the approval has lapsed, been used or been withdrawn,
+	// and if it is another session's.
 	State ApprovalState
 	// Progress is the caller's record of how far the call had got. It holds no typed text.
 	Progress []byte
@@ -50,7 +51,7 @@ func (g *Guard) FindHold(ctx context.Context, call string) (hold Hold, found boo
 		}
 		hold = holds[0]
 		approvals, err := t.approvals()
-		if i := slices.IndexFunc(approvals, func(p Approval) bool { return p.ID == hold.Approval }); i >= 0 {
+		if i := slices.IndexFunc(approvals, func(p Approval) bool { return p.ID == hold.Approval && p.Session == g.session }); i >= 0 {
 			hold.State = approvals[i].State
 		}
 		return err

@@ -8,6 +8,7 @@ import (
 
 	"deskhand/internal/config"
 	"deskhand/internal/refusal"
+	"deskhand/safety/secret"
 )
 
 // policy judges actions from plain values, with no state and no clock.
@@ -15,13 +16,15 @@ type policy struct {
 	config.Settings
 	host host
 	home config.Home
+	// protected are the files and folders that only the owner may change.
+	protected []string
 }
 
-// verdict is the judgement on an action, before approvals are taken into account.
+// verdict is the judgement on an action, before approvals and grants are taken into account.
 type verdict struct {
 	refused error
-	// ask is why the action needs approval, if it does.
-	ask string
+	// asks are why the action needs approval, if it does.
+	asks []finding
 	// terminal: it is input to a terminal, where an approval could be typed.
 	terminal bool
 }
@@ -32,60 +35,62 @@ func (p policy) judge(a Action) verdict {
 		return verdict{}
 	case WriteClipboard:
 		// This reaches no app until a paste, which is judged as a key or a click.
-		return verdict{}
+		return verdict{refused: refuseCard(a)}
 	case ReadClipboard:
 		if p.listsApps() {
-			return p.doubt(verdict{}, p.ComputerUse.Approvals, "approvals", "the clipboard may hold text from an app that is not allowed")
+			return verdict{}.doubt(p.general(), finding{reason: "the clipboard may hold text from an app that is not allowed"})
 		}
 		return verdict{}
 	}
-	if err := p.mayTouch(a); err != nil {
-		return verdict{refused: err}
+	v := verdict{refused: p.refuse(a), terminal: a.reachesTerminal() && (a.Verb.operates() || a.Verb == Launch)}
+	for _, found := range slices.Concat(a.commandFindings(), p.danger(a)) {
+		v = v.doubt(p.settingFor(found.kind, a), found)
 	}
-	if a.Into != nil {
-		if err := p.mayTouch(Action{Verb: a.Verb, App: *a.Into}); err != nil {
-			return verdict{refused: err}
-		}
-	}
-	if entersPassword(a) {
-		return verdict{refused: refusal.New(refusal.PasswordField, "text cannot be entered in a password field or copied from one. Ask the user to fill it in, then go on")}
-	}
-	var v verdict
-	if a.reachesTerminal() && (a.Verb.operates() || a.Verb == Launch) {
-		if pythonOnly(p.PythonOnly) {
-			return verdict{refused: refusal.New(refusal.ToolDenied, "python-only mode is on, and %s is a terminal. %s", a.App.describe(), pythonAdvice(p.Settings))}
-		}
-		v.terminal = true
-	}
-	for _, found := range p.danger(a) {
-		v = p.doubt(v, p.ComputerUse.Approvals, "approvals", found.reason)
-	}
+	unverified := setting{p.ComputerUse.UnverifiedInput, "computerUse.unverifiedInput"}
 	if a.Unverified && a.Verb.operates() {
-		v = p.doubt(v, p.ComputerUse.UnverifiedInput, "unverifiedInput", "the window has no accessibility tree, so the target cannot be checked")
+		v = v.doubt(unverified, finding{reason: "the window has no accessibility tree, so the target cannot be checked"})
 	}
 	if a.Reach.Certainty != Known && a.Verb.operates() && !a.Unverified || a.Reach.Why != "" {
-		reason := "the target cannot be checked, since " + cmp.Or(a.Reach.Why, "nothing is known of it")
-		v = p.doubt(v, p.ComputerUse.UnverifiedInput, "unverifiedInput", reason)
-		v = p.doubt(v, p.ComputerUse.Approvals, "approvals", reason)
+		unknown := finding{reason: "the target cannot be checked, since " + cmp.Or(a.Reach.Why, "nothing is known of it")}
+		v = v.doubt(unverified, unknown).doubt(p.settingForUnknown(a), unknown)
 	}
 	return v
 }
 
-// doubt adds a doubt to v, as its setting says. The strictest outcome, with its first reason, stands.
-func (policy) doubt(v verdict, setting config.Policy, key, reason string) verdict {
+// refuse gives the refusal that no approval can lift, if there is one.
+func (p policy) refuse(a Action) error {
+	if err := p.mayTouch(a); err != nil {
+		return err
+	}
+	if a.Into != nil {
+		if err := p.mayTouch(Action{Verb: a.Verb, App: *a.Into}); err != nil {
+			return err
+		}
+	}
+	if entersPassword(a) {
+		return refusal.New(refusal.PasswordField, "text cannot be entered in a field for a password or a payment card, or copied from one. Ask the user to fill it in, then go on")
+	}
+	if pythonOnly(p.PythonOnly) && (a.reachesTerminal() && (a.Verb.operates() || a.Verb == Launch) || a.runs()) {
+		return refusal.New(refusal.ToolDenied, "python-only mode is on, and %s is a terminal or would run a command. %s", a.App.describe(), pythonAdvice(p.Settings))
+	}
+	return cmp.Or(refuseCard(a), p.refuseOpening(a), p.refuseCommand(a))
+}
+
+// doubt adds a finding to v, as its setting says. The strictest outcome stands.
+func (v verdict) doubt(s setting, found finding) verdict {
 	switch {
-	case setting == config.Allow || v.refused != nil:
-	case setting == config.Deny:
-		v.refused = refusal.New(refusal.ApprovalDenied, "%s, and computerUse.%s is set to deny. Do not try another way; ask the user to do this step", reason, key)
-	case v.ask == "":
-		v.ask = reason
+	case s.policy == config.Allow || v.refused != nil:
+	case s.policy == config.Deny:
+		v.refused = refusal.New(refusal.ApprovalDenied, "%s, and %s is set to deny. Do not try another way; ask the user to do this step", secret.Mask(found.reason), s.source)
+	case !slices.Contains(v.asks, found):
+		v.asks = append(v.asks, found)
 	}
 	return v
 }
 
 // entersPassword reports whether the action could put text in a password field, or take it out.
 func entersPassword(a Action) bool {
-	if !slices.ContainsFunc(a.Controls, func(c Control) bool { return c.Password }) {
+	if !slices.ContainsFunc(a.Controls, Control.holdsSecret) {
 		return false
 	}
 	if slices.ContainsFunc(a.Controls, func(c Control) bool { return c.Acts && isOneOf(c.Name, clipboardLabels) }) {
@@ -98,7 +103,7 @@ func entersPassword(a Action) bool {
 		// The middle button pastes on X11, and the right one opens a menu that does.
 		return strings.Contains(a.Detail, "middle") || strings.Contains(a.Detail, "right")
 	case Key:
-		mnemonic := slices.ContainsFunc(a.Controls, func(c Control) bool { return c.Acts && !c.Password })
+		mnemonic := slices.ContainsFunc(a.Controls, func(c Control) bool { return c.Acts && !c.holdsSecret() })
 		return movesText(a.Chord, mnemonic)
 	}
 	return false
@@ -106,12 +111,7 @@ func entersPassword(a Action) bool {
 
 // movesText reports whether a chord types, pastes or copies in a text field.
 func movesText(chord string, mnemonic bool) bool {
-	key := chord
-	held := func(modifier string) (found bool) {
-		key, found = strings.CutPrefix(key, modifier+"+")
-		return found
-	}
-	ctrl, alt, shift, super := held("ctrl"), held("alt"), held("shift"), held("super")
+	key, ctrl, alt, shift, super := splitChord(chord)
 	switch {
 	case key == "insert":
 		return ctrl || shift
@@ -127,4 +127,14 @@ func movesText(chord string, mnemonic bool) bool {
 	}
 	// Alt and a letter types on macOS, and Ctrl+Alt is AltGr on Windows.
 	return !alt || !mnemonic
+}
+
+// splitChord takes apart a chord in the spelling of Action.Chord.
+func splitChord(chord string) (key string, ctrl, alt, shift, super bool) {
+	held := func(modifier string) (found bool) {
+		chord, found = strings.CutPrefix(chord, modifier+"+")
+		return found
+	}
+	ctrl, alt, shift, super = held("ctrl"), held("alt"), held("shift"), held("super")
+	return chord, ctrl, alt, shift, super
 }

@@ -48,7 +48,7 @@ func (v verdict) String() string {
 	switch {
 	case v.refused != nil:
 		return string(refusal.From(v.refused).Code)
-	case v.ask != "":
+	case len(v.asks) > 0:
 		return "ask"
 	}
 	return "pass"
@@ -60,7 +60,7 @@ func expect(t *testing.T, want, cases string, action func(string) Action) {
 	for c := range strings.SplitSeq(cases, "|") {
 		a := action(c)
 		if v := (policy{Settings: config.Defaults()}).judge(a); v.String() != want {
-			t.Errorf("%q (%s): got %v %s, want %s", c, a.describe(), v, v.ask, want)
+			t.Errorf("%q (%s): got %v %v, want %s", c, a.describe(), v, v.asks, want)
 		}
 	}
 }
@@ -342,7 +342,7 @@ func TestNoDecorationHidesADangerousPhrase(t *testing.T) {
 			label.WriteString(rapid.SampledFrom(forms).Draw(t, "form"))
 		}
 		label.WriteString(rapid.SampledFrom([]string{"", "…", "...", "(_X)", "!", " (3)"}).Draw(t, "ending"))
-		if v := (policy{Settings: config.Defaults()}).judge(clickOn("button", label.String())); v.ask == "" {
+		if v := (policy{Settings: config.Defaults()}).judge(clickOn("button", label.String())); len(v.asks) == 0 {
 			t.Fatalf("%q passed", label.String())
 		}
 	})

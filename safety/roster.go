@@ -70,6 +70,7 @@ func (g *Guard) Roster(ctx context.Context) (roster []RosterTool, err error) {
 type Status struct {
 	Stopped bool       `json:"stopped"`
 	Pending []Approval `json:"pending"`
+	Grants  []Grant    `json:"grants"`
 	// DeadEntries are the denyTools entries that match none of our tools and none that a
 	// host has reported. They stay in force, and bite when such a tool appears.
 	DeadEntries []string `json:"deadEntries"`
@@ -97,7 +98,9 @@ func (g *Guard) Status(ctx context.Context) (Status, error) {
 		}
 	}
 	status.NoPython = status.PythonOnly && !slices.ContainsFunc(known, func(tool string) bool { return runsPython(s, tool) })
-	status.Pending, err = g.Pending(ctx)
+	if status.Pending, err = g.Pending(ctx); err == nil {
+		status.Grants, err = g.Grants(ctx)
+	}
 	return status, err
 }
 

@@ -23,13 +23,22 @@ CREATE TABLE roster (
 	source TEXT NOT NULL, name TEXT NOT NULL, description TEXT NOT NULL,
 	PRIMARY KEY (source, name)
 )`, `
-CREATE TABLE holds (call TEXT PRIMARY KEY, approval TEXT NOT NULL, progress BLOB NOT NULL, expires INTEGER NOT NULL)`}
+CREATE TABLE holds (call TEXT PRIMARY KEY, approval TEXT NOT NULL, progress BLOB NOT NULL, expires INTEGER NOT NULL);
+ALTER TABLE approvals ADD COLUMN session TEXT NOT NULL DEFAULT '';
+ALTER TABLE approvals ADD COLUMN control TEXT NOT NULL DEFAULT '';
+ALTER TABLE approvals ADD COLUMN look TEXT NOT NULL DEFAULT '';
+CREATE TABLE sessions (id TEXT PRIMARY KEY, idle_until INTEGER NOT NULL);
+CREATE TABLE grants (
+	id TEXT PRIMARY KEY, session TEXT NOT NULL, kinds TEXT NOT NULL, site TEXT NOT NULL, app TEXT NOT NULL,
+	given INTEGER NOT NULL, given_by TEXT NOT NULL
+)`}
 
 // transaction is one turn at the shared state, at one moment.
 type transaction struct {
-	ctx context.Context
-	tx  *sql.Tx
-	now time.Time
+	guard *Guard
+	ctx   context.Context
+	tx    *sql.Tx
+	now   time.Time
 	// news is for the observer, once the transaction has been committed.
 	news []func(Observer)
 	// asked is the approval that this transaction made, and ended are the ids of those that it ended.
@@ -37,6 +46,8 @@ type transaction struct {
 	// used is the approval that this transaction used up.
 	used  *Approval
 	ended []string
+	// swept: the sessions that have ended were already cleared away.
+	swept bool
 }
 
 func (t *transaction) tell(news func(Observer)) { t.news = append(t.news, news) }
@@ -66,7 +77,7 @@ func selectAll[Row any](t *transaction, scan func(*sql.Rows) (Row, error), query
 
 // update runs change in a transaction. Any failure is a refusal, and the next call starts afresh.
 func (g *Guard) update(ctx context.Context, change func(*transaction) error) error {
-	t := &transaction{ctx: ctx}
+	t := &transaction{guard: g, ctx: ctx}
 	if err := g.commit(t, change); err != nil {
 		if ctx.Err() != nil {
 			return ctx.Err()
@@ -75,6 +86,7 @@ func (g *Guard) update(ctx context.Context, change func(*transaction) error) err
 	}
 	for _, id := range t.ended {
 		_ = os.Remove(g.pictureFile(id))
+		_ = os.Remove(g.questionFile(id))
 	}
 	if g.observer != nil {
 		for _, news := range t.news {

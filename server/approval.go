@@ -23,8 +23,30 @@ const (
 	answerPoll = 250 * time.Millisecond
 )
 
-// The form has a field because some hosts accept an empty one without asking anybody.
-var questionSchema = json.RawMessage(`{"type":"object","properties":{"allow":{"type":"boolean","title":"Allow this once"}},"required":["allow"]}`)
+// formField is one property of a form's schema.
+type formField struct {
+	Type        string         `json:"type"`
+	Title       string         `json:"title"`
+	Description string         `json:"description,omitempty"`
+	Enum        []safety.Scope `json:"enum,omitempty"`
+	Default     safety.Scope   `json:"default,omitempty"`
+}
+
+// questionFor makes the form for a held action. It always has a field, because some hosts
+// accept an empty form without asking anybody.
+func questionFor(held *safety.Held) mcp.ElicitationParams {
+	fields := map[string]formField{"allow": {Type: "boolean", Title: "Allow this once"}}
+	if held.Offer != nil {
+		fields["allow"] = formField{Type: "boolean", Title: "Allow this"}
+		fields["scope"] = formField{
+			Type: "string", Title: "For how long", Enum: []safety.Scope{safety.Once, safety.ForSession}, Default: safety.Once,
+			Description: "once: only this action. session: also " + held.Offer.String() + ", until this session ends",
+		}
+	}
+	properties, _ := json.Marshal(fields) // it holds only text
+	schema := json.RawMessage(`{"type":"object","properties":` + string(properties) + `,"required":["allow"]}`)
+	return mcp.ElicitationParams{Message: held.Prompt, RequestedSchema: schema}
+}
 
 // handler runs calls, and puts a held action to the user where the host can ask. The call
 // has returned by then, so the desktop is free; after an answer it is simply made again.
@@ -53,7 +75,7 @@ func (h handler) call(ctx context.Context, request mcp.CallToolRequest) (*mcp.Ca
 		if !isHeld || held.ID == unanswered || !canAsk(ctx) {
 			return toolResult(result, err), nil
 		}
-		question := mcp.ElicitationParams{Message: held.Question, RequestedSchema: questionSchema}
+		question := questionFor(held)
 		if mcpserver.IsModernRequest(ctx) {
 			return mcpserver.NewInputRequestBuilder(held.ID).Elicit(questionKey, question).ToolResult(), nil
 		}
@@ -139,11 +161,12 @@ func (h handler) decide(ctx context.Context, id string, answer *mcp.ElicitationR
 		return false
 	}
 	var form struct {
-		Allow bool `json:"allow"`
+		Allow bool         `json:"allow"`
+		Scope safety.Scope `json:"scope"`
 	}
 	content, err := json.Marshal(answer.Content)
 	allow := answer.Action == mcp.ElicitationResponseActionAccept && err == nil && json.Unmarshal(content, &form) == nil && form.Allow
-	if err := h.box.Guard.Decide(ctx, id, allow, "host"); err != nil {
+	if err := h.box.Guard.Answer(ctx, id, allow, form.Scope, "host"); err != nil {
 		slog.Warn("could not record the owner's answer", "approval", id, "error", err)
 		return false
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"deskhand/internal/config"
@@ -20,7 +21,7 @@ func guardTools(guard *safety.Guard, settings *config.Source) []Tool {
 func guardStatusTool(guard *safety.Guard, settings *config.Source) Tool {
 	return define(Tool{
 		Name:        "guard_status",
-		Description: "Show the owner's rules in force: denied tools, python-only mode, app lists, pending approvals, the stop switch and any settings error. No tool can loosen them.",
+		Description: "Show the owner's rules in force: denied tools, python-only mode, app lists, approvals, grants, the stop switch and any settings error. No tool can loosen them.",
 		ReadOnly:    true,
 	}, func(ctx context.Context, _ struct{}) (Result, error) {
 		var text strings.Builder
@@ -54,12 +55,32 @@ func guardStatusTool(guard *safety.Guard, settings *config.Source) Tool {
 		line("allowedApps: %s", entryList(s.ComputerUse.AllowedApps, "all"))
 		line("deniedApps: %s", entryList(s.ComputerUse.DeniedApps, "none"))
 		line("approvals: %s", s.ComputerUse.Approvals)
+		for _, kind := range config.AllKinds {
+			if policy := s.ComputerUse.Kinds.Of(kind); policy != config.Default {
+				line("  %s: %s", kind, policy)
+			}
+		}
+		for _, rule := range s.ComputerUse.Rules[:min(len(s.ComputerUse.Rules), maxListed)] {
+			line("  %s in %s%s: %s", rule.Kind, rule.App, rule.Site, rule.Policy)
+		}
+		line("allowPasswordManagers: %t", s.ComputerUse.AllowPasswordManagers)
 		line("unverifiedInput: %s", s.ComputerUse.UnverifiedInput)
 		if err == nil {
 			line("pending approvals: %d", len(status.Pending))
 		}
 		for _, approval := range status.Pending {
+			// Another agent's question tells what is on its screen.
+			if approval.Session != guard.Session() {
+				approval.Question = "(another session's)"
+			}
 			line("  %s %s", approval.ID, approval.Question)
+		}
+		grants := slices.DeleteFunc(status.Grants, func(g safety.Grant) bool { return g.Session != guard.Session() })
+		if err == nil {
+			line("grants until this session ends: %d", len(grants))
+		}
+		for _, grant := range grants {
+			line("  %s %s", grant.ID, grant.Permit)
 		}
 		return Result{Text: strings.TrimSpace(text.String())}, nil
 	})

@@ -16,6 +16,7 @@ import (
 	"deskhand/internal/config"
 	"deskhand/internal/refusal"
 	"deskhand/safety"
+	"deskhand/safety/secret"
 )
 
 const (
@@ -131,5 +132,5 @@ func (o *pythonOutput) String() string {
 	if o.dropped > 0 {
 		gap = fmt.Sprintf("\n[%d bytes left out; print less, or write to a file]\n", o.dropped)
 	}
-	return strings.ToValidUTF8(string(o.head)+gap+string(o.tail), "?")
+	return secret.Mask(strings.ToValidUTF8(string(o.head)+gap+string(o.tail), "?"))
 }

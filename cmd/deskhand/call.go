@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"deskhand/internal/refusal"
+	"deskhand/safety"
 )
 
 // maxCallLine fits the longest argument that a tool takes.
@@ -32,6 +33,10 @@ until it ends. With no arguments, calls are read from stdin, one a line. It stop
 				return err
 			}
 			defer c.session.Close()
+			// A call that is held ends at once, and its repeat is another process. A virtual desktop does not last that long.
+			if display := flags.realDisplay(); display != "" {
+				c.session.guard.JoinSession("call "+display, safety.CallIdleTime)
+			}
 			c.out = command.OutOrStdout()
 			if len(args) == 0 {
 				err = c.fromLines(command.Context(), command.InOrStdin())

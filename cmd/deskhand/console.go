@@ -53,6 +53,7 @@ func runConsole(ctx context.Context, flags consoleFlags) error {
 	}
 	a.settings.Watch(ctx, nil)
 	go a.supervisor.Run(ctx)
+	go a.guard.KeepTidy(ctx)
 	if flags.untilStdinCloses {
 		go func() {
 			_, _ = io.Copy(io.Discard, os.Stdin)

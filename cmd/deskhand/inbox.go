@@ -64,6 +64,7 @@ func inboxCommand(use, short string, args cobra.PositionalArgs, run func(inboxCa
 			return err
 		}
 		defer a.Close()
+		a.guard.Tidy(cmd.Context())
 		a.catchUpWithHooks(cmd.Context())
 		return run(inboxCall{app: a, ctx: cmd.Context(), cmd: cmd, args: args})
 	}}

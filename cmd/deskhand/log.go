@@ -69,6 +69,9 @@ func logNotes(e safety.Entry) string {
 	if e.Approval != "" {
 		notes = append(notes, "approval "+e.Approval)
 	}
+	if e.Grant != "" {
+		notes = append(notes, "grant "+e.Grant)
+	}
 	if e.By != "" {
 		notes = append(notes, "by "+e.By)
 	}

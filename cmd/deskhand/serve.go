@@ -35,5 +35,6 @@ func serve(ctx context.Context, flags displayFlags) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	go s.supervisor.Run(ctx)
+	go s.guard.KeepTidy(ctx)
 	return server.Serve(ctx, s.toolbox, buildVersion(), os.Stdin, os.Stdout)
 }

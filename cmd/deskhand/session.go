@@ -4,6 +4,9 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"os"
+	"runtime"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -30,6 +33,19 @@ type displayFlags struct {
 func (f *displayFlags) addTo(command *cobra.Command) {
 	command.Flags().StringVar(&f.display, "display", autoDisplay, "auto (your desktop, else a virtual one), virtual, or an X display such as :1")
 	command.Flags().Var(&f.size, "size", "the virtual desktop's size (default 1280x800)")
+}
+
+// realDisplay names the desktop that the flags choose, and is empty for a virtual one.
+func (f *displayFlags) realDisplay() string {
+	switch {
+	case runtime.GOOS != "linux":
+		return "desktop"
+	case f.display == virtualDisplay:
+		return ""
+	case f.display == autoDisplay:
+		return strings.TrimSuffix(os.Getenv("DISPLAY"), ".0")
+	}
+	return strings.TrimSuffix(f.display, ".0")
 }
 
 // screenSize is a flag written as WxH.

@@ -1,10 +1,10 @@
 // Held actions. They stand above every view until they are answered.
 
 import { h } from './dom.js'
-import { secondsUntil, t } from './language.js'
+import { named, secondsUntil, t } from './language.js'
 import { facts } from './parts.js'
 import { redraw } from './redraw.js'
-import { sayAction, sayReason, windowOf } from './sentences.js'
+import { sayAction, sayKinds, sayPermit, sayReason, visible } from './sentences.js'
 import { order } from './state.js'
 import { attempt, say } from './toast.js'
 
@@ -42,13 +42,31 @@ export function showApprovals() {
 /**
  * @param {Approval} approval
  * @param {boolean} allow
+ * @param {'once' | 'session'} scope
  */
-function decide(approval, allow) {
+function decide(approval, allow, scope = 'once') {
   if (!armed) return
   attempt(async () => {
-    await order(`approvals/${approval.id}`, { allow })
-    say(t(allow ? 'allowed' : 'denied'))
+    await order(`approvals/${approval.id}`, { allow, scope })
+    say(t(!allow ? 'denied' : scope === 'once' ? 'allowed' : 'granted'))
   })
+}
+
+/**
+ * What will happen. A field's name is the page's own text, so the form stands in a box of its own.
+ * @param {Approval} approval
+ */
+function details({ kinds = [], app, window = '', address = '', heading = '', row = '', fields = [], moreFields, text = '', command = '', unread = [], reason }) {
+  const form = fields.length > 0 && h('div.quoted', {},
+    facts(fields.map(({ name, value }) => [visible(name), visible(value)])), Boolean(moreFields) && h('p.soft', {}, t('moreFields', moreFields ?? 0)))
+  return facts([
+    [t('kind'), sayKinds(kinds)],
+    [t('command'), command && h('pre.quoted', {}, visible(command).replaceAll('↵', '↵\n'))],
+    [t('app'), visible(app)], [t('window'), visible(window)], [t('address'), visible(address)], [t('heading'), visible(heading)], [t('row'), visible(row)],
+    [t('form'), form], [t('text'), visible(text)],
+    [t('unread'), unread.length > 0 && h('strong.toned', {}, unread.map((part) => named('unread', part)).join(', '))],
+    [t('why'), sayReason(reason)],
+  ])
 }
 
 /** @param {Approval} approval */
@@ -64,11 +82,15 @@ function approvalCard(approval) {
     h('div.stack.close', {},
       h('p.row.toned', {}, h('span.dot'), h('strong', {}, t('needsApproval'))),
       h('h2', {}, sayAction(approval.action)),
-      facts([[t('app'), approval.app], [t('window'), windowOf(approval)], [t('why'), sayReason(approval.reason)]]),
+      details(approval),
       h('div.row', {},
         h('button.primary', { name: 'allow', 'aria-disabled': !armed, onclick: () => decide(approval, true) }, t('allowOnce')),
+        approval.offer && h('button', {
+          name: 'allow-session', 'aria-disabled': !armed, 'aria-describedby': `offer-${approval.id}`, onclick: () => decide(approval, true, 'session'),
+        }, t('allowSession')),
         h('button', { name: 'deny', 'aria-disabled': !armed, onclick: () => decide(approval, false) }, t('deny')),
-        h('span.soft', { role: 'timer', 'aria-live': 'off' }, t('expiresIn', left)))),
+        h('span.soft', { role: 'timer', 'aria-live': 'off' }, t('expiresIn', left))),
+      approval.offer && h('p.soft', { id: `offer-${approval.id}` }, t('offer', sayPermit(approval.offer)))),
     h('div.target', {}, approval.hasPicture
       ? h('button', { title: t('enlarge'), 'aria-pressed': large, onclick: resize }, h('img', { src: `/api/approvals/${approval.id}/picture`, alt: t('target') }))
       : h('span.soft', {}, t('noPicture'))))

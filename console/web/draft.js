@@ -38,8 +38,14 @@ export const valueOf = (key) => edits.get(key) ?? lookUp(saved?.settings, key)
 /** @param {string} key */
 export const listOf = (key) => /** @type {string[]} */ (tidy(valueOf(key)))
 
+/**
+ * @param {Value} value
+ * @returns {value is string[]}
+ */
+const isLines = (value) => Array.isArray(value) && value.every((entry) => typeof entry === 'string')
+
 /** @param {Value} value */
-const tidy = (value) => (Array.isArray(value) ? value.map((line) => line.trim()).filter(Boolean) : value)
+const tidy = (value) => (isLines(value) ? value.map((line) => line.trim()).filter(Boolean) : value)
 
 /**
  * @param {Value} a
@@ -99,7 +105,7 @@ function adopt(page) {
     const theirs = lookUp(page.settings, key)
     if (same(base, theirs)) continue
     if (same(tidy(mine), theirs)) forget(key)
-    else if (Array.isArray(mine) && Array.isArray(base) && Array.isArray(theirs)) {
+    else if (isLines(mine) && isLines(base) && isLines(theirs)) {
       const kept = mine.filter((line) => !base.includes(line.trim()) || theirs.includes(line.trim()))
       edits.set(key, [...theirs.filter((entry) => !base.includes(entry) && !mine.includes(entry)), ...kept])
     } else clashes.add(key)

@@ -6,16 +6,19 @@ import { choice, lines, toggle } from './fields.js'
 import { t } from './language.js'
 import { banner, card } from './parts.js'
 import { roster } from './roster.js'
+import { kinds, rules } from './rules.js'
 
 export function guards() {
   return [
     pythonOnly(),
     roster(),
-    card(t('apps'), null, lines('computerUse.allowedApps'), lines('computerUse.deniedApps')),
+    card(t('apps'), null, lines('computerUse.allowedApps'), lines('computerUse.deniedApps'), toggle('computerUse.allowPasswordManagers')),
     card(t('approvals'), null,
       choice('computerUse.approvals', 'policy', ['ask', 'deny', 'allow']),
+      kinds.map((kind) => choice(`computerUse.kinds.${kind}`, 'policy', ['default', 'ask', 'deny', 'allow'])),
       choice('computerUse.unverifiedInput', 'policy', ['ask', 'deny', 'allow']),
       lines('computerUse.dangerousWords')),
+    rules(),
   ]
 }
 

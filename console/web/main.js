@@ -6,6 +6,7 @@ import { draw, h } from './dom.js'
 import { edits, load, saved } from './draft.js'
 import { tellHost } from './embed.js'
 import { settingsForm } from './fields.js'
+import { grants } from './grants.js'
 import { guards } from './guards.js'
 import { inbox } from './inbox.js'
 import { locale, t } from './language.js'
@@ -46,7 +47,8 @@ function paint() {
   Object.assign(document.documentElement.dataset, { theme: preference('theme') ?? 'auto', embedded: Boolean(embedded) })
   draw(page, [
     state && !embedded && bar(state, tab),
-    h('main.stack', { 'data-view': tab }, warnings(state), state && embedded !== 'settings' && approvals(state.approvals), state && h('div', { key: tab }, view(state))),
+    h('main.stack', { 'data-view': tab }, warnings(state), state && embedded !== 'settings' && approvals(state.approvals),
+      state && grants(state.grants), state && h('div', { key: tab }, view(state))),
     state && !embedded && footer(),
     toast(),
   ])

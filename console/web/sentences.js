@@ -1,9 +1,9 @@
 // The guards describe actions and reasons in English. This puts the known sentences into
 // Chinese. Quoted text from the screen is never touched, and what is not known stays English.
 
-import { isChinese } from './language.js'
+import { isChinese, named, t } from './language.js'
 
-/** @import { Approval } from './types.js' */
+/** @import { Permit } from './types.js' */
 
 const quoted = String.raw`("(?:[^"\\]|\\.)*")`
 
@@ -14,6 +14,9 @@ const reasons = [
   [new RegExp(`^it drags to or from ${quoted}$`), '此操作会拖入或拖出 $1'],
   [/^(\S+) is a dangerous key$/, '$1 是危险按键'],
   [/^the window has no accessibility tree, so the target cannot be checked$/, '该窗口没有无障碍树，无法核实目标'],
+  [/^it runs a command, outside the host's shell permissions$/, '此操作会运行命令，且不受宿主 shell 权限的约束'],
+  [/^the command names a key or credential file$/, '该命令涉及密钥或凭据文件'],
+  [/^the target cannot be checked, since (.*)$/, '无法核实目标（$1）'],
   [/^the clipboard may hold text from an app that is not allowed$/, '剪贴板中可能有来自未允许应用的文本'],
 ]
 
@@ -21,7 +24,7 @@ const reasons = [
 const terms = {
   launch: '启动', hover: '悬停', scroll: '滚动', click: '点击', drag: '拖动', key: '按键', type: '输入', manage: '管理窗口',
   'read clipboard': '读取剪贴板', 'write clipboard': '写入剪贴板', 'run python': '运行 Python', stop: '停止', resume: '恢复',
-  'approved:': '已批准：', 'denied:': '已拒绝：', 'expired:': '已过期：', characters: ' 个字符',
+  'approved:': '已批准：', 'denied:': '已拒绝：', 'expired:': '已过期：', 'withdrawn:': '已撤回：', 'granted:': '已授权：', 'revoked:': '已撤销：', characters: ' 个字符',
   '(a character)': '（一个字符）', '(double)': '（双击）', '(right)': '（右键）', '(middle)': '（中键）', '(focus)': '（聚焦）',
   '(move)': '（移动）', '(resize)': '（调整大小）', '(minimize)': '（最小化）', '(maximize)': '（最大化）', '(restore)': '（还原）', '(close)': '（关闭）',
   'on button': '按钮', 'on toggle': '开关', 'on menuitem': '菜单项', 'on menu': '菜单', 'on link': '链接', 'on item': '列表项',
@@ -34,8 +37,13 @@ const terms = {
 /** One term, with the space before it: quoted text, a bracket, a two-word phrase or a word. */
 const term = new RegExp(String.raw` ?(${quoted}|\([^)]*\)|(?:on|read|write|run) \w+|\S+)`, 'g')
 
-/** @param {string} action */
+/**
+ * @param {string} action
+ * @returns {string}
+ */
 export function sayAction(action) {
+  const [, deed, kinds, where, place] = action.match(/^(granted:|revoked:) (.+?) (on|in) "(.*)"$/) ?? []
+  if (deed) return `${sayAction(deed)} ${sayPermit({ kinds: kinds.split(' and '), [where === 'on' ? 'site' : 'app']: place })}`
   if (isChinese()) return action.replace(term, (whole, found) => (Object.hasOwn(terms, found) ? terms[found] : whole))
   const plain = action.replace(/^manage \((\w+)\)/, '$1 window')
   return plain.charAt(0).toUpperCase() + plain.slice(1)
@@ -47,12 +55,17 @@ export function sayReason(reason) {
   return known ? reason.replace(known[0], known[1]) : reason
 }
 
+/** @param {string[]} kinds */
+export const sayKinds = (kinds) => kinds.map((kind) => named('kind', kind)).join(isChinese() ? '、' : ', ')
+
+/** @param {Permit} permit */
+export const sayPermit = ({ kinds, site, app }) => t(site ? 'onSite' : 'inApp', sayKinds(kinds), visible(site ?? app ?? ''))
+
 /**
- * The title of the window that an approval is for. The question has it just before the reason.
- * @param {Approval} approval
+ * Text from a screen, with a sign for each line break, and for each character that cannot be seen
+ * or that would reorder its neighbours.
+ * @param {string} text
  */
-export function windowOf({ question, action }) {
-  const rest = question.slice(`Allow ${action}`.length)
-  return rest.match(new RegExp(`^ in (?:${quoted}|an unidentified app), window ${quoted}`))?.[2]
-    .slice(1, -1).replace(/\\(["\\])/g, '$1')
+export function visible(text) {
+  return text.replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (hidden) => (hidden === '\n' ? '↵' : `⟨U+${hidden.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}⟩`))
 }

@@ -7,6 +7,7 @@
  * @property {boolean} stopped
  * @property {{ id: string, pid: number, started: string, label: string }[]} servers
  * @property {Approval[]} approvals
+ * @property {Grant[]} grants
  * @property {Entry[]} actions
  * @property {Item[]} inbox
  * @property {Level} level
@@ -15,7 +16,27 @@
  * @property {string} [settingsProblem]
  * @property {string[]} problems
  *
- * @typedef {{ id: string, app: string, action: string, reason: string, question: string, expires: string, hasPicture: boolean }} Approval
+ * @typedef {object} Approval
+ * @property {string} id
+ * @property {string} app
+ * @property {string} action
+ * @property {string} reason
+ * @property {string} expires
+ * @property {boolean} hasPicture
+ * @property {string[]} [kinds]
+ * @property {string} [window]
+ * @property {string} [address]
+ * @property {string} [heading]
+ * @property {string} [row]
+ * @property {{ name: string, value: string }[]} [fields]
+ * @property {number} [moreFields]
+ * @property {string} [text]
+ * @property {string} [command]
+ * @property {string[]} [unread]
+ * @property {Permit} [offer]
+ *
+ * @typedef {{ kinds: string[], site?: string, app?: string }} Permit
+ * @typedef {Permit & { id: string, given: string }} Grant
  * @typedef {{ id: number, time: string, verdict: string, action: string, app?: string, code?: string, done: boolean, changed: boolean, unverified?: boolean }} Entry
  * @typedef {{ at: string, reason: string, authority: string, tool?: string, count?: number, idleMs?: number }} Evidence
  *
@@ -37,7 +58,8 @@
  * @typedef {Decision & { deliveries: { sink: string, state: string }[] }} Explanation
  * @typedef {{ source: string, handle?: string, hint: string }} Jump
  *
- * @typedef {string | number | boolean | string[]} Value
+ * @typedef {{ kind: string, app: string, site: string, policy: string }} Rule
+ * @typedef {string | number | boolean | string[] | Rule[]} Value
  * @typedef {{ [key: string]: Value | Tree | null }} Tree
  * @typedef {{ name: string, description: string, source: string, deniedBy: string[] }} Tool
  * @typedef {{ file: string, revision: string, settings: Tree, defaults: Tree, roster: Tool[], deadEntries: string[] | null, noPython: boolean }} SettingsPage

@@ -24,6 +24,11 @@ type ComputerUse struct {
 	DeniedApps      []string `yaml:"deniedApps" json:"deniedApps"`
 	Approvals       Policy   `yaml:"approvals" json:"approvals" enum:"ask,deny,allow"`
 	UnverifiedInput Policy   `yaml:"unverifiedInput" json:"unverifiedInput" enum:"allow,ask,deny"`
+	// Kinds overrides Approvals for a kind, and Rules override that in an app or on a site.
+	Kinds Kinds  `yaml:"kinds" json:"kinds"`
+	Rules []Rule `yaml:"rules" json:"rules"`
+	// AllowPasswordManagers opens their apps and pages to the agent.
+	AllowPasswordManagers bool `yaml:"allowPasswordManagers" json:"allowPasswordManagers"`
 	// DangerousWords and DangerousKeys add to the built-in lists.
 	DangerousWords []string `yaml:"dangerousWords" json:"dangerousWords"`
 	DangerousKeys  []Chord  `yaml:"dangerousKeys" json:"dangerousKeys"`
@@ -53,6 +58,8 @@ const (
 	Allow Policy = "allow"
 	Ask   Policy = "ask"
 	Deny  Policy = "deny"
+	// Default is for a kind that has no policy of its own.
+	Default Policy = "default"
 )
 
 // Motion is how the pointer travels.
@@ -103,6 +110,7 @@ func Defaults() Settings {
 			MaxElements:     500,
 			Approvals:       Ask,
 			UnverifiedInput: Allow,
+			Kinds:           Kinds{Default, Default, Default, Default, Default, Default, Default},
 			Motion:          HumanMotion,
 			NativeImage:     AutoImage,
 			ImagePixels:     640000,

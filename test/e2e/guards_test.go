@@ -217,7 +217,7 @@ func TestAHeldCallGoesOnFromWhereItStopped(t *testing.T) {
 
 func TestTerminalsTakeNoInputWhileAnApprovalIsPending(t *testing.T) {
 	t.Parallel()
-	a := start(t, options{})
+	a := start(t, options{Settings: instant + "  kinds: {run: allow}\n"})
 	typed := filepath.Join(t.TempDir(), "typed")
 	a.desktop.Run(t, "xterm", "-T", "shell", "-e", "sh", "-c", `cat > "$0"`, typed)
 	desk.Eventually(t, "xterm", func() bool { return !a.try("screen_observe", `{"window":"shell","mode":"native"}`).Refused })
