@@ -11,22 +11,23 @@ import (
 	"unicode/utf8"
 
 	"deskhand/platform"
+	"deskhand/platform/linux/atspi/wire"
 )
 
 // awaitPoll is about one frame.
 const awaitPoll = 20 * time.Millisecond
 
 // try makes one call that answers whether it worked.
-func (r *reader) try(path string, m *method, args encoder) (worked bool) {
-	r.ask(path, m, args, func(d *decoder) { worked = d.bool() })
-	r.flush()
+func (r *reader) try(path string, m *wire.Method, args wire.Encoder) (worked bool) {
+	r.Ask(path, m, args, func(d *wire.Decoder) { worked = d.Bool() })
+	r.Flush()
 	return worked
 }
 
 // await polls until done, or for as long as limit, and reports which.
 func (r *reader) await(limit time.Duration, done func() bool) bool {
-	for deadline := time.Now().Add(limit); !done(); r.err = sleep(r.ctx, awaitPoll) {
-		if r.err != nil || !time.Now().Before(deadline) {
+	for deadline := time.Now().Add(limit); !done(); r.Err = sleep(r.Ctx, awaitPoll) {
+		if r.Err != nil || !time.Now().Before(deadline) {
 			return false
 		}
 	}
@@ -47,12 +48,12 @@ func (t *Tree) Focus(ctx context.Context, w platform.Window, ref platform.Ref) e
 			return unsupported("focused without the pointer")
 		}
 		if n.isEditableParagraph() {
-			r.get(n.path, propCharacterCount, func(d *decoder) { r.ask(n.path, setCaretOffset, ints(d.int()), nil) })
+			r.Get(n.path, propCharacterCount, func(d *wire.Decoder) { r.Ask(n.path, setCaretOffset, wire.Ints(d.Int()), nil) })
 		}
 		// A window without the keyboard shows no focus, so the wait running out is no failure.
 		r.await(3*r.app.toolkit.lag(), func() bool {
 			r.askState(n)
-			return !r.flush() || n.states.has(stateFocused)
+			return !r.Flush() || n.states.has(stateFocused)
 		})
 		return nil
 	})
@@ -62,11 +63,11 @@ func (t *Tree) Focus(ctx context.Context, w platform.Window, ref platform.Ref) e
 func (t *Tree) Press(ctx context.Context, w platform.Window, ref platform.Ref) error {
 	return t.withElement(ctx, w, ref, func(r *reader, n *node) error {
 		r.askAbilities(n)
-		r.flush()
+		r.Flush()
 		if r.isDisabled(n) {
 			return unsupported("pressed while it is disabled")
 		}
-		if i := r.defaultAction(n); i >= 0 && r.try(n.path, doAction, ints(i)) || r.selectInParent(n) {
+		if i := r.defaultAction(n); i >= 0 && r.try(n.path, doAction, wire.Ints(i)) || r.selectInParent(n) {
 			return nil
 		}
 		return unsupported("pressed without the pointer")
@@ -80,13 +81,13 @@ func (r *reader) defaultAction(n *node) int {
 		return -1
 	}
 	var names []string
-	r.get(n.path, propActionCount, func(d *decoder) {
-		names = make([]string, min(max(d.int(), 0), maxActions))
+	r.Get(n.path, propActionCount, func(d *wire.Decoder) {
+		names = make([]string, min(max(d.Int(), 0), maxActions))
 		for i := range names {
-			r.ask(n.path, getActionName, ints(i), func(d *decoder) { names[i] = strings.ToLower(d.text()) })
+			r.Ask(n.path, getActionName, wire.Ints(i), func(d *wire.Decoder) { names[i] = strings.ToLower(d.Text()) })
 		}
 	})
-	r.flush()
+	r.Flush()
 	for _, name := range []string{"click", "press", "toggle", "showmenu", "jump", "open", "check", "uncheck", "select", "switch", "activate", "dodefault"} {
 		if i := slices.Index(names, name); i >= 0 {
 			return i
@@ -105,9 +106,9 @@ func (r *reader) selectInParent(n *node) bool {
 	}
 	index := -1
 	r.askAbilities(n.parent)
-	r.ask(n.path, getIndexInParent, nil, func(d *decoder) { index = d.int() })
-	r.flush()
-	return index >= 0 && n.parent.can.has(canSelect) && r.try(n.parent.path, selectChild, ints(index))
+	r.Ask(n.path, getIndexInParent, nil, func(d *wire.Decoder) { index = d.Int() })
+	r.Flush()
+	return index >= 0 && n.parent.can.has(canSelect) && r.try(n.parent.path, selectChild, wire.Ints(index))
 }
 
 // Insert implements platform.Tree.
@@ -117,14 +118,14 @@ func (t *Tree) Insert(ctx context.Context, w platform.Window, ref platform.Ref, 
 	}
 	return t.withElement(ctx, w, ref, func(r *reader, n *node) error {
 		r.askAbilities(n)
-		r.flush()
+		r.Flush()
 		writable := n.states.has(stateEditable) && !n.states.has(stateReadOnly) && !r.isDisabled(n)
 		// A browser acknowledges an edit that the page may never see.
 		if !writable || n.web || !n.can.has(canEdit) || !n.can.has(hasText) {
 			return unsupported("edited without the keyboard")
 		}
 		start, end := r.replaced(n, replace)
-		if start < end && !r.try(n.path, deleteText, ints(start, end)) {
+		if start < end && !r.try(n.path, deleteText, wire.Ints(start, end)) {
 			return unsupported("edited without the keyboard")
 		}
 		if text == "" {
@@ -137,37 +138,37 @@ func (t *Tree) Insert(ctx context.Context, w platform.Window, ref platform.Ref, 
 		}
 		// An emoji counts as one character in GTK, but as two in Qt and LibreOffice.
 		caret := start
-		r.get(n.path, propCharacterCount, func(d *decoder) { caret -= d.int() })
-		if !r.try(n.path, insertText, ints(start).text(text).ints(length)) {
+		r.Get(n.path, propCharacterCount, func(d *wire.Decoder) { caret -= d.Int() })
+		if !r.try(n.path, insertText, wire.Ints(start).Text(text).Ints(length)) {
 			return errors.New("the application refused the text")
 		}
-		r.get(n.path, propCharacterCount, func(d *decoder) { caret += d.int() })
-		r.flush()
-		r.try(n.path, setCaretOffset, ints(caret))
+		r.Get(n.path, propCharacterCount, func(d *wire.Decoder) { caret += d.Int() })
+		r.Flush()
+		r.try(n.path, setCaretOffset, wire.Ints(caret))
 		return nil
 	})
 }
 
 // replaced gives the range that typed text would take the place of.
 func (r *reader) replaced(n *node, all bool) (start, end int) {
-	r.get(n.path, propCharacterCount, func(d *decoder) { end = d.int() })
+	r.Get(n.path, propCharacterCount, func(d *wire.Decoder) { end = d.Int() })
 	if !all {
-		r.get(n.path, propCaretOffset, func(d *decoder) {
-			if caret := d.int(); caret >= 0 {
+		r.Get(n.path, propCaretOffset, func(d *wire.Decoder) {
+			if caret := d.Int(); caret >= 0 {
 				end = caret
 			}
 			start = end
 		})
-		r.ask(n.path, getNSelections, nil, func(d *decoder) {
-			if d.int() > 0 {
-				r.ask(n.path, getSelection, ints(0), func(d *decoder) {
-					if a, b := d.int(), d.int(); a != b {
+		r.Ask(n.path, getNSelections, nil, func(d *wire.Decoder) {
+			if d.Int() > 0 {
+				r.Ask(n.path, getSelection, wire.Ints(0), func(d *wire.Decoder) {
+					if a, b := d.Int(), d.Int(); a != b {
 						start, end = min(a, b), max(a, b)
 					}
 				})
 			}
 		})
 	}
-	r.flush()
+	r.Flush()
 	return start, end
 }

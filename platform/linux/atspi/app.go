@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"deskhand/platform"
+	"deskhand/platform/linux/atspi/wire"
 )
 
 // app is one application on the bus. Each has its own connection and its own turn, so one
@@ -16,7 +17,7 @@ type app struct {
 	bus      string
 
 	turn platform.Turn
-	conn *conn
+	conn *wire.Conn
 	// introduced: toolkit is known, and conn is the application's own socket if it has one.
 	introduced  bool
 	destination string
@@ -33,50 +34,50 @@ type app struct {
 }
 
 // open gives a pipeline to the application. The caller has its turn.
-func (a *app) open(ctx context.Context, wait time.Duration) pipeline {
-	p := pipeline{ctx: ctx, wait: wait}
-	if a.conn == nil || a.conn.broken {
-		c, err := dial(ctx, a.bus, true)
+func (a *app) open(ctx context.Context, wait time.Duration) wire.Pipeline {
+	p := wire.Pipeline{Ctx: ctx, Wait: wait}
+	if a.conn == nil || a.conn.Broken() {
+		c, err := wire.Dial(ctx, a.bus, true)
 		if err != nil {
-			p.err = fmt.Errorf("%w: %w", errLost, err)
+			p.Err = fmt.Errorf("%w: %w", wire.ErrLost, err)
 			return p
 		}
 		a.conn, a.destination, a.introduced = c, a.name, false
 	}
-	p.conn, p.destination = a.conn, a.destination
+	p.Conn, p.Destination = a.conn, a.destination
 	if !a.introduced {
 		a.introduce(&p)
 	}
 	return p
 }
 
-func (a *app) introduce(p *pipeline) {
-	p.get(rootPath, propToolkitName, func(d *decoder) { a.toolkit = toolkitNamed(d.text()) })
-	if !p.flush() {
+func (a *app) introduce(p *wire.Pipeline) {
+	p.Get(rootPath, propToolkitName, func(d *wire.Decoder) { a.toolkit = toolkitNamed(d.Text()) })
+	if !p.Flush() {
 		return
 	}
 	if a.toolkit == chromium {
 		// Chromium builds the tree of a page once it gets these, which only assistive tools ask.
-		p.ask(rootPath, getAttributes, nil, nil)
-		p.ask(rootPath, getRelationSet, nil, nil)
+		p.Ask(rootPath, getAttributes, nil, nil)
+		p.Ask(rootPath, getRelationSet, nil, nil)
 	}
 	var address string
 	if a.toolkit != qt && a.toolkit != gtk4 {
-		p.ask(rootPath, getPeerAddress, nil, func(d *decoder) { address = d.text() })
+		p.Ask(rootPath, getPeerAddress, nil, func(d *wire.Decoder) { address = d.Text() })
 	}
-	if a.introduced = p.flush(); !a.introduced {
+	if a.introduced = p.Flush(); !a.introduced {
 		return
 	}
 	// The application's own socket spares the two hops through the bus. That of a sandboxed
 	// application is out of reach, and the bus serves.
-	peer, err := dial(p.ctx, address, false)
+	peer, err := wire.Dial(p.Ctx, address, false)
 	if err != nil {
 		return
 	}
-	direct := pipeline{ctx: p.ctx, conn: peer, wait: p.wait}
-	direct.ask(rootPath, getRole, nil, nil)
-	if direct.flush(); !peer.broken {
-		a.conn.close()
+	direct := wire.Pipeline{Ctx: p.Ctx, Conn: peer, Wait: p.Wait}
+	direct.Ask(rootPath, getRole, nil, nil)
+	if direct.Flush(); !peer.Broken() {
+		a.conn.Close()
 		a.conn, a.destination = peer, ""
 		*p = direct
 	}
@@ -84,6 +85,6 @@ func (a *app) introduce(p *pipeline) {
 
 func (a *app) disconnect() {
 	if a.conn != nil {
-		a.conn.close()
+		a.conn.Close()
 	}
 }

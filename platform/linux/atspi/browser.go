@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"deskhand/platform"
+	"deskhand/platform/linux/atspi/wire"
 )
 
 const (
@@ -51,8 +52,8 @@ func (r *reader) narrowed() bool {
 // matches asks a page for its descendants that have all of want. The browser goes through
 // its own tree many times faster than it can be walked from outside.
 func (r *reader) matches(page *node, want states, limit int, roles ...role) (paths []string) {
-	r.ask(page.path, getMatches, matchRule(want, roles, limit), func(d *decoder) { paths = r.paths(d) })
-	r.flush()
+	r.Ask(page.path, getMatches, matchRule(want, roles, limit), func(d *wire.Decoder) { paths = r.paths(d) })
+	r.Flush()
 	return paths
 }
 
@@ -83,12 +84,12 @@ type pageSizes struct{ slow, counted, long string }
 // isLong reports whether the browser would take too long to go through a page. One that was
 // slow is counted first, since a busy machine makes any page slow.
 func (r *reader) isLong(page *node) bool {
-	if known := &r.app.pages; known.slow == page.path && r.err == nil {
+	if known := &r.app.pages; known.slow == page.path && r.Err == nil {
 		count := len(r.matches(page, 0, longPage))
-		if r.ctx.Err() == nil {
+		if r.Ctx.Err() == nil {
 			known.slow, known.counted = "", page.path
 		}
-		if count == longPage || errors.Is(r.err, platform.ErrFrozen) {
+		if count == longPage || errors.Is(r.Err, platform.ErrFrozen) {
 			known.long = page.path
 		}
 	}
@@ -100,7 +101,7 @@ func (r *reader) isLong(page *node) bool {
 // Listing them all would take Chromium seconds.
 func (w *walk) visitNear(n *node, count int) {
 	child := func(i int, reply func(path string)) {
-		w.ask(n.path, getChildAtIndex, ints(i), func(d *decoder) {
+		w.Ask(n.path, getChildAtIndex, wire.Ints(i), func(d *wire.Decoder) {
 			if path := w.path(d); path != "" {
 				reply(path)
 			}
@@ -125,7 +126,7 @@ func (w *walk) visitNear(n *node, count int) {
 			}
 		}
 	}
-	w.then(func() { w.then(choose) })
+	w.Then(func() { w.Then(choose) })
 }
 
 // wake reads a browser until two readings agree. Chromium builds no tree for a page, and
@@ -138,9 +139,9 @@ func (r *reader) wake() {
 		r.describe(nodes)
 		r.forget()
 		r.incomplete, r.busy = "", false
-		if r.app.awake = len(nodes) == last && last > 0 || time.Now().After(deadline); r.app.awake || r.err != nil {
+		if r.app.awake = len(nodes) == last && last > 0 || time.Now().After(deadline); r.app.awake || r.Err != nil {
 			return
 		}
-		last, r.err = len(nodes), sleep(r.ctx, wakePoll)
+		last, r.Err = len(nodes), sleep(r.Ctx, wakePoll)
 	}
 }

@@ -12,11 +12,15 @@ import (
 	"github.com/godbus/dbus/v5"
 
 	"deskhand/platform"
+	"deskhand/platform/linux/atspi/wire"
 )
 
+// launcherName is the service on the session bus that knows where the accessibility bus is.
+const launcherName = "org.a11y.Bus"
+
 var (
-	getAddress   = &method{"org.a11y.Bus", "GetAddress", ""}
-	getProcessID = &method{busName, "GetConnectionUnixProcessID", "s"}
+	getAddress   = wire.NewMethod(launcherName, "GetAddress", "")
+	getProcessID = wire.NewMethod(wire.BusName, "GetConnectionUnixProcessID", "s")
 
 	errNoBus = fmt.Errorf("%w: there is no accessibility bus (install at-spi2-core, and pass on DBUS_SESSION_BUS_ADDRESS)",
 		platform.ErrUnsupported)
@@ -28,8 +32,8 @@ type bus struct {
 	options Options
 
 	turn    platform.Turn
-	session *conn
-	conn    *conn
+	session *wire.Conn
+	conn    *wire.Conn
 	address string
 	// advertised is what the display said when conn was made.
 	advertised string
@@ -55,14 +59,14 @@ func (b *bus) connect(ctx context.Context) error {
 	}
 	if b.conn != nil {
 		// A bus may live on after another has taken its place.
-		if !b.conn.broken && advertised == b.advertised {
+		if !b.conn.Broken() && advertised == b.advertised {
 			return nil
 		}
-		b.conn.close()
+		b.conn.Close()
 	}
 	b.listening, b.advertised = false, advertised
 	try := func(address string) bool {
-		c, err := dial(ctx, address, true)
+		c, err := wire.Dial(ctx, address, true)
 		b.conn, b.address = c, address
 		return err == nil
 	}
@@ -81,26 +85,26 @@ func (b *bus) connect(ctx context.Context) error {
 
 // askSession asks the session bus for the address, which starts the accessibility bus.
 func (b *bus) askSession(ctx context.Context) (address string, err error) {
-	if b.session == nil || b.session.broken {
+	if b.session == nil || b.session.Broken() {
 		session := b.getenv("DBUS_SESSION_BUS_ADDRESS")
 		if dir := b.getenv("XDG_RUNTIME_DIR"); session == "" && dir != "" {
 			session = "unix:path=" + dbus.EscapeBusAddressValue(filepath.Join(dir, "bus"))
 		}
-		if b.session, err = dial(ctx, session, true); err != nil {
+		if b.session, err = wire.Dial(ctx, session, true); err != nil {
 			return "", errNoBus
 		}
 	}
-	p := pipeline{ctx: ctx, conn: b.session, destination: getAddress.iface, wait: patience}
-	p.ask("/org/a11y/bus", getAddress, nil, func(d *decoder) { address = d.text() })
+	p := wire.Pipeline{Ctx: ctx, Conn: b.session, Destination: launcherName, Wait: wire.Patience}
+	p.Ask("/org/a11y/bus", getAddress, nil, func(d *wire.Decoder) { address = d.Text() })
 	// A silent connection is kept, because it remembers that the bus is frozen.
-	if p.flush() {
-		b.session.close()
+	if p.Flush() {
+		b.session.Close()
 	}
-	return address, p.err
+	return address, p.Err
 }
 
 // use runs f with the bus connected, once more if the connection turns out to be dead.
-func (b *bus) use(ctx context.Context, f func(*pipeline)) error {
+func (b *bus) use(ctx context.Context, f func(*wire.Pipeline)) error {
 	if err := b.turn.Take(ctx); err != nil {
 		return err
 	}
@@ -108,14 +112,14 @@ func (b *bus) use(ctx context.Context, f func(*pipeline)) error {
 	for range 2 {
 		err := b.connect(ctx)
 		if err == nil {
-			p := pipeline{ctx: ctx, conn: b.conn, destination: registryName, wait: patience}
+			p := wire.Pipeline{Ctx: ctx, Conn: b.conn, Destination: registryName, Wait: wire.Patience}
 			f(&p)
-			err = p.err
+			err = p.Err
 		}
 		switch {
 		case errors.Is(err, platform.ErrFrozen):
 			return errBusFrozen
-		case !errors.Is(err, errLost):
+		case !errors.Is(err, wire.ErrLost):
 			return err
 		}
 	}
@@ -124,22 +128,22 @@ func (b *bus) use(ctx context.Context, f func(*pipeline)) error {
 
 // list gives the registered applications, the oldest first.
 func (b *bus) list(ctx context.Context) (apps []*app, err error) {
-	err = b.use(ctx, func(p *pipeline) {
+	err = b.use(ctx, func(p *wire.Pipeline) {
 		var names []string
-		p.ask(rootPath, getChildren, nil, func(d *decoder) {
-			d.array(8, func() {
-				name, _ := d.object()
+		p.Ask(rootPath, getChildren, nil, func(d *wire.Decoder) {
+			d.Array(8, func() {
+				name, _ := d.Object()
 				names = append(names, string(name))
 			})
 		})
-		p.flush()
-		p.destination, apps = busName, nil
+		p.Flush()
+		p.Destination, apps = wire.BusName, nil
 		for _, name := range names {
-			p.ask(busPath, getProcessID, encoder{}.text(name), func(d *decoder) {
-				apps = append(apps, b.app(name, d.int()))
+			p.Ask(wire.BusPath, getProcessID, wire.Encoder{}.Text(name), func(d *wire.Decoder) {
+				apps = append(apps, b.app(name, d.Int()))
 			})
 		}
-		if p.flush() {
+		if p.Flush() {
 			b.forgetEnded()
 		}
 	})
@@ -174,9 +178,9 @@ func (b *bus) forgetEnded() {
 func (b *bus) close() {
 	b.turn <- struct{}{}
 	defer b.turn.Give()
-	for _, c := range []*conn{b.session, b.conn} {
+	for _, c := range []*wire.Conn{b.session, b.conn} {
 		if c != nil {
-			c.close()
+			c.Close()
 		}
 	}
 	for _, a := range b.apps {

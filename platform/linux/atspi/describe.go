@@ -1,11 +1,11 @@
 package atspi
 
 import (
-	"math"
 	"strconv"
 	"strings"
 
 	"deskhand/platform"
+	"deskhand/platform/linux/atspi/wire"
 )
 
 const (
@@ -27,7 +27,7 @@ func (r *reader) describe(nodes []*node) {
 		}
 		n.described = true
 	}
-	r.flush()
+	r.Flush()
 }
 
 // isLayout reports whether n cannot be worth a call.
@@ -42,11 +42,11 @@ func (r *reader) isLayout(n *node) bool {
 }
 
 func (r *reader) askAbilities(n *node) {
-	r.ask(n.path, getInterfaces, nil, func(d *decoder) { n.can = d.abilities() })
+	r.Ask(n.path, getInterfaces, nil, func(d *wire.Decoder) { n.can = readAbilities(d) })
 }
 
 func (r *reader) askName(path string, into *string) {
-	r.get(path, propName, func(d *decoder) { *into = tidy(d.text()) })
+	r.Get(path, propName, func(d *wire.Decoder) { *into = tidy(d.Text()) })
 }
 
 func (r *reader) askDescription(n *node) {
@@ -65,10 +65,10 @@ func (r *reader) askDescription(n *node) {
 			r.askAbilities(n)
 		}
 	}
-	r.then(func() {
+	r.Then(func() {
 		r.cleanName(n, kind)
 		r.askValue(n, kind)
-		r.then(func() { r.completeName(n, kind) })
+		r.Then(func() { r.completeName(n, kind) })
 	})
 }
 
@@ -77,8 +77,8 @@ func (r *reader) askKeys(n *node) {
 	if n.role == rolePopupMenu || n.role == roleMenu && r.floats(n) && n.parent.role != roleMenu || r.app.toolkit == gtk4 {
 		return
 	}
-	r.ask(n.path, getKeyBinding, ints(0), func(d *decoder) {
-		binding := d.text()
+	r.Ask(n.path, getKeyBinding, wire.Ints(0), func(d *wire.Decoder) {
+		binding := d.Text()
 		if n.web && len(binding) == 1 {
 			binding = "<Alt>" + binding // An access key.
 		}
@@ -99,29 +99,27 @@ func (r *reader) askValue(n *node, kind platform.Role) {
 	case (kind == platform.Text || kind == platform.Spinner) && n.can.has(hasText):
 		r.askContent(n.path, platform.MaxValue, innerDepth, func(s string) { n.value = s })
 	case n.can.has(hasValue):
-		r.get(n.path, propCurrentValue, func(d *decoder) {
-			n.value = strconv.FormatFloat(d.float(), 'f', -1, 32)
+		r.Get(n.path, propCurrentValue, func(d *wire.Decoder) {
+			n.value = strconv.FormatFloat(d.Float(), 'f', -1, 32)
 		})
 	case n.web && n.can.has(canAct) && (!isControl(kind) || kind == platform.Cell):
-		r.ask(n.path, getActionName, ints(0), func(d *decoder) {
+		r.Ask(n.path, getActionName, wire.Ints(0), func(d *wire.Decoder) {
 			// A page that listens for clicks on its whole body has not made a button of it.
-			n.clickable = d.text() == "click" && n.role != roleLabel && n.box.Dy() < r.window.Bounds.Dy()/2
+			n.clickable = d.Text() == "click" && n.role != roleLabel && n.box.Dy() < r.window.Bounds.Dy()/2
 		})
 	}
 }
 
-func (d *decoder) float() float64 { return math.Float64frombits(d.uint64()) }
-
 // askText reads the start of an object's own text. The count comes first because toolkits
 // disagree about an end that lies past it.
 func (r *reader) askText(path string, limit int, reply func(string)) {
-	r.get(path, propCharacterCount, func(d *decoder) {
-		count := d.int()
+	r.Get(path, propCharacterCount, func(d *wire.Decoder) {
+		count := d.Int()
 		if count <= 0 {
 			reply("")
 			return
 		}
-		r.ask(path, getText, ints(0, min(count, limit)), func(d *decoder) { reply(d.text()) })
+		r.Ask(path, getText, wire.Ints(0, min(count, limit)), func(d *wire.Decoder) { reply(d.Text()) })
 	})
 }
 
@@ -155,12 +153,12 @@ func (r *reader) askContent(path string, limit, depth int, reply func(string)) {
 
 // askEmbedded gives the first count children that an object's text stands in for.
 func (r *reader) askEmbedded(path string, count int, reply func(i int, child string, is role)) {
-	r.ask(path, getChildren, nil, func(d *decoder) {
+	r.Ask(path, getChildren, nil, func(d *wire.Decoder) {
 		next := 0
 		for _, child := range r.paths(d) {
-			r.ask(child, getRole, nil, func(d *decoder) {
+			r.Ask(child, getRole, nil, func(d *wire.Decoder) {
 				// Chromium also lists the runs of the object's own text as children.
-				if is := role(d.uint32()); next < count && (is != roleStatic || r.app.toolkit != chromium) {
+				if is := role(d.Uint32()); next < count && (is != roleStatic || r.app.toolkit != chromium) {
 					reply(next, child, is)
 					next++
 				}
@@ -170,10 +168,10 @@ func (r *reader) askEmbedded(path string, count int, reply func(i int, child str
 }
 
 func (r *reader) askTail(n *node) {
-	r.get(n.path, propCharacterCount, func(d *decoder) {
-		count := d.int()
-		r.ask(n.path, getText, ints(max(0, count-maxTerminal), count), func(d *decoder) {
-			screen := []rune(strings.TrimRight(d.text(), " \n"))
+	r.Get(n.path, propCharacterCount, func(d *wire.Decoder) {
+		count := d.Int()
+		r.Ask(n.path, getText, wire.Ints(max(0, count-maxTerminal), count), func(d *wire.Decoder) {
+			screen := []rune(strings.TrimRight(d.Text(), " \n"))
 			n.value = string(screen[max(0, len(screen)-platform.MaxValue):])
 		})
 	})
@@ -182,7 +180,7 @@ func (r *reader) askTail(n *node) {
 // askChoice reads what a drop-down shows.
 func (r *reader) askChoice(n *node) {
 	selected := func(list string) {
-		r.ask(list, getSelectedChild, ints(0), func(d *decoder) {
+		r.Ask(list, getSelectedChild, wire.Ints(0), func(d *wire.Decoder) {
 			if path := r.path(d); path != "" {
 				r.askName(path, &n.value)
 			}
@@ -192,7 +190,7 @@ func (r *reader) askChoice(n *node) {
 	case n.can.has(hasText) && (n.states.has(stateEditable) || !n.web):
 		r.askText(n.path, platform.MaxValue, func(s string) { n.value = strings.ReplaceAll(s, embedded, "") })
 	case n.web:
-		r.ask(n.path, getChildAtIndex, ints(0), func(d *decoder) {
+		r.Ask(n.path, getChildAtIndex, wire.Ints(0), func(d *wire.Decoder) {
 			if list := r.path(d); list != "" {
 				selected(list)
 			}
@@ -201,7 +199,7 @@ func (r *reader) askChoice(n *node) {
 		// The label that shows the choice lies deep inside, below one for no choice.
 		var labels []*string
 		r.askInnerText(n.path, 2*innerDepth, &labels)
-		r.finally(func() {
+		r.Finally(func() {
 			labels = withoutClasses(labels)
 			n.value = joined(labels[max(0, len(labels)-1):])
 		})

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"deskhand/platform"
+	"deskhand/platform/linux/atspi/wire"
 )
 
 // hintAttributes hold what an element's maker called it.
@@ -20,9 +21,9 @@ func (t *Tree) Details(ctx context.Context, w platform.Window, ref platform.Ref)
 				hints = append(hints, value)
 			}
 		})
-		r.get(n.path, propDescription, func(d *decoder) { hints = append(hints, d.text()) })
+		r.Get(n.path, propDescription, func(d *wire.Decoder) { hints = append(hints, d.Text()) })
 		if link := n.nearest(func(a *node) bool { return a.role == roleLink }); link != nil {
-			r.ask(link.path, getURI, ints(0), func(d *decoder) { details.Link = d.text() })
+			r.Ask(link.path, getURI, wire.Ints(0), func(d *wire.Decoder) { details.Link = d.Text() })
 		}
 		if page := n.nearest((*node).isPage); page != nil {
 			r.askAttributes(page.path, getDocumentAttributes, func(key, value string) {
@@ -31,7 +32,7 @@ func (t *Tree) Details(ctx context.Context, w platform.Window, ref platform.Ref)
 				}
 			})
 		}
-		r.flush()
+		r.Flush()
 		details.Hints = tidy(strings.Join(hints, " "))
 		return nil
 	})
@@ -49,8 +50,8 @@ func (n *node) nearest(is func(*node) bool) *node {
 func (n *node) isPage() bool { return n.role == roleDocumentWeb }
 
 // askAttributes makes a call that answers with pairs of strings.
-func (r *reader) askAttributes(path string, m *method, each func(key, value string)) {
-	r.ask(path, m, nil, func(d *decoder) {
-		d.array(8, func() { each(d.text(), d.text()) })
+func (r *reader) askAttributes(path string, m *wire.Method, each func(key, value string)) {
+	r.Ask(path, m, nil, func(d *wire.Decoder) {
+		d.Array(8, func() { each(d.Text(), d.Text()) })
 	})
 }

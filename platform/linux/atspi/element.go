@@ -6,15 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/godbus/dbus/v5"
-
 	"deskhand/platform"
+	"deskhand/platform/linux/atspi/wire"
 )
 
 var errElementGone = fmt.Errorf("the element is %w", platform.ErrGone)
-
-// validPath guards the connection, which a peer closes on a malformed path.
-func validPath(path string) bool { return dbus.ObjectPath(path).IsValid() }
 
 // ref is the application and the object's path. A sheet makes and drops its cells' objects
 // as it likes, so a cell goes by the sheet's path and its address.
@@ -33,7 +29,7 @@ func (r *reader) resolve(ref platform.Ref) (*node, error) {
 	rest, ours := strings.CutPrefix(string(ref), r.app.id)
 	path, cell, isCell := strings.Cut(rest, "#")
 	path, slot, slotted := strings.Cut(path, slotMark)
-	if !ours || !validPath(path) {
+	if !ours || !wire.ValidPath(path) {
 		return nil, errElementGone
 	}
 	n := r.locate(path)
@@ -60,7 +56,7 @@ func (r *reader) locate(path string) *node {
 	// Some of LibreOffice's objects name a parent that is not in the tree.
 	n := &node{path: path}
 	r.askState(n)
-	if r.flush(); n.states == 0 || n.states.has(stateDefunct) || r.app.toolkit != gtk3 {
+	if r.Flush(); n.states == 0 || n.states.has(stateDefunct) || r.app.toolkit != gtk3 {
 		return nil
 	}
 	r.forget()

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"deskhand/platform"
+	"deskhand/platform/linux/atspi/wire"
 )
 
 const (
@@ -79,23 +80,23 @@ func (s *search) searchPage(page *node) {
 	for chunk := range slices.Chunk(paths, searchChunk) {
 		matched := make([]bool, len(chunk))
 		for i, path := range chunk {
-			check := func(d *decoder) { matched[i] = matched[i] || s.contains(d.text()) }
-			s.get(path, propName, check)
+			check := func(d *wire.Decoder) { matched[i] = matched[i] || s.contains(d.Text()) }
+			s.Get(path, propName, check)
 			if fields[path] || s.app.toolkit != chromium {
-				s.ask(path, getRole, nil, func(d *decoder) {
-					if is := role(d.uint32()); !matched[i] && (fields[path] && is != rolePasswordText || holdsText(is)) {
-						s.ask(path, getText, wholeText, check)
+				s.Ask(path, getRole, nil, func(d *wire.Decoder) {
+					if is := role(d.Uint32()); !matched[i] && (fields[path] && is != rolePasswordText || holdsText(is)) {
+						s.Ask(path, getText, wholeText, check)
 					}
 				})
 			}
 		}
-		s.flush()
+		s.Flush()
 		for i, path := range chunk {
 			if matched[i] {
 				found = append(found, path)
 			}
 		}
-		if len(found) >= enough || s.err != nil {
+		if len(found) >= enough || s.Err != nil {
 			break
 		}
 	}

@@ -67,7 +67,7 @@ func (r *reader) formsOf(nodes []*node) []*node {
 			})
 		}
 	}
-	r.flush()
+	r.Flush()
 	forms := make([]*node, len(nodes))
 	for i, n := range nodes {
 		forms[i] = n.nearest(func(a *node) bool { return isForm[a] })

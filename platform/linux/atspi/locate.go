@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"deskhand/platform"
+	"deskhand/platform/linux/atspi/wire"
 )
 
 const (
@@ -92,7 +93,7 @@ func (r *reader) hitTest(page *node, p image.Point) (*node, error) {
 		path := page.path
 		var descend func(depth int)
 		descend = func(depth int) {
-			r.ask(path, getAccessibleAtPoint, point, func(d *decoder) {
+			r.Ask(path, getAccessibleAtPoint, point, func(d *wire.Decoder) {
 				if inner := r.path(d); inner != "" && inner != path && depth < maxDepth {
 					path = inner
 					descend(depth + 1)
@@ -100,7 +101,7 @@ func (r *reader) hitTest(page *node, p image.Point) (*node, error) {
 			})
 		}
 		descend(0)
-		r.flush()
+		r.Flush()
 		return path
 	}
 	path := deepest()
@@ -108,7 +109,7 @@ func (r *reader) hitTest(page *node, p image.Point) (*node, error) {
 		if try == hitTries {
 			return nil, errors.New("the page keeps changing at that point; wait and try again")
 		}
-		if err := sleep(r.ctx, hitPause); err != nil {
+		if err := sleep(r.Ctx, hitPause); err != nil {
 			return nil, err
 		}
 		if again := deepest(); again == path {

@@ -6,19 +6,20 @@ import (
 	"strings"
 
 	"deskhand/platform"
+	"deskhand/platform/linux/atspi/wire"
 )
 
 func (r *reader) topLevels() (tops []*node) {
-	r.ask(rootPath, getChildren, nil, func(d *decoder) {
+	r.Ask(rootPath, getChildren, nil, func(d *wire.Decoder) {
 		for _, path := range r.paths(d) {
 			n := &node{path: path}
 			tops = append(tops, n)
 			r.askState(n)
 			r.askShape(n)
-			r.get(path, propName, func(d *decoder) { n.name = d.text() })
+			r.Get(path, propName, func(d *wire.Decoder) { n.name = d.Text() })
 		}
 	})
-	r.flush()
+	r.Flush()
 	return tops
 }
 

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"deskhand/platform"
+	"deskhand/platform/linux/atspi/wire"
 )
 
 // cleanName takes out of a name what a person would not call the element.
@@ -69,8 +70,8 @@ func (r *reader) completeName(n *node, kind platform.Role) {
 	var description, placeholder string
 	if kind != platform.Cell {
 		r.askLabels(n, &labels)
-		r.get(n.path, propDescription, func(d *decoder) {
-			if description = d.text(); r.app.toolkit == qt {
+		r.Get(n.path, propDescription, func(d *wire.Decoder) {
+			if description = d.Text(); r.app.toolkit == qt {
 				description = withoutMarkup(description)
 			}
 			description = tidy(description)
@@ -78,7 +79,7 @@ func (r *reader) completeName(n *node, kind platform.Role) {
 	}
 	// A GTK 3 tool item keeps the tooltip of the button inside it.
 	if p := n.parent; p != nil && p.role == rolePanel && p.states.has(stateHasTooltip) && p.box == n.box {
-		r.get(p.path, propDescription, func(d *decoder) { description = cmp.Or(description, tidy(d.text())) })
+		r.Get(p.path, propDescription, func(d *wire.Decoder) { description = cmp.Or(description, tidy(d.Text())) })
 	}
 	if kind == platform.Text && r.app.toolkit == gtk3 {
 		r.askFrames(n, &frames)
@@ -88,7 +89,7 @@ func (r *reader) completeName(n *node, kind platform.Role) {
 	} else {
 		r.askAttribute(n.path, &placeholder, "placeholder-text", "placeholder")
 	}
-	r.finally(func() {
+	r.Finally(func() {
 		if r.app.toolkit == gtk4 {
 			labels, inner = withoutClasses(labels), withoutClasses(inner)
 		}
@@ -123,9 +124,9 @@ func (r *reader) askFrames(n *node, into *[]*string) {
 }
 
 func (r *reader) askLabels(n *node, into *[]*string) {
-	r.ask(n.path, getRelationSet, nil, func(d *decoder) {
-		d.array(8, func() {
-			relation := d.int()
+	r.Ask(n.path, getRelationSet, nil, func(d *wire.Decoder) {
+		d.Array(8, func() {
+			relation := d.Int()
 			for _, path := range r.paths(d) {
 				if relation == labelledBy {
 					*into = append(*into, new(string))
@@ -137,9 +138,9 @@ func (r *reader) askLabels(n *node, into *[]*string) {
 }
 
 func (r *reader) askAttribute(path string, into *string, names ...string) {
-	r.ask(path, getAttributes, nil, func(d *decoder) {
-		d.array(8, func() {
-			key, value := d.bytes(), d.bytes()
+	r.Ask(path, getAttributes, nil, func(d *wire.Decoder) {
+		d.Array(8, func() {
+			key, value := d.Bytes(), d.Bytes()
 			for _, name := range names {
 				if string(key) == name {
 					*into = tidy(string(value))
@@ -151,11 +152,11 @@ func (r *reader) askAttribute(path string, into *string, names ...string) {
 
 // askInnerText gathers the names of the labels inside a control, the shallowest first.
 func (r *reader) askInnerText(path string, depth int, into *[]*string) {
-	r.ask(path, getChildren, nil, func(d *decoder) {
+	r.Ask(path, getChildren, nil, func(d *wire.Decoder) {
 		children := r.paths(d)
 		for _, child := range children[:min(len(children), innerWidth)] {
-			r.ask(child, getRole, nil, func(d *decoder) {
-				switch kind := role(d.uint32()).portable(); {
+			r.Ask(child, getRole, nil, func(d *wire.Decoder) {
+				switch kind := role(d.Uint32()).portable(); {
 				case kind == platform.Label || kind == platform.Cell:
 					*into = append(*into, new(string))
 					r.askName(child, (*into)[len(*into)-1])

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"deskhand/platform"
+	"deskhand/platform/linux/atspi/wire"
 )
 
 const (
@@ -64,7 +65,7 @@ type node struct {
 
 // reader is one call's view of one window.
 type reader struct {
-	pipeline
+	wire.Pipeline
 	app    *app
 	window platform.Window
 	space  space
@@ -81,18 +82,18 @@ type reader struct {
 // failure gives the pipeline's error in the caller's terms.
 func (r *reader) failure() error {
 	switch {
-	case errors.Is(r.err, platform.ErrFrozen):
+	case errors.Is(r.Err, platform.ErrFrozen):
 		return errAppFrozen
-	case errors.Is(r.err, errLost):
+	case errors.Is(r.Err, wire.ErrLost):
 		return errAppGone
 	}
-	return r.err
+	return r.Err
 }
 
 // path reads a reference to an object of this application, or gives "".
-func (r *reader) path(d *decoder) string {
-	owner, path := d.object()
-	if path == nullPath || path == rootPath || !validPath(path) {
+func (r *reader) path(d *wire.Decoder) string {
+	owner, path := d.Object()
+	if path == nullPath || path == rootPath || !wire.ValidPath(path) {
 		return ""
 	}
 	if string(owner) != r.app.name {
@@ -105,8 +106,8 @@ func (r *reader) path(d *decoder) string {
 	return path
 }
 
-func (r *reader) paths(d *decoder) (paths []string) {
-	d.array(8, func() {
+func (r *reader) paths(d *wire.Decoder) (paths []string) {
+	d.Array(8, func() {
 		if path := r.path(d); path != "" {
 			paths = append(paths, path)
 		}
@@ -115,13 +116,13 @@ func (r *reader) paths(d *decoder) (paths []string) {
 }
 
 func (r *reader) askState(n *node) {
-	r.ask(n.path, getState, nil, func(d *decoder) { n.states = d.states() })
+	r.Ask(n.path, getState, nil, func(d *wire.Decoder) { n.states = readStates(d) })
 }
 
 // askRole follows askState.
 func (r *reader) askRole(n *node) {
-	r.ask(n.path, getRole, nil, func(d *decoder) {
-		n.role = role(d.uint32())
+	r.Ask(n.path, getRole, nil, func(d *wire.Decoder) {
+		n.role = role(d.Uint32())
 		if r.app.toolkit == gtk4 && n.role == roleText && !n.states.has(stateMultiLine) {
 			r.askIfMasked(n)
 		}
@@ -130,8 +131,8 @@ func (r *reader) askRole(n *node) {
 		}
 		if r.app.toolkit == gtk3 && n.isEditableParagraph() && n.states.has(stateFocused) {
 			// In Writer, a paragraph that the caret has left may still claim the focus.
-			r.get(n.path, propCaretOffset, func(d *decoder) {
-				if d.int() < 0 {
+			r.Get(n.path, propCaretOffset, func(d *wire.Decoder) {
+				if d.Int() < 0 {
 					n.states &^= stateFocused
 				}
 			})
@@ -143,8 +144,8 @@ func (r *reader) askRole(n *node) {
 // would give its text away. This one call answers with what is drawn.
 func (r *reader) askIfMasked(n *node) {
 	const byCharacter = 0
-	r.ask(n.path, getStringAtOffset, ints(0, byCharacter), func(d *decoder) {
-		if strings.ContainsAny(d.text(), "●•✱✺") {
+	r.Ask(n.path, getStringAtOffset, wire.Ints(0, byCharacter), func(d *wire.Decoder) {
+		if strings.ContainsAny(d.Text(), "●•✱✺") {
 			n.role = rolePasswordText
 		}
 	})
@@ -156,23 +157,23 @@ func (r *reader) askShape(n *node) {
 }
 
 func (r *reader) askExtents(n *node) {
-	r.ask(n.path, getExtents, ints(r.app.toolkit.coordinates()), func(d *decoder) {
-		n.extents = d.rectangle()
+	r.Ask(n.path, getExtents, wire.Ints(r.app.toolkit.coordinates()), func(d *wire.Decoder) {
+		n.extents = readRectangle(d)
 		// A hidden page keeps its last extents. Only a widget that is drawn contains its centre.
 		if r.app.toolkit == gtk4 && !n.extents.Empty() && n.role != roleLabel {
-			r.ask(n.path, contains, gtk4.point(centre(n.extents)), func(d *decoder) { n.unmapped = !d.bool() })
+			r.Ask(n.path, contains, gtk4.point(centre(n.extents)), func(d *wire.Decoder) { n.unmapped = !d.Bool() })
 		}
 	})
 }
 
 // whenShaped runs f once askShape has been answered for n, with the calls that it leads to.
 func (r *reader) whenShaped(n *node, f func()) {
-	r.then(func() {
+	r.Then(func() {
 		switch {
 		case r.app.toolkit == gtk4:
-			r.then(f)
+			r.Then(f)
 		case r.isQtTable(n):
-			r.then(func() { r.then(f) })
+			r.Then(func() { r.Then(f) })
 		default:
 			f()
 		}
@@ -244,7 +245,7 @@ func (r *reader) attach(paths []string) (nodes []*node) {
 		loose[path] = n
 		r.askState(n)
 		r.askShape(n)
-		r.get(path, propParent, func(d *decoder) {
+		r.Get(path, propParent, func(d *wire.Decoder) {
 			parents[path] = r.path(d)
 			climb(parents[path], height+1)
 		})
@@ -252,7 +253,7 @@ func (r *reader) attach(paths []string) (nodes []*node) {
 	for _, path := range paths {
 		climb(path, 0)
 	}
-	r.flush()
+	r.Flush()
 
 	var join func(path string) *node
 	join = func(path string) *node {

@@ -3,6 +3,8 @@ package atspi
 import (
 	"image"
 	"strings"
+
+	"deskhand/platform/linux/atspi/wire"
 )
 
 // The AT-SPI methods, properties and constants in use.
@@ -22,7 +24,6 @@ const (
 	table        = "org.a11y.atspi.Table"
 	textual      = "org.a11y.atspi.Text"
 	valued       = "org.a11y.atspi.Value"
-	properties   = "org.freedesktop.DBus.Properties"
 
 	screenCoordinates = 0
 	windowCoordinates = 1
@@ -32,80 +33,67 @@ const (
 )
 
 var (
-	getProperty = &method{properties, "Get", "ss"}
-	setProperty = &method{properties, "Set", "ssv"}
+	getAttributes    = wire.NewMethod(accessible, "GetAttributes", "")
+	getChildAtIndex  = wire.NewMethod(accessible, "GetChildAtIndex", "i")
+	getChildren      = wire.NewMethod(accessible, "GetChildren", "")
+	getIndexInParent = wire.NewMethod(accessible, "GetIndexInParent", "")
+	getInterfaces    = wire.NewMethod(accessible, "GetInterfaces", "")
+	getRelationSet   = wire.NewMethod(accessible, "GetRelationSet", "")
+	getRole          = wire.NewMethod(accessible, "GetRole", "")
+	getState         = wire.NewMethod(accessible, "GetState", "")
 
-	getAttributes    = &method{accessible, "GetAttributes", ""}
-	getChildAtIndex  = &method{accessible, "GetChildAtIndex", "i"}
-	getChildren      = &method{accessible, "GetChildren", ""}
-	getIndexInParent = &method{accessible, "GetIndexInParent", ""}
-	getInterfaces    = &method{accessible, "GetInterfaces", ""}
-	getRelationSet   = &method{accessible, "GetRelationSet", ""}
-	getRole          = &method{accessible, "GetRole", ""}
-	getState         = &method{accessible, "GetState", ""}
+	doAction      = wire.NewMethod(action, "DoAction", "i")
+	getActionName = wire.NewMethod(action, "GetName", "i")
+	getKeyBinding = wire.NewMethod(action, "GetKeyBinding", "i")
 
-	doAction      = &method{action, "DoAction", "i"}
-	getActionName = &method{action, "GetName", "i"}
-	getKeyBinding = &method{action, "GetKeyBinding", "i"}
+	getDocumentAttributes = wire.NewMethod("org.a11y.atspi.Document", "GetAttributes", "")
+	getURI                = wire.NewMethod("org.a11y.atspi.Hyperlink", "GetURI", "i")
 
-	getDocumentAttributes = &method{"org.a11y.atspi.Document", "GetAttributes", ""}
-	getURI                = &method{"org.a11y.atspi.Hyperlink", "GetURI", "i"}
+	getPeerAddress = wire.NewMethod(application, "GetApplicationBusAddress", "")
+	getMatches     = wire.NewMethod(collection, "GetMatches", "(aiia{ss}iaiiasib)uib")
 
-	getPeerAddress = &method{application, "GetApplicationBusAddress", ""}
-	getMatches     = &method{collection, "GetMatches", "(aiia{ss}iaiiasib)uib"}
+	getAccessibleAtPoint = wire.NewMethod(component, "GetAccessibleAtPoint", "iiu")
+	contains             = wire.NewMethod(component, "Contains", "iiu")
+	getExtents           = wire.NewMethod(component, "GetExtents", "u")
+	grabFocus            = wire.NewMethod(component, "GrabFocus", "")
+	scrollTo             = wire.NewMethod(component, "ScrollTo", "u")
 
-	getAccessibleAtPoint = &method{component, "GetAccessibleAtPoint", "iiu"}
-	contains             = &method{component, "Contains", "iiu"}
-	getExtents           = &method{component, "GetExtents", "u"}
-	grabFocus            = &method{component, "GrabFocus", ""}
-	scrollTo             = &method{component, "ScrollTo", "u"}
+	deleteText        = wire.NewMethod(editableText, "DeleteText", "ii")
+	insertText        = wire.NewMethod(editableText, "InsertText", "isi")
+	getText           = wire.NewMethod(textual, "GetText", "ii")
+	getNSelections    = wire.NewMethod(textual, "GetNSelections", "")
+	getSelection      = wire.NewMethod(textual, "GetSelection", "i")
+	setCaretOffset    = wire.NewMethod(textual, "SetCaretOffset", "i")
+	getStringAtOffset = wire.NewMethod(textual, "GetStringAtOffset", "iu")
 
-	deleteText        = &method{editableText, "DeleteText", "ii"}
-	insertText        = &method{editableText, "InsertText", "isi"}
-	getText           = &method{textual, "GetText", "ii"}
-	getNSelections    = &method{textual, "GetNSelections", ""}
-	getSelection      = &method{textual, "GetSelection", "i"}
-	setCaretOffset    = &method{textual, "SetCaretOffset", "i"}
-	getStringAtOffset = &method{textual, "GetStringAtOffset", "iu"}
+	getSelectedChild = wire.NewMethod(selection, "GetSelectedChild", "i")
+	selectChild      = wire.NewMethod(selection, "SelectChild", "i")
 
-	getSelectedChild = &method{selection, "GetSelectedChild", "i"}
-	selectChild      = &method{selection, "SelectChild", "i"}
-
-	getAccessibleAt = &method{table, "GetAccessibleAt", "ii"}
-	getColumnHeader = &method{table, "GetColumnHeader", "i"}
-	getRowAtIndex   = &method{table, "GetRowAtIndex", "i"}
+	getAccessibleAt = wire.NewMethod(table, "GetAccessibleAt", "ii")
+	getColumnHeader = wire.NewMethod(table, "GetColumnHeader", "i")
+	getRowAtIndex   = wire.NewMethod(table, "GetRowAtIndex", "i")
 )
 
 // A property is the encoded arguments of the Get that reads it.
 var (
-	propChildCount     = property(accessible, "ChildCount")
-	propDescription    = property(accessible, "Description")
-	propName           = property(accessible, "Name")
-	propParent         = property(accessible, "Parent")
-	propToolkitName    = property(application, "ToolkitName")
-	propSelectedCount  = property(selection, "NSelectedChildren")
-	propActionCount    = property(action, "NActions")
-	propColumns        = property(table, "NColumns")
-	propRows           = property(table, "NRows")
-	propCaretOffset    = property(textual, "CaretOffset")
-	propCharacterCount = property(textual, "CharacterCount")
-	propCurrentValue   = property(valued, "CurrentValue")
-	propMaximumValue   = property(valued, "MaximumValue")
-	propMinimumValue   = property(valued, "MinimumValue")
+	propChildCount     = wire.Property(accessible, "ChildCount")
+	propDescription    = wire.Property(accessible, "Description")
+	propName           = wire.Property(accessible, "Name")
+	propParent         = wire.Property(accessible, "Parent")
+	propToolkitName    = wire.Property(application, "ToolkitName")
+	propSelectedCount  = wire.Property(selection, "NSelectedChildren")
+	propActionCount    = wire.Property(action, "NActions")
+	propColumns        = wire.Property(table, "NColumns")
+	propRows           = wire.Property(table, "NRows")
+	propCaretOffset    = wire.Property(textual, "CaretOffset")
+	propCharacterCount = wire.Property(textual, "CharacterCount")
+	propCurrentValue   = wire.Property(valued, "CurrentValue")
+	propMaximumValue   = wire.Property(valued, "MaximumValue")
+	propMinimumValue   = wire.Property(valued, "MinimumValue")
 )
 
 // wholeText is the range of all of a text, for ATK.
-var wholeText = ints(0, -1)
-
-func property(iface, name string) encoder { return encoder{}.text(iface).text(name) }
-
-// get reads a property; reply finds the decoder inside the variant.
-func (p *pipeline) get(path string, prop encoder, reply func(*decoder)) {
-	p.ask(path, getProperty, prop, func(d *decoder) {
-		d.signature()
-		reply(d)
-	})
-}
+var wholeText = wire.Ints(0, -1)
 
 // states is AT-SPI's set of state flags.
 type states uint64
@@ -137,28 +125,28 @@ const (
 
 func (s states) has(flags states) bool { return s&flags != 0 }
 
-func (d *decoder) states() states {
-	d.int() // The length of an array that always has two words.
-	return states(d.uint32()) | states(d.uint32())<<32
+func readStates(d *wire.Decoder) states {
+	d.Int() // The length of an array that always has two words.
+	return states(d.Uint32()) | states(d.Uint32())<<32
 }
 
 // matchRule gives the arguments of a GetMatches for every descendant that has all of want
 // and, if there are any, one of roles; in document order, up to limit of them.
-func matchRule(want states, roles []role, limit int) encoder {
+func matchRule(want states, roles []role, limit int) wire.Encoder {
 	const all, anyOf, canonical = 1, 2, 1
-	e := ints(8, int(uint32(want)), int(want>>32), all)
-	e = e.ints(0).align(8).ints(all) // attributes
+	e := wire.Ints(8, int(uint32(want)), int(want>>32), all)
+	e = e.Ints(0).Align(8).Ints(all) // attributes
 	if len(roles) == 0 {
-		e = e.ints(0, all)
+		e = e.Ints(0, all)
 	} else {
 		var set [5]int
 		for _, is := range roles {
 			set[is/32] |= 1 << (is % 32)
 		}
-		e = e.ints(4 * len(set)).ints(set[:]...).ints(anyOf)
+		e = e.Ints(4 * len(set)).Ints(set[:]...).Ints(anyOf)
 	}
-	e = e.ints(0, all) // interfaces
-	return e.ints(0, canonical, limit, 1)
+	e = e.Ints(0, all) // interfaces
+	return e.Ints(0, canonical, limit, 1)
 }
 
 // abilities is the set of optional interfaces that an object has. Calling one that it lacks
@@ -176,9 +164,9 @@ const (
 
 func (a abilities) has(flags abilities) bool { return a&flags != 0 }
 
-func (d *decoder) abilities() (a abilities) {
-	d.array(4, func() {
-		switch string(d.bytes()) {
+func readAbilities(d *wire.Decoder) (a abilities) {
+	d.Array(4, func() {
+		switch string(d.Bytes()) {
 		case action:
 			a |= canAct
 		case editableText:
@@ -232,4 +220,14 @@ func (k toolkit) coordinates() int {
 	return screenCoordinates
 }
 
-func (k toolkit) point(p image.Point) encoder { return ints(p.X, p.Y, k.coordinates()) }
+func (k toolkit) point(p image.Point) wire.Encoder { return wire.Ints(p.X, p.Y, k.coordinates()) }
+
+// readRectangle reads x, y, width and height. A negative size means that there is none.
+func readRectangle(d *wire.Decoder) image.Rectangle {
+	at := image.Pt(d.Int(), d.Int())
+	size := image.Pt(d.Int(), d.Int())
+	if size.X < 0 || size.Y < 0 {
+		return image.Rectangle{}
+	}
+	return image.Rectangle{Min: at, Max: at.Add(size)}
+}

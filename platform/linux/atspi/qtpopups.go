@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"deskhand/platform"
+	"deskhand/platform/linux/atspi/wire"
 )
 
 // Qt leaves pop-ups out of its application's children, so nothing in the tree leads to a
@@ -36,12 +37,12 @@ func (r *reader) qtPopups() (roots []*node) {
 		}
 		found[popup.ID] = n.path
 		owner := &node{}
-		r.get(n.path, propParent, func(d *decoder) {
+		r.Get(n.path, propParent, func(d *wire.Decoder) {
 			if owner.path = r.path(d); owner.path != "" {
 				r.askRole(owner)
 			}
 		})
-		if r.flush(); owner.role != roleMenuItem && owner.role != roleComboBox {
+		if r.Flush(); owner.role != roleMenuItem && owner.role != roleComboBox {
 			roots = append(roots, n)
 		}
 	}
@@ -56,7 +57,7 @@ func (r *reader) findQtPopup(popup platform.Popup) *node {
 		}
 	}
 	start := max(r.app.lastID, qtFirstID)
-	for distance := int64(0); distance < qtReach && r.err == nil; distance += qtBlock {
+	for distance := int64(0); distance < qtReach && r.Err == nil; distance += qtBlock {
 		var paths []string
 		for i := distance; i < distance+qtBlock; i++ {
 			for _, id := range []int64{start + i + 1, start - i} {
@@ -75,16 +76,16 @@ func (r *reader) findQtPopup(popup platform.Popup) *node {
 func (r *reader) popupAmong(paths []string, popup platform.Popup) *node {
 	var candidates []*node
 	for _, path := range paths {
-		r.ask(path, getRole, nil, func(d *decoder) {
+		r.Ask(path, getRole, nil, func(d *wire.Decoder) {
 			r.app.noteQtID(path)
-			if n := (&node{path: path, role: role(d.uint32())}); n.role == rolePopupMenu || n.role == roleList {
+			if n := (&node{path: path, role: role(d.Uint32())}); n.role == rolePopupMenu || n.role == roleList {
 				candidates = append(candidates, n)
 				r.askState(n)
 				r.askExtents(n)
 			}
 		})
 	}
-	r.flush()
+	r.Flush()
 	for _, n := range slices.Backward(candidates) {
 		// What lies under a pop-up can resemble it, but does not fit inside it.
 		if box := r.space.toWindow(n.extents); r.showing(n) && alike(box, popup.Bounds) && box.In(popup.Bounds.Inset(-2)) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"deskhand/platform"
+	"deskhand/platform/linux/atspi/wire"
 )
 
 func (r *reader) isQtTable(n *node) bool {
@@ -15,12 +16,12 @@ func (r *reader) isQtTable(n *node) bool {
 
 // askHeader finds a table's header, since the rows that have scrolled under it claim to show.
 func (r *reader) askHeader(table *node) {
-	r.ask(table.path, getColumnHeader, ints(0), func(d *decoder) {
+	r.Ask(table.path, getColumnHeader, wire.Ints(0), func(d *wire.Decoder) {
 		if header := (&node{path: r.path(d)}); header.path != "" {
 			r.askState(header)
-			r.ask(header.path, getExtents, ints(qt.coordinates()), func(d *decoder) {
+			r.Ask(header.path, getExtents, wire.Ints(qt.coordinates()), func(d *wire.Decoder) {
 				if header.states.has(stateShowing) {
-					table.header = d.rectangle()
+					table.header = readRectangle(d)
 				}
 			})
 		}
@@ -38,9 +39,9 @@ func (r *reader) hasSlot(n *node) bool {
 }
 
 func (r *reader) askSlot(n *node) {
-	r.ask(n.path, getIndexInParent, nil, func(d *decoder) {
-		index := d.int()
-		r.get(n.path, propName, func(d *decoder) { n.slot = fmt.Sprintf("%d.%x", index, crc32.ChecksumIEEE([]byte(d.text()))) })
+	r.Ask(n.path, getIndexInParent, nil, func(d *wire.Decoder) {
+		index := d.Int()
+		r.Get(n.path, propName, func(d *wire.Decoder) { n.slot = fmt.Sprintf("%d.%x", index, crc32.ChecksumIEEE([]byte(d.Text()))) })
 	})
 }
 
@@ -52,11 +53,11 @@ func (r *reader) inSlot(parent *node, slot string) (n *node) {
 		return nil
 	}
 	var path string
-	r.ask(parent.path, getChildAtIndex, ints(int(index)), func(d *decoder) { path = r.path(d) })
-	r.flush()
+	r.Ask(parent.path, getChildAtIndex, wire.Ints(int(index)), func(d *wire.Decoder) { path = r.path(d) })
+	r.Flush()
 	if n = r.locate(path); n != nil {
 		r.askSlot(n)
-		if r.flush(); n.slot != slot {
+		if r.Flush(); n.slot != slot {
 			return nil
 		}
 	}

@@ -2,7 +2,6 @@ package atspi
 
 import (
 	"context"
-	"encoding/binary"
 	"fmt"
 	"image"
 	"math"
@@ -10,6 +9,7 @@ import (
 	"time"
 
 	"deskhand/platform"
+	"deskhand/platform/linux/atspi/wire"
 )
 
 const (
@@ -28,7 +28,7 @@ func (t *Tree) Reveal(ctx context.Context, w platform.Window, ref platform.Ref) 
 		if n.onScreen() && n.seen == n.box {
 			return nil
 		}
-		if r.app.toolkit.isBrowser() && r.try(n.path, scrollTo, ints(scrollAnywhere)) {
+		if r.app.toolkit.isBrowser() && r.try(n.path, scrollTo, wire.Ints(scrollAnywhere)) {
 			return r.awaitShown(ref)
 		}
 		if n.cell != nil {
@@ -105,18 +105,18 @@ func (r *reader) scrollBars(pane *node) (bars []*node) {
 	}
 	var look func(path string, depth int)
 	look = func(path string, depth int) {
-		r.get(path, propChildCount, func(d *decoder) {
-			if count := d.int(); count < 0 || count > 2*innerWidth {
+		r.Get(path, propChildCount, func(d *wire.Decoder) {
+			if count := d.Int(); count < 0 || count > 2*innerWidth {
 				return
 			}
-			r.ask(path, getChildren, nil, func(d *decoder) {
+			r.Ask(path, getChildren, nil, func(d *wire.Decoder) {
 				for _, child := range r.paths(d) {
 					n := &node{path: child}
 					r.askShape(n)
-					r.then(func() {
+					r.Then(func() {
 						if n.role == roleScrollBar {
 							if r.app.toolkit == gtk4 { // The value is on the slider inside.
-								r.ask(child, getChildAtIndex, ints(0), func(d *decoder) { n.path = r.path(d) })
+								r.Ask(child, getChildAtIndex, wire.Ints(0), func(d *wire.Decoder) { n.path = r.path(d) })
 							}
 							bars = append(bars, n)
 						} else if n.role.portable() == platform.Group && depth > 0 {
@@ -128,7 +128,7 @@ func (r *reader) scrollBars(pane *node) (bars []*node) {
 		})
 	}
 	look(pane.path, 1)
-	r.flush()
+	r.Flush()
 	return slices.DeleteFunc(bars, func(bar *node) bool { return bar.extents.Empty() || bar.path == "" })
 }
 
@@ -142,10 +142,10 @@ func (r *reader) scrollTowards(n, pane, bar *node) {
 		return p.X
 	}
 	var low, high, value float64
-	r.get(bar.path, propMinimumValue, func(d *decoder) { low = d.float() })
-	r.get(bar.path, propMaximumValue, func(d *decoder) { high = d.float() })
-	r.get(bar.path, propCurrentValue, func(d *decoder) { value = d.float() })
-	r.flush()
+	r.Get(bar.path, propMinimumValue, func(d *wire.Decoder) { low = d.Float() })
+	r.Get(bar.path, propMaximumValue, func(d *wire.Decoder) { high = d.Float() })
+	r.Get(bar.path, propCurrentValue, func(d *wire.Decoder) { value = d.Float() })
+	r.Flush()
 	if low >= high {
 		return
 	}
@@ -153,7 +153,7 @@ func (r *reader) scrollTowards(n, pane, bar *node) {
 	page := float64(max(1, along(view.Size())))
 	placed := func() bool {
 		r.askExtents(n)
-		return !r.flush() || n.extents.Min.X != math.MinInt32 && !n.extents.Empty()
+		return !r.Flush() || n.extents.Min.X != math.MinInt32 && !n.extents.Empty()
 	}
 	if !placed() {
 		// GTK 3 gives no position for what is out of sight. Look round where it is likely to be.
@@ -192,14 +192,14 @@ func (r *reader) shareBefore(n, pane *node) (share float64) {
 	widest := 0
 	for ; n != pane; n = n.parent {
 		index := 0
-		r.ask(n.path, getIndexInParent, nil, func(d *decoder) { index = d.int() })
-		r.get(n.parent.path, propChildCount, func(d *decoder) {
-			if count := d.int(); count > widest {
+		r.Ask(n.path, getIndexInParent, nil, func(d *wire.Decoder) { index = d.Int() })
+		r.Get(n.parent.path, propChildCount, func(d *wire.Decoder) {
+			if count := d.Int(); count > widest {
 				widest, share = count, float64(index)/float64(count)
 			}
 		})
 	}
-	r.flush()
+	r.Flush()
 	return share
 }
 
@@ -223,8 +223,8 @@ func (r *reader) scrollSheet(n *node) {
 func (r *reader) stepTo(bar *node, target int) {
 	const lineBack, pageBack = 0, 2 // Each is followed by the action that goes forward.
 	position := func() (value int) {
-		r.get(bar.path, propCurrentValue, func(d *decoder) { value = int(d.float()) })
-		r.flush()
+		r.Get(bar.path, propCurrentValue, func(d *wire.Decoder) { value = int(d.Float()) })
+		r.Flush()
 		return value
 	}
 	at := position()
@@ -234,7 +234,7 @@ func (r *reader) stepTo(bar *node, target int) {
 			if target > at {
 				move++
 			}
-			r.ask(bar.path, doAction, ints(move), nil)
+			r.Ask(bar.path, doAction, wire.Ints(move), nil)
 			before := at
 			if at = position(); at == before {
 				break
@@ -247,7 +247,6 @@ func (r *reader) stepTo(bar *node, target int) {
 }
 
 func (r *reader) setValue(n *node, value float64) {
-	args := slices.Clone(propCurrentValue).signature("d").align(8)
-	r.ask(n.path, setProperty, binary.LittleEndian.AppendUint64(args, math.Float64bits(value)), nil)
-	r.flush()
+	r.SetFloat(n.path, propCurrentValue, value)
+	r.Flush()
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"deskhand/platform"
+	"deskhand/platform/linux/atspi/wire"
 )
 
 // cellLife is how long a cell's object is used again. Making one is most of the cost of
@@ -30,8 +31,8 @@ func (n *node) isSheet() bool {
 // askPosition reads a cell's place from its name, such as "B7" or "Cell B7". Its index would
 // overflow past row 131,072.
 func (r *reader) askPosition(path string, reply func(image.Point)) {
-	r.get(path, propName, func(d *decoder) {
-		for word := range strings.FieldsSeq(d.text()) {
+	r.Get(path, propName, func(d *wire.Decoder) {
+		for word := range strings.FieldsSeq(d.Text()) {
 			if at, ok := parseAddress(word); ok {
 				reply(at)
 				return
@@ -50,7 +51,7 @@ func (r *reader) readSheet(t *node, area image.Rectangle) {
 			r.askPosition(path, func(at image.Point) {
 				if _, met := into[index(at)]; !met {
 					into[index(at)] = image.Rectangle{}
-					r.ask(path, getExtents, ints(screenCoordinates), func(d *decoder) { into[index(at)] = d.rectangle() })
+					r.Ask(path, getExtents, wire.Ints(screenCoordinates), func(d *wire.Decoder) { into[index(at)] = readRectangle(d) })
 				}
 			})
 		})
@@ -58,7 +59,7 @@ func (r *reader) readSheet(t *node, area image.Rectangle) {
 	// The last row and column are the least likely to run through merged cells.
 	measure(r.line(image.Pt(first.X, last.Y), last, columnStep), columns, func(at image.Point) int { return at.X })
 	measure(r.line(image.Pt(last.X, first.Y), last, rowStep), rows, func(at image.Point) int { return at.Y })
-	r.flush()
+	r.Flush()
 
 	known := &r.app.cells
 	if known.sheet != t.path || time.Since(known.since) > cellLife {
@@ -80,7 +81,7 @@ func (r *reader) readSheet(t *node, area image.Rectangle) {
 			}
 		}
 	}
-	r.flush()
+	r.Flush()
 	// While a formula is typed the sheet is read-only, and objects made then have no text.
 	if !t.states.has(stateEditable) && len(t.parent.children) > 1 {
 		r.incomplete = "cells may show no value until the formula has been entered"
@@ -104,7 +105,7 @@ func (r *reader) addCell(t *node, at image.Point) *node {
 }
 
 func (r *reader) askCellObject(n *node, then func()) {
-	r.ask(n.parent.path, getAccessibleAt, ints(n.cell.Y, n.cell.X), func(d *decoder) {
+	r.Ask(n.parent.path, getAccessibleAt, wire.Ints(n.cell.Y, n.cell.X), func(d *wire.Decoder) {
 		if n.path = r.path(d); n.path != "" {
 			then()
 		}
@@ -113,13 +114,13 @@ func (r *reader) askCellObject(n *node, then func()) {
 
 // askCellText reads a cell's value, and calls filled if it has one.
 func (r *reader) askCellText(n *node, filled func()) {
-	reply := func(d *decoder) {
-		if n.value = cut(d.text(), platform.MaxValue); n.value != "" {
+	reply := func(d *wire.Decoder) {
+		if n.value = cut(d.Text(), platform.MaxValue); n.value != "" {
 			filled()
 		}
 	}
-	expired := func() { r.askCellObject(n, func() { r.ask(n.path, getText, wholeText, reply) }) }
-	r.calls = append(r.calls, call{n.path, getText, wholeText, reply, expired})
+	expired := func() { r.askCellObject(n, func() { r.Ask(n.path, getText, wholeText, reply) }) }
+	r.AskOr(n.path, getText, wholeText, reply, expired)
 }
 
 // markActiveCell reads which of a sheet's cells has the focus. Nothing leads to that cell,
@@ -128,8 +129,8 @@ func (r *reader) markActiveCell(t *node) (found bool) {
 	var guesses []image.Point
 	for _, n := range r.nodes {
 		if n.role == roleText && !n.states.has(stateMultiLine) {
-			r.ask(n.path, getText, wholeText, func(d *decoder) {
-				for corner := range strings.SplitSeq(d.text(), ":") {
+			r.Ask(n.path, getText, wholeText, func(d *wire.Decoder) {
+				for corner := range strings.SplitSeq(d.Text(), ":") {
 					if at, ok := parseAddress(corner); ok {
 						guesses = append(guesses, at)
 					}
@@ -137,7 +138,7 @@ func (r *reader) markActiveCell(t *node) (found bool) {
 			})
 		}
 	}
-	r.flush()
+	r.Flush()
 	return slices.ContainsFunc(guesses, func(at image.Point) bool {
 		n := r.readCell(t, at)
 		return n != nil && n.states.has(stateFocused)
@@ -147,8 +148,8 @@ func (r *reader) markActiveCell(t *node) (found bool) {
 // markCells reads which of the cells that have been read are selected or focused.
 func (r *reader) markCells(t *node) {
 	selected := 0
-	r.get(t.path, propSelectedCount, func(d *decoder) { selected = d.int() })
-	if r.flush(); selected == 0 && (!t.states.has(stateFocused) || r.markActiveCell(t)) {
+	r.Get(t.path, propSelectedCount, func(d *wire.Decoder) { selected = d.Int() })
+	if r.Flush(); selected == 0 && (!t.states.has(stateFocused) || r.markActiveCell(t)) {
 		return
 	}
 	for _, n := range t.children {
@@ -156,12 +157,12 @@ func (r *reader) markCells(t *node) {
 			r.askCellState(n)
 		}
 	}
-	r.flush()
+	r.Flush()
 }
 
 func (r *reader) askCellState(n *node) {
-	r.ask(n.path, getState, nil, func(d *decoder) {
-		n.states |= d.states() & (stateSelected | n.parent.states&stateFocused)
+	r.Ask(n.path, getState, nil, func(d *wire.Decoder) {
+		n.states |= readStates(d) & (stateSelected | n.parent.states&stateFocused)
 	})
 }
 
@@ -180,7 +181,7 @@ func (r *reader) readCell(t *node, at image.Point) *node {
 		r.askCellState(n)
 		r.askExtents(n)
 	})
-	if r.flush(); n.path == "" {
+	if r.Flush(); n.path == "" {
 		return nil
 	}
 	r.place(n)

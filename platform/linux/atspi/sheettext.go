@@ -4,6 +4,8 @@ import (
 	"image"
 	"strings"
 	"unicode/utf8"
+
+	"deskhand/platform/linux/atspi/wire"
 )
 
 const (
@@ -21,7 +23,7 @@ func (r *reader) sheetText(t *node, limit int) (rows [][]string, whole bool) {
 	size := r.size(t)
 	width, cells, length := emptyColumns, 0, 0
 	whole = true
-	for used := true; used && len(rows) < size.Y && length <= limit && r.err == nil; {
+	for used := true; used && len(rows) < size.Y && length <= limit && r.Err == nil; {
 		if whole = cells < maxSheetCells; !whole {
 			break
 		}
@@ -38,7 +40,7 @@ func (r *reader) sheetText(t *node, limit int) (rows [][]string, whole bool) {
 					})
 				}
 			}
-			r.flush()
+			r.Flush()
 			read, cells = area.Max.X, cells+area.Dx()*area.Dy()
 		}
 		for _, row := range block {
@@ -50,10 +52,10 @@ func (r *reader) sheetText(t *node, limit int) (rows [][]string, whole bool) {
 
 // askValueAt replies with a cell's text on one line, unless it is empty.
 func (r *reader) askValueAt(t *node, at image.Point, reply func(string)) {
-	r.ask(t.path, getAccessibleAt, ints(at.Y, at.X), func(d *decoder) {
+	r.Ask(t.path, getAccessibleAt, wire.Ints(at.Y, at.X), func(d *wire.Decoder) {
 		if path := r.path(d); path != "" {
-			r.ask(path, getText, wholeText, func(d *decoder) {
-				if value := strings.Join(strings.Fields(d.text()), " "); value != "" {
+			r.Ask(path, getText, wholeText, func(d *wire.Decoder) {
+				if value := strings.Join(strings.Fields(d.Text()), " "); value != "" {
 					reply(value)
 				}
 			})

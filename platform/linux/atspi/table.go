@@ -4,6 +4,8 @@ import (
 	"image"
 	"maps"
 	"slices"
+
+	"deskhand/platform/linux/atspi/wire"
 )
 
 const (
@@ -21,7 +23,7 @@ const (
 func (r *reader) probe(t *node, points []image.Point, found func(path string)) {
 	met := map[string]bool{"": true, t.path: true}
 	for _, p := range points {
-		r.ask(t.path, getAccessibleAtPoint, r.app.toolkit.point(r.space.toToolkit(p.Sub(t.shift))), func(d *decoder) {
+		r.Ask(t.path, getAccessibleAtPoint, r.app.toolkit.point(r.space.toToolkit(p.Sub(t.shift))), func(d *wire.Decoder) {
 			if path := r.path(d); !met[path] {
 				met[path] = true
 				found(path)
@@ -61,20 +63,20 @@ func (r *reader) readTable(t *node, area image.Rectangle) {
 	rows := map[int]bool{}
 	probeDown := func(x int) {
 		r.probe(t, r.line(image.Pt(x, first.Y), image.Pt(x, last.Y), rowStep), func(path string) {
-			r.ask(path, getIndexInParent, nil, func(d *decoder) {
-				r.ask(t.path, getRowAtIndex, ints(d.int()), func(d *decoder) { rows[d.int()] = true })
+			r.Ask(path, getIndexInParent, nil, func(d *wire.Decoder) {
+				r.Ask(t.path, getRowAtIndex, wire.Ints(d.Int()), func(d *wire.Decoder) { rows[d.Int()] = true })
 			})
 		})
 	}
 	read := func() {
-		r.flush()
+		r.Flush()
 		delete(rows, -1)
 		r.readRows(&walk{reader: r}, t, slices.Sorted(maps.Keys(rows)))
 	}
 	x := centre(area).X
 	for _, x := range slices.Compact([]int{min(first.X+columnStep, x), x}) {
 		probeDown(x)
-		if r.flush(); len(rows) > 0 {
+		if r.Flush(); len(rows) > 0 {
 			break
 		}
 	}
@@ -91,24 +93,24 @@ func (r *reader) readTable(t *node, area image.Rectangle) {
 // readRows reads a table's headers and the given rows.
 func (r *reader) readRows(w *walk, t *node, rows []int) {
 	columns := 0
-	r.get(t.path, propColumns, func(d *decoder) { columns = min(d.int(), maxColumns) })
-	r.flush()
-	visit := func(d *decoder) { w.visit(r.adopt(t, r.path(d))) }
+	r.Get(t.path, propColumns, func(d *wire.Decoder) { columns = min(d.Int(), maxColumns) })
+	r.Flush()
+	visit := func(d *wire.Decoder) { w.visit(r.adopt(t, r.path(d))) }
 	for column := 0; column < columns && t.role != roleList; column++ {
-		r.ask(t.path, getColumnHeader, ints(column), visit)
+		r.Ask(t.path, getColumnHeader, wire.Ints(column), visit)
 	}
 	for _, row := range rows {
 		for column := range columns {
-			r.ask(t.path, getAccessibleAt, ints(row, column), visit)
+			r.Ask(t.path, getAccessibleAt, wire.Ints(row, column), visit)
 		}
 	}
-	r.flush()
+	r.Flush()
 }
 
 // size gives a table's columns and rows.
 func (r *reader) size(t *node) (size image.Point) {
-	r.get(t.path, propColumns, func(d *decoder) { size.X = d.int() })
-	r.get(t.path, propRows, func(d *decoder) { size.Y = d.int() })
-	r.flush()
+	r.Get(t.path, propColumns, func(d *wire.Decoder) { size.X = d.Int() })
+	r.Get(t.path, propRows, func(d *wire.Decoder) { size.Y = d.Int() })
+	r.Flush()
 	return size
 }

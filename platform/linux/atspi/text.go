@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"deskhand/platform"
+	"deskhand/platform/linux/atspi/wire"
 )
 
 const (
@@ -62,7 +63,7 @@ type transcript struct {
 	inRow bool
 }
 
-func (x *transcript) full() bool { return x.length > x.limit || x.err != nil }
+func (x *transcript) full() bool { return x.length > x.limit || x.Err != nil }
 
 func (x *transcript) add(s string) {
 	if x.inRow {
@@ -88,7 +89,7 @@ func (x *transcript) fetch(nodes []*node) {
 	for _, n := range nodes {
 		x.askNode(n)
 	}
-	x.flush()
+	x.Flush()
 }
 
 func (x *transcript) askNode(n *node) {
@@ -114,7 +115,7 @@ func (x *transcript) askNode(n *node) {
 		if n.can.has(hasText) {
 			x.askText(n.path, x.limit+1, func(s string) { x.own[n] = s })
 		}
-		x.then(func() { x.then(func() { x.askInside(n) }) })
+		x.Then(func() { x.Then(func() { x.askInside(n) }) })
 	})
 }
 
@@ -122,12 +123,12 @@ func (x *transcript) askInside(n *node) {
 	own := x.own[n]
 	if own == "" && (isPressed(n.role.portable()) || n.role.portable() == platform.Label || n.role == roleImage) {
 		x.askName(n.path, &n.name)
-		x.then(func() { x.cleanName(n, n.role.portable()) })
+		x.Then(func() { x.cleanName(n, n.role.portable()) })
 	}
 	if own != "" && !strings.Contains(own, embedded) || x.isGrid(n) {
 		return
 	}
-	x.ask(n.path, getChildren, nil, func(d *decoder) {
+	x.Ask(n.path, getChildren, nil, func(d *wire.Decoder) {
 		for _, path := range x.paths(d) {
 			x.adopt(n, path)
 		}
@@ -260,11 +261,11 @@ func (x *transcript) writeGrid(t *node) {
 		rows := make([][]*node, min(step, size.Y-first))
 		for i := range rows {
 			for column := range size.X {
-				m, args := getAccessibleAt, ints(first+i, column)
+				m, args := getAccessibleAt, wire.Ints(first+i, column)
 				if first+i < 0 {
-					m, args = getColumnHeader, ints(column)
+					m, args = getColumnHeader, wire.Ints(column)
 				}
-				x.ask(t.path, m, args, func(d *decoder) {
+				x.Ask(t.path, m, args, func(d *wire.Decoder) {
 					if cell := x.adopt(t, x.path(d)); cell != nil {
 						rows[i] = append(rows[i], cell)
 						x.askNode(cell)
@@ -272,7 +273,7 @@ func (x *transcript) writeGrid(t *node) {
 				})
 			}
 		}
-		x.flush()
+		x.Flush()
 		for _, row := range rows {
 			x.writeRow(row)
 			x.separate('\n')

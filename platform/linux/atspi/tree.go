@@ -3,7 +3,7 @@
 // A call finds the window's application and top-level (window.go, match.go), reads as much of the
 // structure as it needs (walk.go, table.go), works out what is on screen (place.go), and then
 // asks for names and values (describe.go). Nothing about an element is kept between calls,
-// so no answer is stale; speed comes from sending calls in batches (conn.go).
+// so no answer is stale; speed comes from sending calls in batches (package wire).
 package atspi
 
 import (
@@ -61,7 +61,7 @@ func (t *Tree) with(ctx context.Context, w platform.Window, f func(*reader) erro
 	if r.app.toolkit.isBrowser() && !r.app.awake {
 		r.wake()
 	}
-	if err := f(r); r.err == nil {
+	if err := f(r); r.Err == nil {
 		return err
 	}
 	return r.failure()

@@ -4,6 +4,7 @@ import (
 	"image"
 
 	"deskhand/platform"
+	"deskhand/platform/linux/atspi/wire"
 )
 
 // walk reads a window's structure from the top down, a level to a round trip. It stops at
@@ -28,7 +29,7 @@ func (w *walk) run(from ...*node) *walk {
 	for _, n := range from {
 		w.expand(n)
 	}
-	w.flush()
+	w.Flush()
 	return w
 }
 
@@ -37,8 +38,8 @@ func (w *walk) visit(n *node) {
 	if n == nil {
 		return
 	}
-	w.ask(n.path, getState, nil, func(d *decoder) {
-		n.states = d.states()
+	w.Ask(n.path, getState, nil, func(d *wire.Decoder) {
+		n.states = readStates(d)
 		mayShow := w.showing(n) || n.parent.role == roleScrollPane && n.states.has(stateVisible)
 		// On a page, a wrapper with no height of its own may hold a dialog.
 		open := w.inPage && len(n.parent.children) <= pageEnds && !n.parent.hidden
@@ -66,8 +67,8 @@ func (w *walk) expand(n *node) {
 	switch kind := n.role.portable(); {
 	case w.enter != nil && !w.enter(n), w.isLeaf(n):
 	case w.inPage:
-		w.get(n.path, propChildCount, func(d *decoder) {
-			if count := d.int(); count > manyChildren {
+		w.Get(n.path, propChildCount, func(d *wire.Decoder) {
+			if count := d.Int(); count > manyChildren {
 				w.visitNear(n, min(count, maxSearched))
 			} else if count > 0 {
 				w.visitChildren(n)
@@ -77,9 +78,9 @@ func (w *walk) expand(n *node) {
 		w.pages = append(w.pages, n)
 	case kind == platform.Table || kind == platform.List:
 		w.askAbilities(n)
-		w.get(n.path, propChildCount, func(d *decoder) {
+		w.Get(n.path, propChildCount, func(d *wire.Decoder) {
 			// A sheet's count overflows, and may be anything.
-			if count := d.int(); n.can.has(hasTable) && (count > smallTable || count < 0 || n.isSheet()) {
+			if count := d.Int(); n.can.has(hasTable) && (count > smallTable || count < 0 || n.isSheet()) {
 				w.tables = append(w.tables, n)
 			} else {
 				w.visitChildren(n)
@@ -91,7 +92,7 @@ func (w *walk) expand(n *node) {
 }
 
 func (w *walk) visitChildren(n *node) {
-	w.ask(n.path, getChildren, nil, func(d *decoder) {
+	w.Ask(n.path, getChildren, nil, func(d *wire.Decoder) {
 		for _, path := range w.paths(d) {
 			w.visit(w.adopt(n, path))
 		}

@@ -3,16 +3,16 @@ package atspi
 import (
 	"context"
 	"fmt"
-	"time"
 
 	"deskhand/platform"
+	"deskhand/platform/linux/atspi/wire"
 )
 
 const registryPath = "/org/a11y/atspi/registry"
 
 var (
-	addMatch      = &method{busName, "AddMatch", "s"}
-	registerEvent = &method{registryName, "RegisterEvent", "s"}
+	addMatch      = wire.NewMethod(wire.BusName, "AddMatch", "s")
+	registerEvent = wire.NewMethod(registryName, "RegisterEvent", "s")
 )
 
 // Watch implements platform.Tree. Only browsers need it: any other toolkit answers from the
@@ -31,40 +31,32 @@ func (t *Tree) Watch(ctx context.Context, w platform.Window) (<-chan platform.Ch
 	if err := t.bus.listen(ctx); err != nil {
 		return nil, err
 	}
-	c, err := dial(ctx, a.bus, true)
+	c, err := wire.Dial(ctx, a.bus, true)
 	if err != nil {
 		return nil, errNoBus
 	}
-	p := pipeline{ctx: ctx, conn: c, destination: busName, wait: patience}
+	p := wire.Pipeline{Ctx: ctx, Conn: c, Destination: wire.BusName, Wait: wire.Patience}
 	for _, events := range []string{"Object", "Document"} {
 		rule := fmt.Sprintf("type='signal',sender='%s',interface='org.a11y.atspi.Event.%s'", a.name, events)
-		p.ask(busPath, addMatch, encoder{}.text(rule), nil)
+		p.Ask(wire.BusPath, addMatch, wire.Encoder{}.Text(rule), nil)
 	}
-	p.flush()
+	p.Flush()
 	// Once the application has answered this, it has also heard which events are wanted.
-	p.destination = a.name
-	p.ask(rootPath, getRole, nil, nil)
-	if !p.flush() {
-		c.close()
-		return nil, fmt.Errorf("watching the application: %w", p.err)
+	p.Destination = a.name
+	p.Ask(rootPath, getRole, nil, nil)
+	if !p.Flush() {
+		c.Close()
+		return nil, fmt.Errorf("watching the application: %w", p.Err)
 	}
 	changes := make(chan platform.Change, 1)
-	_ = c.socket.SetReadDeadline(time.Time{})
-	context.AfterFunc(ctx, func() { _ = c.socket.Close() })
-	go func() {
-		for m, err := c.read(); err == nil; m, err = c.read() {
-			if m.kind == typeSignal {
-				platform.Offer(changes, platform.Change{Kind: platform.ElementsChanged})
-			}
-		}
-	}()
+	c.Listen(ctx, func() { platform.Offer(changes, platform.Change{Kind: platform.ElementsChanged}) })
 	return changes, nil
 }
 
 // listen tells applications to send events. It is not undone after each Watch, because they
 // rebuild their caches whenever their last listener goes and another comes.
 func (b *bus) listen(ctx context.Context) error {
-	return b.use(ctx, func(p *pipeline) {
+	return b.use(ctx, func(p *wire.Pipeline) {
 		if b.listening {
 			return
 		}
@@ -72,8 +64,8 @@ func (b *bus) listen(ctx context.Context) error {
 			"object:children-changed", "object:property-change", "object:state-changed", "object:text-changed",
 			"object:selection-changed", "object:bounds-changed", "object:visible-data-changed", "document:load-complete",
 		} {
-			p.ask(registryPath, registerEvent, encoder{}.text(event), nil)
+			p.Ask(registryPath, registerEvent, wire.Encoder{}.Text(event), nil)
 		}
-		b.listening = p.flush()
+		b.listening = p.Flush()
 	})
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"deskhand/platform"
+	"deskhand/platform/linux/atspi/wire"
 )
 
 const (
@@ -182,9 +183,9 @@ func (t *Tree) openIn(ctx context.Context, a *app, w platform.Window, owns bool)
 	}
 	wait := strangerPatience
 	if owns {
-		wait = patience
+		wait = wire.Patience
 	}
-	r := &reader{pipeline: a.open(ctx, wait), app: a, window: w, nodes: map[string]*node{}}
+	r := &reader{Pipeline: a.open(ctx, wait), app: a, window: w, nodes: map[string]*node{}}
 	tops := r.topLevels()
 	err := r.failure()
 	if err == nil {

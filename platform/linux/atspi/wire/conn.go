@@ -1,4 +1,4 @@
-package atspi
+package wire
 
 import (
 	"bufio"
@@ -8,7 +8,6 @@ import (
 	"io"
 	"net"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -19,9 +18,9 @@ import (
 )
 
 const (
-	// patience is how long a peer may say nothing before it counts as frozen. With the rest
+	// Patience is how long a peer may say nothing before it counts as frozen. With the rest
 	// of a call it stays under the 2.5 s that a frozen application may cost.
-	patience = 2 * time.Second
+	Patience = 2 * time.Second
 	// recheck is the part of the usual wait that a frozen peer gets to show that it has thawed.
 	recheck = 20
 	// batchSize keeps a batch well inside a socket's buffer, so writing one never blocks.
@@ -33,32 +32,34 @@ const (
 	// readBuffer holds any usual reply; a larger one is allocated and let go.
 	readBuffer = 32 << 10
 
-	busName = "org.freedesktop.DBus"
-	busPath = "/org/freedesktop/DBus"
+	// BusName and BusPath address the bus itself.
+	BusName = "org.freedesktop.DBus"
+	BusPath = "/org/freedesktop/DBus"
 )
 
 var (
-	hello = &method{busName, "Hello", ""}
+	hello = NewMethod(BusName, "Hello", "")
 
-	errLost = errors.New("the connection was lost")
+	// ErrLost says that the connection has closed, and must be made again.
+	ErrLost = errors.New("the connection was lost")
 )
 
 // call is one method call. reply runs only if it succeeds, and failed only if it does not.
 type call struct {
 	path   string
-	method *method
-	args   encoder
-	reply  func(*decoder)
+	method *Method
+	args   Encoder
+	reply  func(*Decoder)
 	failed func()
 }
 
-// conn is a connection to a bus, or straight to an application. It serves one goroutine at
+// Conn is a connection to a bus, or straight to an application. It serves one goroutine at
 // a time and has none of its own, so it costs nothing while idle.
-type conn struct {
+type Conn struct {
 	socket net.Conn
 	in     *bufio.Reader
 	out    []byte
-	one    encoder
+	one    Encoder
 	last   message
 	serial uint32
 	// opening: the answer to the handshake is yet to be read.
@@ -68,19 +69,19 @@ type conn struct {
 	broken      bool
 }
 
-// dial connects to the first Unix socket of a D-Bus address that accepts. It sends the
+// Dial connects to the first Unix socket of a D-Bus address that accepts. It sends the
 // handshake without waiting for the answer, so a frozen peer holds up only an exchange.
-func dial(ctx context.Context, address string, isBus bool) (*conn, error) {
+func Dial(ctx context.Context, address string, isBus bool) (*Conn, error) {
 	err := fmt.Errorf("%q names no Unix socket", address)
 	for _, path := range socketPaths(address) {
 		var socket net.Conn
-		if socket, err = (&net.Dialer{Timeout: patience}).DialContext(ctx, "unix", path); err != nil {
+		if socket, err = (&net.Dialer{Timeout: Patience}).DialContext(ctx, "unix", path); err != nil {
 			continue
 		}
-		c := &conn{socket: socket, in: bufio.NewReaderSize(socket, readBuffer), opening: true}
+		c := &Conn{socket: socket, in: bufio.NewReaderSize(socket, readBuffer), opening: true}
 		c.out = fmt.Appendf(nil, "\x00AUTH EXTERNAL %x\r\nBEGIN\r\n", strconv.Itoa(os.Getuid()))
 		if isBus {
-			c.queue(busName, &call{path: busPath, method: hello})
+			c.queue(BusName, &call{path: BusPath, method: hello})
 		}
 		return c, nil
 	}
@@ -106,12 +107,30 @@ func socketPaths(address string) []string {
 	return paths
 }
 
-func (c *conn) close() {
+// Broken reports whether the connection has closed.
+func (c *Conn) Broken() bool { return c.broken }
+
+// Listen gives the connection over to signals. It calls heard for each, on a goroutine of its
+// own, until ctx ends.
+func (c *Conn) Listen(ctx context.Context, heard func()) {
+	_ = c.socket.SetReadDeadline(time.Time{})
+	context.AfterFunc(ctx, func() { _ = c.socket.Close() })
+	go func() {
+		for m, err := c.read(); err == nil; m, err = c.read() {
+			if m.kind == typeSignal {
+				heard()
+			}
+		}
+	}()
+}
+
+// Close closes the connection.
+func (c *Conn) Close() {
 	c.broken = true
 	_ = c.socket.Close()
 }
 
-func (c *conn) queue(destination string, one *call) {
+func (c *Conn) queue(destination string, one *call) {
 	c.serial++
 	c.one = c.one[:0].call(c.serial, destination, one)
 	c.out = append(c.out, c.one...)
@@ -119,7 +138,7 @@ func (c *conn) queue(destination string, one *call) {
 
 // exchange sends up to batchSize calls in one write and hands out their replies. It gives
 // ErrFrozen when the peer says nothing for as long as wait.
-func (c *conn) exchange(ctx context.Context, destination string, calls []call, wait time.Duration) error {
+func (c *Conn) exchange(ctx context.Context, destination string, calls []call, wait time.Duration) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -135,7 +154,7 @@ func (c *conn) exchange(ctx context.Context, destination string, calls []call, w
 	for i := range calls {
 		c.queue(destination, &calls[i])
 	}
-	_ = c.socket.SetWriteDeadline(time.Now().Add(patience))
+	_ = c.socket.SetWriteDeadline(time.Now().Add(Patience))
 	_, err := c.socket.Write(c.out)
 	c.out = c.out[:0]
 	if err != nil {
@@ -158,7 +177,7 @@ func (c *conn) exchange(ctx context.Context, destination string, calls []call, w
 		}
 		left--
 		if one := &calls[i]; m.kind == typeReturn && one.reply != nil {
-			one.reply(&m.decoder)
+			one.reply(&m.Decoder)
 		} else if m.kind == typeError && one.failed != nil {
 			one.failed()
 		}
@@ -167,7 +186,7 @@ func (c *conn) exchange(ctx context.Context, destination string, calls []call, w
 }
 
 // next waits for a message. A time-out leaves the stream in step, ready for another try.
-func (c *conn) next(ctx context.Context, wait time.Duration) (*message, error) {
+func (c *Conn) next(ctx context.Context, wait time.Duration) (*message, error) {
 	for {
 		deadline := time.Now().Add(wait)
 		_ = c.socket.SetReadDeadline(deadline)
@@ -189,7 +208,7 @@ func (c *conn) next(ctx context.Context, wait time.Duration) (*message, error) {
 	}
 }
 
-func (c *conn) read() (*message, error) {
+func (c *Conn) read() (*message, error) {
 	if c.opening {
 		line, err := c.in.ReadSlice('\n')
 		if err != nil {
@@ -217,59 +236,14 @@ func (c *conn) read() (*message, error) {
 	} else {
 		data = make([]byte, size)
 		if _, err := io.ReadFull(c.in, data); err != nil {
-			c.close()
+			c.Close()
 			return nil, err
 		}
 	}
 	return &c.last, c.last.parse(data)
 }
 
-func (c *conn) lose(cause error) error {
-	c.close()
-	return fmt.Errorf("%w: %w", errLost, cause)
-}
-
-// pipeline gathers calls and sends them in batches. A reply may ask for more, so a whole
-// tree is read with one round trip a level. After a failure, it does nothing.
-type pipeline struct {
-	ctx         context.Context
-	conn        *conn
-	destination string
-	wait        time.Duration
-	err         error
-	calls       []call
-	waiting     []func()
-	closing     []func()
-}
-
-func (p *pipeline) ask(path string, m *method, args encoder, reply func(*decoder)) {
-	p.calls = append(p.calls, call{path: path, method: m, args: args, reply: reply})
-}
-
-// then runs f once every call asked so far has been answered.
-func (p *pipeline) then(f func()) { p.waiting = append(p.waiting, f) }
-
-// finally runs f once there is nothing left to ask. f asks nothing itself.
-func (p *pipeline) finally(f func()) { p.closing = append(p.closing, f) }
-
-// flush returns when nothing is left to ask, and reports whether all was answered.
-func (p *pipeline) flush() bool {
-	var calls []call
-	for p.err == nil && len(p.calls)+len(p.waiting) > 0 {
-		waiting := p.waiting
-		calls, p.calls, p.waiting = p.calls, calls[:0], nil
-		for batch := range slices.Chunk(calls, batchSize) {
-			if p.err = p.conn.exchange(p.ctx, p.destination, batch, p.wait); p.err != nil {
-				return false
-			}
-		}
-		for _, f := range waiting {
-			f()
-		}
-	}
-	for _, f := range p.closing {
-		f()
-	}
-	p.closing = nil
-	return p.err == nil
+func (c *Conn) lose(cause error) error {
+	c.Close()
+	return fmt.Errorf("%w: %w", ErrLost, cause)
 }
