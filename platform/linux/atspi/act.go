@@ -51,7 +51,7 @@ func (t *Tree) Focus(ctx context.Context, w platform.Window, ref platform.Ref) e
 			r.Get(n.path, propCharacterCount, func(d *wire.Decoder) { r.Ask(n.path, setCaretOffset, wire.Ints(d.Int()), nil) })
 		}
 		// A window without the keyboard shows no focus, so the wait running out is no failure.
-		r.await(3*r.app.toolkit.lag(), func() bool {
+		r.await(3*r.app.lag, func() bool {
 			r.askState(n)
 			return !r.Flush() || n.states.has(stateFocused)
 		})
@@ -131,9 +131,8 @@ func (t *Tree) Insert(ctx context.Context, w platform.Window, ref platform.Ref, 
 		if text == "" {
 			return nil
 		}
-		// ATK takes the length in bytes, and Qt in UTF-16.
 		length := len(text)
-		if r.app.toolkit == qt {
+		if r.app.countsUTF16 {
 			length = len(utf16.Encode([]rune(text)))
 		}
 		// An emoji counts as one character in GTK, but as two in Qt and LibreOffice.

@@ -22,15 +22,13 @@ type app struct {
 	introduced  bool
 	destination string
 	toolkit     toolkit
+	traits
 	// scale is the last that a window was seen to have.
 	scale float64
 	// awake: a browser has had time to publish its pages.
 	awake bool
 	pages pageSizes
 	cells cellObjects
-	// lastID and popups are what is known of a Qt application's numbering and open pop-ups.
-	lastID int64
-	popups map[platform.WindowID]string
 }
 
 // open gives a pipeline to the application. The caller has its turn.
@@ -52,17 +50,16 @@ func (a *app) open(ctx context.Context, wait time.Duration) wire.Pipeline {
 }
 
 func (a *app) introduce(p *wire.Pipeline) {
-	p.Get(rootPath, propToolkitName, func(d *wire.Decoder) { a.toolkit = toolkitNamed(d.Text()) })
+	p.Get(rootPath, propToolkitName, func(d *wire.Decoder) {
+		a.toolkit = toolkitNamed(d.Text())
+		a.traits = a.toolkit.traits()
+	})
 	if !p.Flush() {
 		return
 	}
-	if a.toolkit == chromium {
-		// Chromium builds the tree of a page once it gets these, which only assistive tools ask.
-		p.Ask(rootPath, getAttributes, nil, nil)
-		p.Ask(rootPath, getRelationSet, nil, nil)
-	}
+	a.toolkit.greet(p)
 	var address string
-	if a.toolkit != qt && a.toolkit != gtk4 {
+	if !a.busOnly {
 		p.Ask(rootPath, getPeerAddress, nil, func(d *wire.Decoder) { address = d.Text() })
 	}
 	if a.introduced = p.Flush(); !a.introduced {

@@ -25,30 +25,6 @@ const (
 	pageEnds     = 16
 )
 
-// lag is how long the toolkit may hold back a change to its tree. Chromium gathers changes
-// for 150 ms once a page has loaded; Firefox sends them on its next refresh.
-func (k toolkit) lag() time.Duration {
-	switch k {
-	case chromium:
-		return 160 * time.Millisecond
-	case firefox:
-		return 100 * time.Millisecond
-	}
-	return 0
-}
-
-// narrowed reports whether Chromium has put its find bar, a bubble or a dialog in the place of
-// all else in the window's tree, as it does while that has the focus.
-func (r *reader) narrowed() bool {
-	if r.app.toolkit != chromium {
-		return false
-	}
-	shown := slices.DeleteFunc(slices.Clone(r.top.children), func(n *node) bool { return !n.onScreen() })
-	return len(shown) > 0 && !slices.ContainsFunc(shown, func(n *node) bool {
-		return 4*n.box.Dx()*n.box.Dy() > 3*r.top.box.Dx()*r.top.box.Dy()
-	})
-}
-
 // matches asks a page for its descendants that have all of want. The browser goes through
 // its own tree many times faster than it can be walked from outside.
 func (r *reader) matches(page *node, want states, limit int, roles ...role) (paths []string) {

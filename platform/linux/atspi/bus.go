@@ -154,7 +154,7 @@ func (b *bus) app(name string, pid int) *app {
 	// A bus that restarts hands out the same names again.
 	id := strconv.Itoa(pid) + name
 	if b.apps[id] == nil {
-		b.apps[id] = &app{id: id, name: name, pid: pid, bus: b.address, turn: platform.NewTurn()}
+		b.apps[id] = &app{id: id, name: name, pid: pid, bus: b.address, toolkit: toolkitNamed(""), turn: platform.NewTurn()}
 	}
 	return b.apps[id]
 }

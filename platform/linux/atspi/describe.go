@@ -36,7 +36,7 @@ func (r *reader) isLayout(n *node) bool {
 	case roleSeparator, roleViewport, roleScrollPane, roleScrollBar, rolePageTabList, roleRootPane:
 		return true
 	case roleFiller:
-		return r.app.toolkit != qt
+		return !r.app.plainContainers
 	}
 	return false
 }
@@ -52,9 +52,7 @@ func (r *reader) askName(path string, into *string) {
 func (r *reader) askDescription(n *node) {
 	kind := r.kind(n)
 	r.askName(n.path, &n.name)
-	if r.hasSlot(n) {
-		r.askSlot(n)
-	}
+	r.app.toolkit.describe(r, n)
 	switch kind {
 	case platform.Button, platform.Toggle, platform.Checkbox, platform.Radio, platform.Menu, platform.MenuItem:
 		r.askKeys(n)
@@ -66,7 +64,7 @@ func (r *reader) askDescription(n *node) {
 		}
 	}
 	r.Then(func() {
-		r.cleanName(n, kind)
+		r.app.toolkit.cleanName(n, kind)
 		r.askValue(n, kind)
 		r.Then(func() { r.completeName(n, kind) })
 	})
@@ -74,7 +72,7 @@ func (r *reader) askDescription(n *node) {
 
 func (r *reader) askKeys(n *node) {
 	// The menu that an item opens has no action of its own.
-	if n.role == rolePopupMenu || n.role == roleMenu && r.floats(n) && n.parent.role != roleMenu || r.app.toolkit == gtk4 {
+	if n.role == rolePopupMenu || n.role == roleMenu && r.floats(n) && n.parent.role != roleMenu || r.app.keysUntold {
 		return
 	}
 	r.Ask(n.path, getKeyBinding, wire.Ints(0), func(d *wire.Decoder) {
@@ -91,9 +89,6 @@ func (r *reader) askValue(n *node, kind platform.Role) {
 	case kind == platform.Password:
 	case kind == platform.Combobox:
 		r.askChoice(n)
-	case n.role == roleDocumentWeb && r.app.toolkit == firefox:
-		// Text that stands directly in the body has no object of its own.
-		r.askText(n.path, platform.MaxValue, func(s string) { n.value = tidy(s) })
 	case kind == platform.Terminal && n.can.has(hasText):
 		r.askTail(n)
 	case (kind == platform.Text || kind == platform.Spinner) && n.can.has(hasText):
@@ -157,8 +152,7 @@ func (r *reader) askEmbedded(path string, count int, reply func(i int, child str
 		next := 0
 		for _, child := range r.paths(d) {
 			r.Ask(child, getRole, nil, func(d *wire.Decoder) {
-				// Chromium also lists the runs of the object's own text as children.
-				if is := role(d.Uint32()); next < count && (is != roleStatic || r.app.toolkit != chromium) {
+				if is := role(d.Uint32()); next < count && (is != roleStatic || !r.app.textRuns) {
 					reply(next, child, is)
 					next++
 				}
@@ -195,18 +189,9 @@ func (r *reader) askChoice(n *node) {
 				selected(list)
 			}
 		})
-	case r.app.toolkit == gtk4:
-		// The label that shows the choice lies deep inside, below one for no choice.
-		var labels []*string
-		r.askInnerText(n.path, 2*innerDepth, &labels)
-		r.Finally(func() {
-			labels = withoutClasses(labels)
-			n.value = joined(labels[max(0, len(labels)-1):])
-		})
+	case r.app.toolkit.askChoice(r, n):
 	case n.can.has(canSelect):
 		selected(n.path)
-	case r.app.toolkit == qt:
-		n.value = n.name
 	}
 }
 

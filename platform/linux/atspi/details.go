@@ -39,16 +39,6 @@ func (t *Tree) Details(ctx context.Context, w platform.Window, ref platform.Ref)
 	return details, err
 }
 
-// nearest gives n or the closest of its ancestors that meets a condition, or nil.
-func (n *node) nearest(is func(*node) bool) *node {
-	for n != nil && !is(n) {
-		n = n.parent
-	}
-	return n
-}
-
-func (n *node) isPage() bool { return n.role == roleDocumentWeb }
-
 // askAttributes makes a call that answers with pairs of strings.
 func (r *reader) askAttributes(path string, m *wire.Method, each func(key, value string)) {
 	r.Ask(path, m, nil, func(d *wire.Decoder) {

@@ -2,7 +2,6 @@ package atspi
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -53,10 +52,9 @@ func (r *reader) locate(path string) *node {
 	if found := r.attach([]string{path}); len(found) > 0 {
 		return found[0]
 	}
-	// Some of LibreOffice's objects name a parent that is not in the tree.
 	n := &node{path: path}
 	r.askState(n)
-	if r.Flush(); n.states == 0 || n.states.has(stateDefunct) || r.app.toolkit != gtk3 {
+	if r.Flush(); n.states == 0 || n.states.has(stateDefunct) || !r.app.falseParents {
 		return nil
 	}
 	r.forget()
@@ -78,18 +76,14 @@ func (r *reader) kind(n *node) platform.Role {
 		return platform.Text
 	case n.role == roleIcon && n.parent != nil && n.parent.role == roleLayeredPane:
 		return platform.Item // Of an icon view.
-	case r.app.toolkit == firefox && !n.web && n.role == rolePanel && n.parent != nil && n.parent.role == roleInternalFrame:
-		return platform.Dialog // A page's alert or confirm.
 	case n.role == roleFileChooser && n.parent != nil:
 		return platform.Group
-	case kind == platform.Menubar && n.popup:
-		return platform.Group // Chromium wraps one round each of its menus.
 	case kind == platform.MenuItem && n.parent != nil && n.parent.role == roleMenuBar:
 		return platform.Menu
-	case kind == platform.MenuItem && r.app.toolkit.isBrowser() && n.parent != nil && n.parent.parent != nil && n.parent.parent.role == roleComboBox:
+	case kind == platform.MenuItem && r.app.browser && n.parent != nil && n.parent.parent != nil && n.parent.parent.role == roleComboBox:
 		return platform.Item
 	}
-	return kind
+	return r.app.toolkit.kind(n, kind)
 }
 
 // isEditableParagraph reports whether n is one paragraph of a word processor. It counts as a
@@ -99,37 +93,24 @@ func (n *node) isEditableParagraph() bool {
 }
 
 // marksCurrent reports whether FOCUSED on n only means that it is the current one of its
-// kind, as in Qt's tabs and lists, wherever the focus is.
+// kind, wherever the focus is.
 func (r *reader) marksCurrent(n *node) bool {
 	kind := n.role.portable()
-	return r.app.toolkit == qt && !n.popup && (kind == platform.Tab || kind == platform.Item || kind == platform.Cell)
+	return r.app.focusMarksCurrent && !n.popup && (kind == platform.Tab || kind == platform.Item || kind == platform.Cell)
 }
 
 func (r *reader) isDisabled(n *node) bool {
-	// GTK 4 marks only the widget that was disabled, not what is inside it.
-	return !n.states.has(stateEnabled|stateSensitive) || r.app.toolkit == gtk4 && n.parent != nil && r.isDisabled(n.parent)
+	return !n.states.has(stateEnabled|stateSensitive) || r.app.disablesOuterOnly && n.parent != nil && r.isDisabled(n.parent)
 }
-
-var passwordName = regexp.MustCompile(`(?i)(\bpass(word|phrase)|密[码碼]|口令)\s*(\(\w\))?[:：]?$`)
 
 func (r *reader) element(n *node) platform.Element {
 	e := platform.Element{Ref: r.ref(n), Role: r.kind(n), Name: n.name, Value: n.value, Bounds: n.seen, Keys: n.keys}
-	if e.Role == platform.Group && n.name != "" && n.can.has(hasText) && r.app.toolkit == firefox && !n.clickable {
-		e.Role = platform.Label
-	}
-	// Until it holds text, nothing but its name tells a GTK 4 entry that will hide it.
-	if r.app.toolkit == gtk4 && e.Role == platform.Text && e.Value == "" && !n.states.has(stateMultiLine) && passwordName.MatchString(e.Name) {
-		e.Role = platform.Password
-	}
 	s := n.states
 	if r.marksCurrent(n) && s.has(stateFocused) {
 		s &^= stateFocused
 		if e.Role == platform.Tab {
 			s |= stateSelected
 		}
-	}
-	if r.app.toolkit == qt && e.Role == platform.Cell && !s.has(stateExpandable) {
-		s &^= stateExpanded // Qt says it of a tree's leaves too.
 	}
 	field := e.Role == platform.Text || e.Role == platform.Password || e.Role == platform.Spinner || e.Role == platform.Combobox
 	for _, flag := range []struct {
@@ -155,22 +136,19 @@ func (r *reader) element(n *node) platform.Element {
 			e.State |= flag.State
 		}
 	}
+	r.app.toolkit.finish(n, &e)
 	return e
 }
 
 // worthListing reports whether n tells a reader anything. above is its nearest listed ancestor.
 func (r *reader) worthListing(n, above *node) bool {
 	kind := r.kind(n)
-	if n == r.top {
+	if n == r.top || r.app.toolkit.redundant(n, above) {
 		return false
 	}
 	// GTK's file chooser names its containers for the sake of its own tests.
 	if kind == platform.Group && !n.web && slices.ContainsFunc(n.lineage(), func(a *node) bool { return a.role == roleFileChooser }) {
 		return false
-	}
-	// GTK 4 builds a drop-down from a button and a label.
-	if r.app.toolkit == gtk4 && above != nil && above.role == roleComboBox && (kind == platform.Button || kind == platform.Label) {
-		return n.popup != above.popup
 	}
 	switch kind {
 	case platform.Group, platform.Label, platform.Image:
@@ -183,18 +161,8 @@ func (r *reader) worthListing(n, above *node) bool {
 		// The text of a button or a field is there already, as its name or value.
 		if above != nil {
 			holder := r.kind(above)
-			repeats := isPressed(holder) && (holder != platform.Tab || r.app.toolkit == gtk4) || holder == platform.Heading || holder == platform.Label || above.clickable
+			repeats := isPressed(holder) && (holder != platform.Tab || r.app.composite) || holder == platform.Heading || holder == platform.Label || above.clickable
 			return holder != platform.Text && (!repeats || !strings.Contains(above.name, n.name))
-		}
-	case platform.Cell:
-		// GTK 3 draws one cell with several: an icon, a text.
-		if n.parent != nil && n.parent.role == roleTableCell && strings.Contains(n.parent.name, n.name) {
-			return false
-		}
-	case platform.Button:
-		// GTK 4 builds a menu button round a plain button.
-		if r.app.toolkit == gtk4 && above != nil && above.role == rolePushButton {
-			return n.popup != above.popup || !strings.Contains(above.name, n.name)
 		}
 	case platform.Menu:
 		// A drop-down's choices go straight under it.

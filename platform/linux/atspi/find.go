@@ -71,7 +71,7 @@ func (s *search) searchPage(page *node) {
 	if len(paths) == maxSearched {
 		s.incomplete = "the page is too long to search all of it"
 	}
-	// Chromium has all static text in names; elsewhere any object may hold some.
+	// Unless all static text is in names, any object may hold some.
 	fields := map[string]bool{}
 	for _, path := range s.matches(page, stateFocusable|stateEditable, maxSearched) {
 		fields[path] = true
@@ -82,7 +82,7 @@ func (s *search) searchPage(page *node) {
 		for i, path := range chunk {
 			check := func(d *wire.Decoder) { matched[i] = matched[i] || s.contains(d.Text()) }
 			s.Get(path, propName, check)
-			if fields[path] || s.app.toolkit != chromium {
+			if fields[path] || !s.app.textRuns {
 				s.Ask(path, getRole, nil, func(d *wire.Decoder) {
 					if is := role(d.Uint32()); !matched[i] && (fields[path] && is != rolePasswordText || holdsText(is)) {
 						s.Ask(path, getText, wholeText, check)

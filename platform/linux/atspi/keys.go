@@ -25,18 +25,6 @@ func parseKeys(binding string, inOpenMenu bool) (chords []platform.Chord) {
 	return chords
 }
 
-// cutAccelerator splits a name such as "Save as… Ctrl+S", as Chromium gives its menu items.
-func cutAccelerator(s string) (name string, chord platform.Chord, ok bool) {
-	for i, c := range s {
-		if c == ' ' {
-			if chord, ok = parseChord(strings.TrimSuffix(s[i:], " Arrow")); ok && chord.Modifiers != 0 {
-				return s[:i], chord, true
-			}
-		}
-	}
-	return s, chord, false
-}
-
 func parseChord(s string) (chord platform.Chord, ok bool) {
 	s = strings.ToLower(strings.TrimSpace(s))
 	for {

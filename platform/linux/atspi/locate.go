@@ -88,7 +88,7 @@ func covers(n, under *node) bool {
 
 // hitTest asks a page what lies at p, since only it knows its stacking order.
 func (r *reader) hitTest(page *node, p image.Point) (*node, error) {
-	point := r.app.toolkit.point(r.spaceOf(page).toToolkit(p))
+	point := r.app.point(r.spaceOf(page).toToolkit(p))
 	deepest := func() string {
 		path := page.path
 		var descend func(depth int)
@@ -105,7 +105,7 @@ func (r *reader) hitTest(page *node, p image.Point) (*node, error) {
 		return path
 	}
 	path := deepest()
-	for try, agreed := 0, 0; (r.app.toolkit == chromium || path == page.path) && agreed < hitsAgreed; try++ {
+	for try, agreed := 0, 0; (r.app.hitTestGuesses || path == page.path) && agreed < hitsAgreed; try++ {
 		if try == hitTries {
 			return nil, errors.New("the page keeps changing at that point; wait and try again")
 		}
@@ -178,7 +178,7 @@ func (r *reader) focusIn(w *walk) (focus *node) {
 		}
 	}
 	for _, t := range w.tables {
-		if t.states.has(stateFocused) || r.app.toolkit == qt {
+		if t.states.has(stateFocused) || r.app.focusMarksCurrent {
 			r.readActiveCell(t)
 		}
 	}
@@ -231,10 +231,10 @@ func (r *reader) claim(n *node) claim {
 	return focusedContainer
 }
 
-// takesFocusFromPage reports whether the keys go to n, one of Chromium's own controls. The
-// element of the page that last had the focus goes on claiming it.
+// takesFocusFromPage reports whether the keys go to n, one of a browser's own controls,
+// whatever the page claims.
 func (r *reader) takesFocusFromPage(n *node) bool {
-	return r.app.toolkit == chromium && !n.web && n.states.has(stateFocused) && n.onScreen() && isControl(r.kind(n))
+	return r.app.pageKeepsFocus && !n.web && n.states.has(stateFocused) && n.onScreen() && isControl(r.kind(n))
 }
 
 // readActiveCell reads enough of a large table to take in its focused cell.

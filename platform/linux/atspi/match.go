@@ -27,7 +27,7 @@ func (r *reader) topLevels() (tops []*node) {
 func (r *reader) choose(tops []*node, known *bindings, owns bool) error {
 	best, tied := 0, false
 	for _, n := range tops {
-		f := fitWindow(r.app, n.extents, r.window)
+		f := r.app.toolkit.fit(n.extents, r.window, r.app.scale)
 		score := r.likeness(n, f, known.owner(r.app, n.path, r.window.ID), owns)
 		if score > best {
 			best, tied, r.top, r.space = score, false, n, f.space
@@ -43,8 +43,8 @@ func (r *reader) choose(tops []*node, known *bindings, owns bool) error {
 	}
 	r.app.scale = r.space.scale
 	r.roots = []*node{r.top}
-	if r.app.toolkit == qt && owns {
-		tops = append(tops, r.qtPopups()...)
+	if owns {
+		tops = append(tops, r.app.toolkit.strayPopups(r)...)
 	}
 	for _, popup := range slices.Backward(r.window.Popups) {
 		for _, n := range tops {
@@ -71,9 +71,8 @@ func alike(a, b image.Rectangle) bool {
 func (r *reader) likeness(n *node, f fit, boundTo platform.WindowID, owns bool) (score int) {
 	w := r.window
 	bound, free := boundTo == w.ID, boundTo == platform.WholeScreen
-	// Chromium adds the profile's name and the like to the title.
-	titled := n.name == w.Title || w.Title != "" && r.app.toolkit == chromium && strings.HasPrefix(n.name, w.Title)
-	placed := f.position || f.size && r.app.toolkit == gtk4
+	titled := n.name == w.Title || w.Title != "" && r.app.longTitles && strings.HasPrefix(n.name, w.Title)
+	placed := f.position || f.size && r.app.relative
 	switch {
 	case n.role == 0 || n.states.has(stateDefunct):
 		return 0

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"image"
 	"slices"
-	"strings"
 
 	"deskhand/platform"
 	"deskhand/platform/linux/atspi/wire"
@@ -100,9 +99,7 @@ func (r *reader) path(d *wire.Decoder) string {
 		r.incomplete = "part of the window belongs to another process, and is not read"
 		return ""
 	}
-	if r.app.toolkit == qt {
-		r.app.noteQtID(path)
-	}
+	r.app.toolkit.met(path)
 	return path
 }
 
@@ -123,31 +120,7 @@ func (r *reader) askState(n *node) {
 func (r *reader) askRole(n *node) {
 	r.Ask(n.path, getRole, nil, func(d *wire.Decoder) {
 		n.role = role(d.Uint32())
-		if r.app.toolkit == gtk4 && n.role == roleText && !n.states.has(stateMultiLine) {
-			r.askIfMasked(n)
-		}
-		if r.isQtTable(n) {
-			r.askHeader(n)
-		}
-		if r.app.toolkit == gtk3 && n.isEditableParagraph() && n.states.has(stateFocused) {
-			// In Writer, a paragraph that the caret has left may still claim the focus.
-			r.Get(n.path, propCaretOffset, func(d *wire.Decoder) {
-				if d.Int() < 0 {
-					n.states &^= stateFocused
-				}
-			})
-		}
-	})
-}
-
-// askIfMasked finds out a GTK 4 entry that hides its text, which has a plain field's role and
-// would give its text away. This one call answers with what is drawn.
-func (r *reader) askIfMasked(n *node) {
-	const byCharacter = 0
-	r.Ask(n.path, getStringAtOffset, wire.Ints(0, byCharacter), func(d *wire.Decoder) {
-		if strings.ContainsAny(d.Text(), "●•✱✺") {
-			n.role = rolePasswordText
-		}
+		r.app.toolkit.afterRole(r, n)
 	})
 }
 
@@ -157,27 +130,24 @@ func (r *reader) askShape(n *node) {
 }
 
 func (r *reader) askExtents(n *node) {
-	r.Ask(n.path, getExtents, wire.Ints(r.app.toolkit.coordinates()), func(d *wire.Decoder) {
+	r.Ask(n.path, getExtents, wire.Ints(r.app.coordinates()), func(d *wire.Decoder) {
 		n.extents = readRectangle(d)
-		// A hidden page keeps its last extents. Only a widget that is drawn contains its centre.
-		if r.app.toolkit == gtk4 && !n.extents.Empty() && n.role != roleLabel {
-			r.Ask(n.path, contains, gtk4.point(centre(n.extents)), func(d *wire.Decoder) { n.unmapped = !d.Bool() })
-		}
+		r.app.toolkit.afterExtents(r, n)
 	})
 }
 
 // whenShaped runs f once askShape has been answered for n, with the calls that it leads to.
 func (r *reader) whenShaped(n *node, f func()) {
-	r.Then(func() {
-		switch {
-		case r.app.toolkit == gtk4:
-			r.Then(f)
-		case r.isQtTable(n):
-			r.Then(func() { r.Then(f) })
-		default:
-			f()
-		}
-	})
+	r.Then(func() { r.after(r.app.toolkit.extraRounds(n), f) })
+}
+
+// after runs f once so many more round trips have been made.
+func (r *reader) after(rounds int, f func()) {
+	if rounds == 0 {
+		f()
+		return
+	}
+	r.Then(func() { r.after(rounds-1, f) })
 }
 
 // adopt gives parent a new child, or gives nil for an object already met or past the caps.
@@ -200,6 +170,16 @@ func (r *reader) adopt(parent *node, path string) *node {
 
 // onScreen reports whether n answered and some of it can be seen.
 func (n *node) onScreen() bool { return n.role != 0 && !n.seen.Empty() }
+
+// nearest gives n or the closest of its ancestors that meets a condition, or nil.
+func (n *node) nearest(is func(*node) bool) *node {
+	for n != nil && !is(n) {
+		n = n.parent
+	}
+	return n
+}
+
+func (n *node) isPage() bool { return n.role == roleDocumentWeb }
 
 // lineage gives n, then its ancestors.
 func (n *node) lineage() (nodes []*node) {

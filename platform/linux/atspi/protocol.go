@@ -2,7 +2,6 @@ package atspi
 
 import (
 	"image"
-	"strings"
 
 	"deskhand/platform/linux/atspi/wire"
 )
@@ -183,44 +182,6 @@ func readAbilities(d *wire.Decoder) (a abilities) {
 	})
 	return a
 }
-
-// toolkit is a family of applications with the same habits.
-type toolkit int
-
-const (
-	// gtk3 also stands for anything else that goes through ATK, such as LibreOffice and Java.
-	gtk3 toolkit = iota
-	gtk4
-	qt
-	chromium
-	firefox
-)
-
-func toolkitNamed(name string) toolkit {
-	switch {
-	case name == "GTK": // GTK 3 spells it in lower case.
-		return gtk4
-	case strings.EqualFold(name, "Qt"):
-		return qt
-	case strings.EqualFold(name, "Chromium"):
-		return chromium
-	case strings.EqualFold(name, "Gecko"):
-		return firefox
-	}
-	return gtk3
-}
-
-func (k toolkit) isBrowser() bool { return k == chromium || k == firefox }
-
-// coordinates is the kind that the toolkit reports truly.
-func (k toolkit) coordinates() int {
-	if k == gtk4 {
-		return windowCoordinates
-	}
-	return screenCoordinates
-}
-
-func (k toolkit) point(p image.Point) wire.Encoder { return wire.Ints(p.X, p.Y, k.coordinates()) }
 
 // readRectangle reads x, y, width and height. A negative size means that there is none.
 func readRectangle(d *wire.Decoder) image.Rectangle {

@@ -28,7 +28,7 @@ func (t *Tree) Reveal(ctx context.Context, w platform.Window, ref platform.Ref) 
 		if n.onScreen() && n.seen == n.box {
 			return nil
 		}
-		if r.app.toolkit.isBrowser() && r.try(n.path, scrollTo, wire.Ints(scrollAnywhere)) {
+		if r.app.browser && r.try(n.path, scrollTo, wire.Ints(scrollAnywhere)) {
 			return r.awaitShown(ref)
 		}
 		if n.cell != nil {
@@ -48,8 +48,7 @@ func (t *Tree) Reveal(ctx context.Context, w platform.Window, ref platform.Ref) 
 		if err != nil {
 			return err
 		}
-		// Qt's lists and tables publish no scroll bar.
-		if list := n.parent; r.app.toolkit == qt && list != nil && list.onScreen() && r.clips(list) && !n.extents.Empty() {
+		if list := n.parent; r.app.listsLackBars && list != nil && list.onScreen() && r.clips(list) && !n.extents.Empty() {
 			if way := outside(n.box, n.clip); way != (image.Point{}) {
 				return platform.WheelError{Pane: n.clip, Distance: way}
 			}
@@ -100,7 +99,7 @@ func (r *reader) awaitShown(ref platform.Ref) (err error) {
 
 // scrollBars gives the bars that scroll pane. Qt wraps each in a container.
 func (r *reader) scrollBars(pane *node) (bars []*node) {
-	if pane.role != roleScrollPane && (r.app.toolkit != qt || !r.clips(pane)) {
+	if pane.role != roleScrollPane && (!r.app.plainContainers || !r.clips(pane)) {
 		return nil
 	}
 	var look func(path string, depth int)
@@ -115,7 +114,7 @@ func (r *reader) scrollBars(pane *node) (bars []*node) {
 					r.askShape(n)
 					r.Then(func() {
 						if n.role == roleScrollBar {
-							if r.app.toolkit == gtk4 { // The value is on the slider inside.
+							if r.app.barHoldsSlider {
 								r.Ask(child, getChildAtIndex, wire.Ints(0), func(d *wire.Decoder) { n.path = r.path(d) })
 							}
 							bars = append(bars, n)
@@ -201,49 +200,6 @@ func (r *reader) shareBefore(n, pane *node) (share float64) {
 	}
 	r.Flush()
 	return share
-}
-
-// scrollSheet brings a cell to the corner of its sheet, whose bars count rows and columns.
-func (r *reader) scrollSheet(n *node) {
-	for _, pane := range n.lineage() {
-		for _, bar := range r.scrollBars(pane) {
-			target, shown := n.cell.X, n.box.Min.X >= n.clip.Min.X && n.box.Max.X <= n.clip.Max.X
-			if bar.extents.Dy() > bar.extents.Dx() {
-				target, shown = n.cell.Y, n.box.Min.Y >= n.clip.Min.Y && n.box.Max.Y <= n.clip.Max.Y
-			}
-			// A cell that is far away has no size, and its position means nothing.
-			if !shown || n.box.Empty() {
-				r.stepTo(bar, target)
-			}
-		}
-	}
-}
-
-// stepTo works a LibreOffice scroll bar by its actions, since it ignores a new value.
-func (r *reader) stepTo(bar *node, target int) {
-	const lineBack, pageBack = 0, 2 // Each is followed by the action that goes forward.
-	position := func() (value int) {
-		r.Get(bar.path, propCurrentValue, func(d *wire.Decoder) { value = int(d.Float()) })
-		r.Flush()
-		return value
-	}
-	at := position()
-	for _, back := range []int{pageBack, lineBack} {
-		for stride, tries := 1, 0; max(target-at, at-target) >= stride && tries < maxPages; tries++ {
-			move := back
-			if target > at {
-				move++
-			}
-			r.Ask(bar.path, doAction, wire.Ints(move), nil)
-			before := at
-			if at = position(); at == before {
-				break
-			}
-			if back == pageBack {
-				stride = max(at-before, before-at)
-			}
-		}
-	}
 }
 
 func (r *reader) setValue(n *node, value float64) {

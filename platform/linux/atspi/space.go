@@ -39,13 +39,11 @@ type fit struct {
 	size, position bool
 }
 
-// fitWindow finds the space in which extents are w. Toolkits differ in whether they count
-// the window manager's frame, and none says what its scale is.
-func fitWindow(a *app, extents image.Rectangle, w platform.Window) fit {
-	if a.toolkit == gtk4 {
-		return fitCentred(extents, w.Frame.Intersect(w.Bounds).Sub(w.Bounds.Min), w.Content())
-	}
-	best := fit{space: space{to: w.Bounds.Min.Mul(-1), scale: max(a.scale, 1)}}
+// fitOutline finds the space in which extents are w. Toolkits differ in whether they count the
+// window manager's frame, and none says what its scale is. Where only the size agrees, the scale
+// must be the last that was seen, unless anyScale.
+func fitOutline(extents image.Rectangle, w platform.Window, last float64, anyScale bool) fit {
+	best := fit{space: space{to: w.Bounds.Min.Mul(-1), scale: max(last, 1)}}
 	if extents.Empty() {
 		return best
 	}
@@ -60,33 +58,13 @@ func fitWindow(a *app, extents image.Rectangle, w platform.Window) fit {
 			continue
 		}
 		f := fit{space: space{extents.Min, outline.Min.Sub(w.Bounds.Min), scale}, size: true}
-		// Qt scales about the corner of the monitor, so only the first one's positions agree.
 		f.position = near(scaled(extents.Min, scale), outline.Min, 2*slack)
 		if f.position {
 			return f
 		}
-		if !best.size && (scale == max(a.scale, 1) || a.toolkit == qt) {
+		if !best.size && (scale == max(last, 1) || anyScale) {
 			best = f
 		}
 	}
 	return best
-}
-
-// fitCentred places a GTK 4 window, which knows its size without border and shadow but not
-// its position. visible is the content less the shadow, where that is known.
-func fitCentred(extents, visible, content image.Rectangle) fit {
-	// maxBorder is the widest border that a theme draws when there is no compositor.
-	const maxBorder = 12
-	if visible.Empty() {
-		visible = content
-	}
-	if extents.Empty() {
-		return fit{space: space{scale: 1}}
-	}
-	scale := max(1, min(visible.Dx()/extents.Dx(), visible.Dy()/extents.Dy()))
-	border := visible.Size().Sub(extents.Size().Mul(scale)).Div(2)
-	return fit{
-		space: space{extents.Min, visible.Min.Add(border), float64(scale)},
-		size:  near(border, image.Point{}, maxBorder*scale),
-	}
 }

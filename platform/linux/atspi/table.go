@@ -23,7 +23,7 @@ const (
 func (r *reader) probe(t *node, points []image.Point, found func(path string)) {
 	met := map[string]bool{"": true, t.path: true}
 	for _, p := range points {
-		r.Ask(t.path, getAccessibleAtPoint, r.app.toolkit.point(r.space.toToolkit(p.Sub(t.shift))), func(d *wire.Decoder) {
+		r.Ask(t.path, getAccessibleAtPoint, r.app.point(r.space.toToolkit(p.Sub(t.shift))), func(d *wire.Decoder) {
 			if path := r.path(d); !met[path] {
 				met[path] = true
 				found(path)

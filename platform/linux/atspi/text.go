@@ -100,7 +100,7 @@ func (x *transcript) askNode(n *node) {
 	x.askState(n)
 	x.askRole(n)
 	x.askAbilities(n)
-	if x.app.toolkit == gtk4 {
+	if x.app.hiddenKeepsState {
 		x.askExtents(n)
 	}
 	x.whenShaped(n, func() {
@@ -123,7 +123,7 @@ func (x *transcript) askInside(n *node) {
 	own := x.own[n]
 	if own == "" && (isPressed(n.role.portable()) || n.role.portable() == platform.Label || n.role == roleImage) {
 		x.askName(n.path, &n.name)
-		x.Then(func() { x.cleanName(n, n.role.portable()) })
+		x.Then(func() { x.app.toolkit.cleanName(n, n.role.portable()) })
 	}
 	if own != "" && !strings.Contains(own, embedded) || x.isGrid(n) {
 		return
@@ -153,7 +153,7 @@ func (x *transcript) skips(n *node) bool {
 		return !x.showing(n)
 	}
 	return !n.states.has(stateVisible) && n.role != roleTableCell && n.role != roleParagraph ||
-		n.parent.role == rolePageTab && !n.parent.states.has(stateSelected) && x.app.toolkit == gtk3
+		n.parent.role == rolePageTab && !n.parent.states.has(stateSelected) && x.app.tabsHidePages
 }
 
 func (x *transcript) write(n *node) {
@@ -184,8 +184,7 @@ func (x *transcript) writeRuns(n *node, runs []string) {
 	x.add(runs[0])
 	runs = runs[1:]
 	x.eachChild(n, func(child *node) {
-		// Chromium also lists the runs themselves as children.
-		if len(runs) > 0 && (child.role != roleStatic || x.app.toolkit != chromium) {
+		if len(runs) > 0 && (child.role != roleStatic || !x.app.textRuns) {
 			x.writeApart(child)
 			x.add(runs[0])
 			runs = runs[1:]

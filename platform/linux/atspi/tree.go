@@ -4,6 +4,7 @@
 // structure as it needs (walk.go, table.go), works out what is on screen (place.go), and then
 // asks for names and values (describe.go). Nothing about an element is kept between calls,
 // so no answer is stale; speed comes from sending calls in batches (package wire).
+// What one toolkit does differently is in its own file, behind toolkit.go.
 package atspi
 
 import (
@@ -58,7 +59,7 @@ func (t *Tree) with(ctx context.Context, w platform.Window, f func(*reader) erro
 		return err
 	}
 	defer r.app.turn.Give()
-	if r.app.toolkit.isBrowser() && !r.app.awake {
+	if r.app.browser && !r.app.awake {
 		r.wake()
 	}
 	if err := f(r); r.Err == nil {
@@ -83,10 +84,10 @@ func (t *Tree) reading(ctx context.Context, w platform.Window, f func(*reader) [
 	var reading platform.Reading
 	err := t.with(ctx, w, func(r *reader) error {
 		reading.Elements = f(r)
-		reading.Incomplete, reading.Lag = r.incomplete, r.app.toolkit.lag()
+		reading.Incomplete, reading.Lag = r.incomplete, r.app.lag
 		reading.Busy = r.busy || r.top.states.has(stateBusy)
-		reading.KeysUntold = r.app.toolkit == gtk4
-		if reading.Narrowed = r.narrowed(); reading.Narrowed {
+		reading.KeysUntold = r.app.keysUntold
+		if reading.Narrowed = r.app.toolkit.narrowed(r); reading.Narrowed {
 			reading.Incomplete = "the browser hides the rest of the window until this part is answered, or closed with escape"
 		}
 		return nil

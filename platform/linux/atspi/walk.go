@@ -74,7 +74,7 @@ func (w *walk) expand(n *node) {
 				w.visitChildren(n)
 			}
 		})
-	case n.role == roleDocumentWeb && w.app.toolkit.isBrowser():
+	case n.role == roleDocumentWeb && w.app.browser:
 		w.pages = append(w.pages, n)
 	case kind == platform.Table || kind == platform.List:
 		w.askAbilities(n)
@@ -104,12 +104,8 @@ func (w *walk) isLeaf(n *node) bool {
 	switch n.role {
 	case roleSeparator, roleScrollBar, roleProgressBar, roleLevelBar, roleTerminal:
 		return true
-	case roleMenu:
-		// In GTK 3 the item is its submenu's parent, and is selected while that is open.
-		isItem := n.parent != nil && (n.parent.role == roleMenuBar || n.parent.role == roleMenu)
-		return w.app.toolkit == gtk3 && isItem && !w.everything && !n.states.has(stateSelected)
 	}
-	return false
+	return !w.everything && w.app.toolkit.closed(n)
 }
 
 // readScreen reads the structure of all that is on screen.

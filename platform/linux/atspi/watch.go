@@ -20,7 +20,7 @@ var (
 func (t *Tree) Watch(ctx context.Context, w platform.Window) (<-chan platform.Change, error) {
 	var a *app
 	err := t.with(ctx, w, func(r *reader) error {
-		if a = r.app; a.toolkit.lag() == 0 {
+		if a = r.app; a.lag == 0 {
 			return fmt.Errorf("%w: this application's elements never trail its pixels", platform.ErrUnsupported)
 		}
 		return nil

@@ -1,0 +1,36 @@
+package atspi
+
+import (
+	"time"
+
+	"deskhand/platform"
+)
+
+// firefox also stands for Thunderbird. It gives a run of text no object: the block holds it.
+type firefox struct{ standard }
+
+func (firefox) traits() traits {
+	// Changes are sent with the next refresh.
+	return traits{lag: 100 * time.Millisecond, browser: true}
+}
+
+func (firefox) kind(n *node, kind platform.Role) platform.Role {
+	if !n.web && n.role == rolePanel && n.parent != nil && n.parent.role == roleInternalFrame {
+		return platform.Dialog // A page's alert or confirm.
+	}
+	return kind
+}
+
+// describe reads the text that stands directly in a page's body.
+func (firefox) describe(r *reader, n *node) {
+	if n.isPage() {
+		r.askText(n.path, platform.MaxValue, func(s string) { n.value = tidy(s) })
+	}
+}
+
+// finish makes a label of a block with text.
+func (firefox) finish(n *node, e *platform.Element) {
+	if e.Role == platform.Group && n.name != "" && n.can.has(hasText) && !n.clickable {
+		e.Role = platform.Label
+	}
+}

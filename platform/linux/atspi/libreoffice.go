@@ -1,0 +1,91 @@
+package atspi
+
+import (
+	"image"
+
+	"deskhand/platform/linux/atspi/wire"
+)
+
+// LibreOffice goes by the name of whichever toolkit draws it, so its quirks are told by the shape
+// of the tree. Its sheets are read in sheet.go.
+
+// isUnseenMenuBar finds the copy that it keeps of its menus.
+func (n *node) isUnseenMenuBar() bool { return n.role == roleMenuBar && n.extents.Empty() }
+
+// allowForMenuBar shifts its own widgets, which overlook the menu bar above them until the
+// window next moves. The GTK widgets among them are right as they stand.
+func (n *node) allowForMenuBar() {
+	switch p := n.parent; {
+	case n.role == roleRootPane && n.box.Size() == p.box.Size():
+		n.shift = p.box.Min.Sub(n.box.Min)
+	case n.shift != image.Point{} && n.box.Min == p.box.Min && n.role == rolePanel && n.nearest(isRootPane) != nil:
+		n.shift = image.Point{}
+	}
+}
+
+func isRootPane(n *node) bool { return n.role == roleRootPane }
+
+// askIfCaretLeft allows for a paragraph of Writer, which may claim the focus after the caret has left it.
+func (r *reader) askIfCaretLeft(n *node) {
+	if n.isEditableParagraph() && n.states.has(stateFocused) {
+		r.Get(n.path, propCaretOffset, func(d *wire.Decoder) {
+			if d.Int() < 0 {
+				n.states &^= stateFocused
+			}
+		})
+	}
+}
+
+// askFrames gathers the names of the panels that hold just a field's row. A drop-down is
+// built from a field and a button, and only a panel round them has a name.
+func (r *reader) askFrames(n *node, into *[]*string) {
+	for p := n.parent; p != nil && !n.box.Empty() && p.box.Dy() == n.box.Dy(); p = p.parent {
+		if p.role == rolePanel && p.states.has(stateFocusable) {
+			*into = append(*into, new(string))
+			r.askName(p.path, (*into)[len(*into)-1])
+		}
+	}
+}
+
+// scrollSheet brings a cell to the corner of its sheet, whose bars count rows and columns.
+func (r *reader) scrollSheet(n *node) {
+	for _, pane := range n.lineage() {
+		for _, bar := range r.scrollBars(pane) {
+			target, shown := n.cell.X, n.box.Min.X >= n.clip.Min.X && n.box.Max.X <= n.clip.Max.X
+			if bar.extents.Dy() > bar.extents.Dx() {
+				target, shown = n.cell.Y, n.box.Min.Y >= n.clip.Min.Y && n.box.Max.Y <= n.clip.Max.Y
+			}
+			// A cell that is far away has no size, and its position means nothing.
+			if !shown || n.box.Empty() {
+				r.stepTo(bar, target)
+			}
+		}
+	}
+}
+
+// stepTo works a scroll bar by its actions, since it ignores a new value.
+func (r *reader) stepTo(bar *node, target int) {
+	const lineBack, pageBack = 0, 2 // Each is followed by the action that goes forward.
+	position := func() (value int) {
+		r.Get(bar.path, propCurrentValue, func(d *wire.Decoder) { value = int(d.Float()) })
+		r.Flush()
+		return value
+	}
+	at := position()
+	for _, back := range []int{pageBack, lineBack} {
+		for stride, tries := 1, 0; max(target-at, at-target) >= stride && tries < maxPages; tries++ {
+			move := back
+			if target > at {
+				move++
+			}
+			r.Ask(bar.path, doAction, wire.Ints(move), nil)
+			before := at
+			if at = position(); at == before {
+				break
+			}
+			if back == pageBack {
+				stride = max(at-before, before-at)
+			}
+		}
+	}
+}
