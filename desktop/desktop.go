@@ -1,19 +1,27 @@
-// Package desktop is the portable loop between the tools and a back end: it shows windows
-// to the model, finds what an action will hit, asks the guard, delivers, waits for the
-// application to settle, and says what changed.
+// Package desktop is the portable core between the tools and a back end. This package is its
+// front door; the work is done below it, in this order:
 //
-// Looking starts in observe.go. Every action goes through act.go and road.go.
+//	step     what the model asked for
+//	resolve  finds the target and the evidence, and makes a plan
+//	execute  has the plan judged, and delivers it
+//	settle   waits for the application, and gives the outcome
+//	report   words the answer
+//
+// run takes a call's steps through those, and session lets them all read the desktop.
 package desktop
 
 import (
 	"context"
-	"sync"
+	"strings"
 	"time"
 
+	"deskhand/desktop/execute"
+	"deskhand/desktop/session"
 	"deskhand/internal/config"
+	"deskhand/internal/refusal"
+	"deskhand/internal/wait"
 	"deskhand/platform"
 	"deskhand/safety"
-	"deskhand/vision"
 )
 
 // Options are what a Desktop is made from.
@@ -34,26 +42,9 @@ type Answer struct {
 
 // Desktop drives one desktop. Its callers take turns.
 type Desktop struct {
-	options Options
-	ocr     *vision.Reader
-
-	turns platform.Turn
-	// memory belongs to whoever has the turn.
-	memory
-
-	backendMu sync.Mutex
-	backend   *platform.Backend
-}
-
-// memory is what the model has been shown of one desktop.
-type memory struct {
-	snapshots map[platform.WindowID]*snapshot
-	numbers   numbering
-	// current is the last window observed or acted on; it has a snapshot unless it closed.
-	current    platform.WindowID
-	hasCurrent bool
-	paused     []*pause
-	toldLimits bool
+	options  Options
+	executor *execute.Executor
+	session  *session.Session
 }
 
 // New makes a Desktop without touching any display.
@@ -61,53 +52,60 @@ func New(options Options) *Desktop {
 	if options.Now == nil {
 		options.Now = time.Now
 	}
-	d := &Desktop{options: options, ocr: vision.NewReader(), turns: platform.NewTurn()}
-	d.forget()
-	return d
-}
-
-// forget drops all that was known. Numbers go on counting, since none is ever reused.
-func (d *Desktop) forget() {
-	d.memory = memory{
-		snapshots: map[platform.WindowID]*snapshot{},
-		numbers:   newNumbering(d.numbers.last),
-	}
-}
-
-// opened gives the back end if one is open. It needs no turn.
-func (d *Desktop) opened() (platform.Backend, bool) {
-	d.backendMu.Lock()
-	defer d.backendMu.Unlock()
-	if d.backend == nil {
-		return platform.Backend{}, false
-	}
-	return *d.backend, true
-}
-
-// open gives the back end, connecting if need be. The caller has the turn.
-func (d *Desktop) open(ctx context.Context) (platform.Backend, error) {
-	if backend, ok := d.opened(); ok {
-		return backend, nil
-	}
-	backend, err := d.options.Open(ctx)
-	if err != nil {
-		return backend, err
-	}
-	d.forget()
-	d.backendMu.Lock()
-	defer d.backendMu.Unlock()
-	d.backend = &backend
-	return backend, nil
+	executor := execute.New(options.Open)
+	return &Desktop{options: options, executor: executor, session: session.New(session.Options{
+		Connection: executor, Settings: options.Settings, Guard: options.Guard, Now: options.Now,
+	})}
 }
 
 // Close releases all input and closes the back end. A later call would open it again.
-func (d *Desktop) Close() error {
-	d.backendMu.Lock()
-	backend := d.backend
-	d.backend = nil
-	d.backendMu.Unlock()
-	if backend == nil {
-		return nil
+func (d *Desktop) Close() error { return d.executor.Close() }
+
+// look runs work that only reads the desktop.
+func (d *Desktop) look(ctx context.Context, work func(*session.View) (Answer, error)) (answer Answer, err error) {
+	err = d.session.Use(ctx, func(v *session.View) (err error) {
+		answer, err = work(v)
+		return err
+	})
+	if err != nil {
+		return Answer{}, err
 	}
-	return backend.Close()
+	return answer, nil
+}
+
+// stopPoll is how soon an action under way notices the stop switch: faster than a person sees.
+const stopPoll = 25 * time.Millisecond
+
+// operate runs work that may change the desktop, and that the owner's stop switch cancels.
+func (d *Desktop) operate(ctx context.Context, work func(context.Context, *session.Scope) (Answer, error)) (Answer, error) {
+	guard := d.options.Guard
+	if err := guard.Stopped(ctx); err != nil {
+		return Answer{}, err
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	go func() {
+		for wait.Sleep(ctx, stopPoll) == nil {
+			if err := guard.Stopped(ctx); refusal.Is(err, refusal.Stopped) {
+				cancel(err)
+			}
+		}
+	}()
+	return d.look(ctx, func(v *session.View) (Answer, error) { return work(ctx, session.NewScope(v)) })
+}
+
+// amended is a refusal with more said, which still unwraps to its cause.
+type amended struct {
+	refused *refusal.Error
+	cause   error
+}
+
+func (a amended) Error() string { return a.refused.Error() }
+
+func (a amended) Unwrap() []error { return []error{a.refused, a.cause} }
+
+// amend puts text before a refusal's message, and lines after it.
+func amend(err error, before, after string) error {
+	refused := refusal.From(err)
+	return amended{refusal.New(refused.Code, "%s", strings.TrimSpace(before+refused.Message+"\n"+after)), err}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"deskhand/desktop"
+	"deskhand/desktop/step"
 	"deskhand/internal/refusal"
 )
 
@@ -16,17 +17,17 @@ const actionPrefix = "computer_"
 // action is an input tool. Its arguments make one step, alone or in a batch.
 type action struct {
 	Tool
-	step func(arguments json.RawMessage) (desktop.Step, error)
+	step func(arguments json.RawMessage) (step.Step, error)
 }
 
 // stepArgs are the arguments of an action.
 type stepArgs interface {
-	step() (desktop.Step, error)
+	step() (step.Step, error)
 }
 
 func defineAction[Args stepArgs](t Tool) action {
 	t.Schema = schemaOf(reflect.TypeFor[Args]())
-	return action{Tool: t, step: func(arguments json.RawMessage) (desktop.Step, error) {
+	return action{Tool: t, step: func(arguments json.RawMessage) (step.Step, error) {
 		args, err := decode[Args](t.Schema, arguments)
 		if err != nil {
 			return nil, err
@@ -37,11 +38,11 @@ func defineAction[Args stepArgs](t Tool) action {
 
 func (a action) tool(d *desktop.Desktop) Tool {
 	a.Run = func(ctx context.Context, arguments json.RawMessage) (Result, error) {
-		step, err := a.step(arguments)
+		s, err := a.step(arguments)
 		if err != nil {
 			return Result{}, err
 		}
-		return result(d.Act(ctx, step))
+		return result(d.Act(ctx, s))
 	}
 	return a.Tool
 }
@@ -62,19 +63,19 @@ type targetArgs struct {
 	inWindow
 }
 
-func (a targetArgs) target() (desktop.Target, error) {
+func (a targetArgs) target() (step.Target, error) {
 	target, err := targetOf(a.Window, a.Element, a.X, a.Y)
 	target.Label = strings.TrimSpace(a.Label)
 	return target, err
 }
 
-func targetOf(window string, element *int, x, y *float64) (desktop.Target, error) {
-	target := desktop.Target{Window: window}
+func targetOf(window string, element *int, x, y *float64) (step.Target, error) {
+	target := step.Target{Window: window}
 	if (x == nil) != (y == nil) {
 		return target, refusal.New(refusal.InvalidArgument, "a point needs both its x and its y")
 	}
 	if x != nil {
-		target.Point = &desktop.Point{X: *x, Y: *y}
+		target.Point = &step.Point{X: *x, Y: *y}
 	}
 	if element != nil {
 		// Taken as absent, it would send text to whatever has the focus.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"deskhand/desktop"
+	"deskhand/desktop/step"
 	"deskhand/internal/refusal"
 )
 
@@ -26,6 +27,6 @@ func appLaunchTool(d *desktop.Desktop) Tool {
 		if name == "" {
 			return Result{}, refusal.New(refusal.InvalidArgument, "give name or bundle_id. app_list with installed shows them")
 		}
-		return result(d.Launch(ctx, desktop.Launch{Name: name, Open: args.Open, Front: args.BringToFront, NewInstance: args.CreatesNewInstance}))
+		return result(d.Launch(ctx, step.Launch{Name: name, Open: args.Open, Front: args.BringToFront, NewInstance: args.CreatesNewInstance}))
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"deskhand/desktop"
+	"deskhand/desktop/step"
 	"deskhand/internal/refusal"
 	"deskhand/safety"
 )
@@ -53,7 +54,7 @@ func batchTool(d *desktop.Desktop, guard *safety.Guard, actions []action) Tool {
 		if first := args.Steps[0].arguments; args.Window != "" && first["window"] == nil {
 			first["window"], _ = json.Marshal(args.Window)
 		}
-		steps := make([]desktop.Step, len(args.Steps))
+		steps := make([]step.Step, len(args.Steps))
 		for i, s := range args.Steps {
 			if steps[i], err = s.step(guard, actions); err != nil {
 				refused := refusal.From(err)
@@ -65,7 +66,7 @@ func batchTool(d *desktop.Desktop, guard *safety.Guard, actions []action) Tool {
 	return t
 }
 
-func (s batchStep) step(guard *safety.Guard, actions []action) (desktop.Step, error) {
+func (s batchStep) step(guard *safety.Guard, actions []action) (step.Step, error) {
 	i := slices.IndexFunc(actions, func(a action) bool { return a.Name == actionPrefix+s.action })
 	if i < 0 {
 		return nil, fmt.Errorf("no action %q", s.action) // the schema's enum rules this out

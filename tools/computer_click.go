@@ -3,7 +3,7 @@ package tools
 import (
 	"cmp"
 
-	"deskhand/desktop"
+	"deskhand/desktop/step"
 	"deskhand/platform"
 )
 
@@ -17,13 +17,13 @@ type pressArgs struct {
 
 var buttons = map[string]platform.MouseButton{"left": platform.LeftButton, "middle": platform.MiddleButton, "right": platform.RightButton}
 
-func (a pressArgs) click(usualButton string, count int) (desktop.Step, error) {
+func (a pressArgs) click(usualButton string, count int) (step.Step, error) {
 	target, err := a.target()
 	if err != nil {
 		return nil, err
 	}
-	modifiers, err := desktop.ParseModifiers(a.Modifiers)
-	return desktop.Click{
+	modifiers, err := step.ParseModifiers(a.Modifiers)
+	return step.Click{
 		Target: target, Button: buttons[cmp.Or(a.Button, usualButton)], Count: count,
 		Modifiers: modifiers, Background: a.background(),
 	}, err
@@ -34,7 +34,7 @@ type clickArgs struct {
 	Count int `json:"count" min:"1" max:"3" help:"1 to 3"`
 }
 
-func (a clickArgs) step() (desktop.Step, error) { return a.click("left", a.Count) }
+func (a clickArgs) step() (step.Step, error) { return a.click("left", a.Count) }
 
 func clickAction() action {
 	return defineAction[clickArgs](Tool{
@@ -47,7 +47,7 @@ func clickAction() action {
 
 type doubleClickArgs struct{ pressArgs }
 
-func (a doubleClickArgs) step() (desktop.Step, error) { return a.click("left", 2) }
+func (a doubleClickArgs) step() (step.Step, error) { return a.click("left", 2) }
 
 func doubleClickAction() action {
 	return defineAction[doubleClickArgs](Tool{Name: "computer_double_click", Description: "Double-click a target."})
@@ -55,7 +55,7 @@ func doubleClickAction() action {
 
 type rightClickArgs struct{ pressArgs }
 
-func (a rightClickArgs) step() (desktop.Step, error) { return a.click("right", 1) }
+func (a rightClickArgs) step() (step.Step, error) { return a.click("right", 1) }
 
 func rightClickAction() action {
 	return defineAction[rightClickArgs](Tool{Name: "computer_right_click", Description: "Right-click a target. The answer lists the menu."})

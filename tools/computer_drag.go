@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"time"
 
-	"deskhand/desktop"
+	"deskhand/desktop/step"
 )
 
 type dragArgs struct {
@@ -18,11 +18,11 @@ type dragArgs struct {
 	inWindow
 }
 
-func (a dragArgs) step() (desktop.Step, error) {
+func (a dragArgs) step() (step.Step, error) {
 	from, fromErr := targetOf(a.Window, a.FromElement, a.FromX, a.FromY)
 	to, toErr := targetOf(a.Window, a.ToElement, a.ToX, a.ToY)
 	duration := time.Duration(*cmp.Or(a.DurationMs, new(500))) * time.Millisecond
-	return desktop.Drag{From: from, To: to, Duration: duration}, cmp.Or(fromErr, toErr)
+	return step.Drag{From: from, To: to, Duration: duration}, cmp.Or(fromErr, toErr)
 }
 
 func dragAction() action {

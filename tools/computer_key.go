@@ -1,6 +1,6 @@
 package tools
 
-import "deskhand/desktop"
+import "deskhand/desktop/step"
 
 type keyArgs struct {
 	Key    string `json:"key" required:"true" max:"100" help:"Such as enter, f5, ctrl+shift+s, ctrl++"`
@@ -8,9 +8,9 @@ type keyArgs struct {
 	inWindow
 }
 
-func (a keyArgs) step() (desktop.Step, error) {
-	chord, err := desktop.ParseChord(a.Key)
-	return desktop.Key{Window: a.Window, Chord: chord, Repeat: a.Repeat}, err
+func (a keyArgs) step() (step.Step, error) {
+	chord, err := step.ParseChord(a.Key)
+	return step.Key{Window: a.Window, Chord: chord, Repeat: a.Repeat}, err
 }
 
 func keyAction() action {

@@ -1,6 +1,6 @@
 package tools
 
-import "deskhand/desktop"
+import "deskhand/desktop/step"
 
 type menuArgs struct {
 	Path    []string `json:"path" required:"true" min:"1" max:"8" help:"Such as [\"File\", \"Save As\"], or a drop-down's label and the choice"`
@@ -8,8 +8,8 @@ type menuArgs struct {
 	inWindow
 }
 
-func (a menuArgs) step() (desktop.Step, error) {
-	return desktop.Menu{Window: a.Window, Element: a.Element, Path: a.Path}, nil
+func (a menuArgs) step() (step.Step, error) {
+	return step.Menu{Window: a.Window, Element: a.Element, Path: a.Path}, nil
 }
 
 func menuAction() action {

@@ -1,12 +1,12 @@
 package tools
 
-import "deskhand/desktop"
+import "deskhand/desktop/step"
 
 type moveArgs struct{ targetArgs }
 
-func (a moveArgs) step() (desktop.Step, error) {
+func (a moveArgs) step() (step.Step, error) {
 	target, err := a.target()
-	return desktop.Move{Target: target}, err
+	return step.Move{Target: target}, err
 }
 
 func moveAction() action {

@@ -3,18 +3,18 @@ package tools
 import (
 	"cmp"
 
-	"deskhand/desktop"
+	"deskhand/desktop/step"
 )
 
 type scrollArgs struct {
-	Direction desktop.Direction `json:"direction" enum:"up,down,left,right" help:"Default down"`
-	Amount    int               `json:"amount" min:"1" max:"200" help:"Wheel notches, default 3"`
+	Direction step.Direction `json:"direction" enum:"up,down,left,right" help:"Default down"`
+	Amount    int            `json:"amount" min:"1" max:"200" help:"Wheel notches, default 3"`
 	targetArgs
 }
 
-func (a scrollArgs) step() (desktop.Step, error) {
+func (a scrollArgs) step() (step.Step, error) {
 	target, err := a.target()
-	return desktop.Scroll{Target: target, Direction: cmp.Or(a.Direction, "down"), Amount: cmp.Or(a.Amount, 3)}, err
+	return step.Scroll{Target: target, Direction: cmp.Or(a.Direction, "down"), Amount: cmp.Or(a.Amount, 3)}, err
 }
 
 func scrollAction() action {

@@ -1,6 +1,6 @@
 package tools
 
-import "deskhand/desktop"
+import "deskhand/desktop/step"
 
 type typeArgs struct {
 	// The limit is some thirty pages: more is a file, not typing.
@@ -11,9 +11,9 @@ type typeArgs struct {
 	deliveryArg
 }
 
-func (a typeArgs) step() (desktop.Step, error) {
+func (a typeArgs) step() (step.Step, error) {
 	target, err := a.target()
-	return desktop.Type{Target: target, Text: a.Text, Replace: a.Replace, Submit: a.Submit, Background: a.background()}, err
+	return step.Type{Target: target, Text: a.Text, Replace: a.Replace, Submit: a.Submit, Background: a.background()}, err
 }
 
 func typeAction() action {

@@ -3,7 +3,7 @@ package tools
 import (
 	"time"
 
-	"deskhand/desktop"
+	"deskhand/desktop/step"
 )
 
 const (
@@ -21,8 +21,8 @@ type waitArgs struct {
 	inWindow
 }
 
-func (a waitArgs) step() (desktop.Step, error) {
-	wait := desktop.Wait{Window: a.Window, Text: a.Text, Gone: a.Gone, Duration: usualPause}
+func (a waitArgs) step() (step.Step, error) {
+	wait := step.Wait{Window: a.Window, Text: a.Text, Gone: a.Gone, Duration: usualPause}
 	if a.Ms > 0 {
 		wait.Duration = time.Duration(min(a.Ms*float64(time.Millisecond), float64(longestAsked)))
 	} else if a.Text != "" || a.Gone != "" {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"deskhand/desktop"
+	"deskhand/desktop/step"
 )
 
 type zoomArgs struct {
@@ -30,7 +31,7 @@ func zoomTool(d *desktop.Desktop) Tool {
 		}
 		return result(d.Zoom(ctx, desktop.Region{
 			Window: args.Window, Element: args.Element,
-			From: desktop.Point{X: args.X1, Y: args.Y1}, ToX: args.X2, ToY: args.Y2,
+			From: step.Point{X: args.X1, Y: args.Y1}, ToX: args.X2, ToY: args.Y2,
 		}))
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"deskhand/desktop"
+	"deskhand/desktop/step"
 )
 
 // The bounds are X11's, the narrowest of the three systems.
@@ -23,8 +24,8 @@ func windowTool(d *desktop.Desktop) Tool {
 		Name:        "window_manage",
 		Description: "Arrange or close a window. x, y, width and height are screen pixels, as in app_list.",
 	}, func(ctx context.Context, args windowArgs) (Result, error) {
-		return result(d.Act(ctx, desktop.Manage{
-			Window: args.Window, Action: desktop.Arrangement(strings.Replace(args.Action, "mise", "mize", 1)),
+		return result(d.Act(ctx, step.Manage{
+			Window: args.Window, Action: step.Arrangement(strings.Replace(args.Action, "mise", "mize", 1)),
 			Place: pair(args.X, args.Y), Size: pair(args.Width, args.Height),
 		}))
 	})

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"deskhand/desktop"
+	"deskhand/desktop/live"
 	"deskhand/platform"
 	"deskhand/server"
 	"deskhand/tools"
@@ -75,7 +76,7 @@ type opener func(context.Context) (platform.Backend, error)
 type session struct {
 	*app
 	desktop *desktop.Desktop
-	live    *desktop.Live
+	live    *live.Feed
 	toolbox server.Toolbox
 }
 
@@ -93,10 +94,10 @@ func openSession(ctx context.Context, flags displayFlags) (*session, error) {
 		a.guard.UseSeparateDisplay()
 	}
 	a.settings.Watch(ctx, nil)
-	live := new(desktop.Live)
-	d := desktop.New(desktop.Options{Open: live.Tap(open), Settings: a.settings.Current, Guard: a.guard})
+	feed := new(live.Feed)
+	d := desktop.New(desktop.Options{Open: feed.Wrap(open), Settings: a.settings.Current, Guard: a.guard})
 	all := tools.All(tools.Parts{Desktop: d, Guard: a.guard, Settings: a.settings, Supervisor: a.supervisor})
-	return &session{app: a, desktop: d, live: live, toolbox: server.Toolbox{Tools: all, Guard: a.guard, Settings: a.settings}}, nil
+	return &session{app: a, desktop: d, live: feed, toolbox: server.Toolbox{Tools: all, Guard: a.guard, Settings: a.settings}}, nil
 }
 
 // Close releases all input, and ends a virtual desktop.

@@ -20,6 +20,7 @@ const (
 	Ambiguous        Code = "ambiguous"
 	Disabled         Code = "disabled"
 	Covered          Code = "covered"
+	Interrupted      Code = "interrupted"
 	TextMismatch     Code = "text_mismatch"
 	Timeout          Code = "timeout"
 	Unavailable      Code = "unavailable"

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	loop "deskhand/desktop"
+	"deskhand/desktop/step"
 	"deskhand/platform"
 )
 
@@ -68,7 +68,7 @@ func TestLaunchByAnyName(t *testing.T) {
 	folder, d := n.install(), n.guarded()
 	must(t, os.WriteFile(filepath.Join(folder, "broken"), nil, 0o600))
 	for _, name := range []string{"文本编辑", "textedit", "com.apple.TextEdit"} {
-		if _, err := d.Launch(t.Context(), loop.Launch{Name: name}); !strings.Contains(fmt.Sprint(err), "it is damaged") {
+		if _, err := d.Launch(t.Context(), step.Launch{Name: name}); !strings.Contains(fmt.Sprint(err), "it is damaged") {
 			t.Errorf("launching %s gave %v", name, err)
 		}
 		same(t, "what "+name+" opened", opened(t, folder), "-a|/Text Edit.app|")

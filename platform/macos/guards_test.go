@@ -7,7 +7,8 @@ import (
 	"fmt"
 	"testing"
 
-	loop "deskhand/desktop"
+	core "deskhand/desktop"
+	"deskhand/desktop/step"
 	"deskhand/internal/config"
 	"deskhand/internal/refusal"
 	"deskhand/platform"
@@ -15,16 +16,16 @@ import (
 )
 
 // guarded puts the real loop and guards, with the default settings, on top of the fake.
-func (n *notes) guarded() *loop.Desktop {
+func (n *notes) guarded() *core.Desktop {
 	guard := safety.New(config.HomeAt(n.t.TempDir()), config.Defaults, safety.Options{})
 	n.t.Cleanup(func() { must(n.t, guard.Close()) })
-	return loop.New(loop.Options{Open: func(context.Context) (platform.Backend, error) { return n.Backend, nil }, Settings: config.Defaults, Guard: guard})
+	return core.New(core.Options{Open: func(context.Context) (platform.Backend, error) { return n.Backend, nil }, Settings: config.Defaults, Guard: guard})
 }
 
 func TestGuardsOnFake(t *testing.T) {
-	click := func(label string) loop.Click { return loop.Click{Target: loop.Target{Label: label}} }
-	key := func(m platform.Modifiers, k platform.Key) loop.Key {
-		return loop.Key{Chord: platform.Chord{Modifiers: m, Key: k}, Repeat: 1}
+	click := func(label string) step.Click { return step.Click{Target: step.Target{Label: label}} }
+	key := func(m platform.Modifiers, k platform.Key) step.Key {
+		return step.Key{Chord: platform.Chord{Modifiers: m, Key: k}, Repeat: 1}
 	}
 	inPassword := func(n *notes) { n.app.focus(n.password) }
 	// With the menu bar's titles, this has more elements than a question would.
@@ -39,22 +40,22 @@ func TestGuardsOnFake(t *testing.T) {
 	}
 	for name, c := range map[string]struct {
 		prepare func(*notes)
-		step    loop.Step
+		step    step.Step
 		refused refusal.Code
 		pressed string
 	}{
 		"a plain button":              {step: click("Save"), pressed: "Save"},
-		"a plain menu item":           {step: loop.Menu{Path: []string{"File", "Export"}}, pressed: "Export"},
+		"a plain menu item":           {step: step.Menu{Path: []string{"File", "Export"}}, pressed: "Export"},
 		"a dangerous button":          {step: click("Delete"), refused: refusal.ApprovalRequired},
-		"it, by its place":            {step: loop.Click{Target: loop.Target{Point: &loop.Point{X: 280, Y: 220}}}, refused: refusal.ApprovalRequired},
-		"a dangerous menu item":       {step: loop.Menu{Path: []string{"File", "Delete Note"}}, refused: refusal.ApprovalRequired},
+		"it, by its place":            {step: step.Click{Target: step.Target{Point: &step.Point{X: 280, Y: 220}}}, refused: refusal.ApprovalRequired},
+		"a dangerous menu item":       {step: step.Menu{Path: []string{"File", "Delete Note"}}, refused: refusal.ApprovalRequired},
 		"its shortcut":                {step: key(platform.Super, "d"), refused: refusal.ApprovalRequired},
 		"OK in a warning sheet":       {prepare: question, step: click("OK"), refused: refusal.ApprovalRequired},
 		"Enter there":                 {prepare: question, step: key(0, platform.KeyEnter), refused: refusal.ApprovalRequired},
 		"Cancel there":                {prepare: question, step: click("Cancel"), pressed: "Cancel"},
-		"typing a password":           {prepare: inPassword, step: loop.Type{Text: "abc"}, refused: refusal.PasswordField},
+		"typing a password":           {prepare: inPassword, step: step.Type{Text: "abc"}, refused: refusal.PasswordField},
 		"pasting one":                 {prepare: inPassword, step: key(platform.Super, "v"), refused: refusal.PasswordField},
-		"pasting one by the menu bar": {prepare: inPassword, step: loop.Menu{Path: []string{"Edit", "Paste"}}, refused: refusal.PasswordField},
+		"pasting one by the menu bar": {prepare: inPassword, step: step.Menu{Path: []string{"Edit", "Paste"}}, refused: refusal.PasswordField},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -63,7 +64,7 @@ func TestGuardsOnFake(t *testing.T) {
 				c.prepare(n)
 			}
 			d := n.guarded()
-			_, err := d.Observe(t.Context(), loop.View{})
+			_, err := d.Observe(t.Context(), core.Observation{})
 			must(t, err)
 			answer, err := d.Act(t.Context(), c.step)
 			if c.refused == "" && err != nil || c.refused != "" && !refusal.Is(err, c.refused) {

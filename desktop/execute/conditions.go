@@ -1,0 +1,107 @@
+package execute
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"time"
+
+	"deskhand/desktop/hittest"
+	"deskhand/desktop/plan"
+	"deskhand/desktop/scene"
+	"deskhand/desktop/session"
+	"deskhand/desktop/words"
+	"deskhand/internal/refusal"
+	"deskhand/internal/wait"
+	"deskhand/platform"
+)
+
+const (
+	// personQuiet is how long the mouse and keyboard must have been left alone. It is longer than
+	// the gap between a typist's keys.
+	personQuiet = 400 * time.Millisecond
+	// personLimit is how long to wait for that: enough for a passing touch, not for someone at work.
+	personLimit = 2 * time.Second
+	// freshFor is how long a hit test or a look at the focus stays as good as another, which
+	// would itself take about that long: one frame.
+	freshFor = 16 * time.Millisecond
+)
+
+// awaitPerson gives way to a person who is using the mouse or keyboard.
+func (s *sender) awaitPerson(ctx context.Context) error {
+	for deadline := time.Now().Add(personLimit); ; {
+		idle, err := session.WithTimeout(ctx, s.backend.Input.Idle)
+		if errors.Is(err, platform.ErrUnsupported) || err == nil && idle >= personQuiet {
+			return nil
+		}
+		if err != nil {
+			return fmt.Errorf("the display: %w", err)
+		}
+		if time.Now().After(deadline) {
+			return refusal.New(refusal.Interrupted, "a person is using the mouse or keyboard, so deskhand gave way. Wait a moment, observe, then go on")
+		}
+		if err := wait.Sleep(ctx, min(personQuiet-idle, session.PollInterval)); err != nil {
+			return err
+		}
+	}
+}
+
+// check makes sure that what was judged is still what the input would reach.
+func (s *sender) check(ctx context.Context, before *scene.Scene, p plan.Plan) error {
+	c := p.Condition
+	if stale := time.Since(c.Seen) > freshFor; stale && c.UnderPointer != nil {
+		if err := s.checkUnderPointer(ctx, before, p.Input.PressPoint(), *c.UnderPointer); err != nil {
+			return err
+		}
+	} else if stale && c.Focus != nil {
+		if now, err := s.view.Focused(ctx, before); err != nil || now.Ref != c.Focus.Ref {
+			return cmp.Or[error](err, refusal.New(refusal.Interrupted, "the focus moved within the window just before the keys. Go on from what is there now"))
+		}
+	}
+	for _, want := range c.Unchanged {
+		now, err := s.view.ReadElement(ctx, s.window, want.Ref)
+		if errors.Is(err, platform.ErrGone) || err == nil && !want.Is(now) {
+			return errChanged(want)
+		}
+		if err != nil && !errors.Is(err, platform.ErrUnsupported) {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *sender) checkUnderPointer(ctx context.Context, before *scene.Scene, at image.Point, want plan.Selector) error {
+	hit, err := hittest.At(ctx, s.view, before, at)
+	if now := hit.Receiver(); err == nil && (now.Ref != want.Ref || scene.Acts(now) && !want.Is(now)) {
+		return errChanged(want)
+	}
+	return err
+}
+
+func errChanged(was plan.Selector) error {
+	return refusal.New(refusal.StaleElement, "%s changed just before the input, so it was not sent. Go on from what is there now", words.Title(cmp.Or(was.Role, platform.Group), was.Name))
+}
+
+// explainInterruption says who took the pointer or the keyboard from a back end that gave up.
+func (s *sender) explainInterruption(ctx context.Context, p plan.Plan, cause error) error {
+	v := s.view
+	// The answer shows what did arrive.
+	if err := cmp.Or(v.Sync(ctx, s.window), v.Refresh(ctx)); err != nil {
+		return cause
+	}
+	if p.Input.Keys != nil || p.Input.Text != nil {
+		if other, ok := v.KeyboardWindow(); ok && other.ID != s.window.ID {
+			return refusal.New(refusal.Interrupted, "%s took the keyboard. Look at what is there, then send the rest, naming its window", v.NameOf(other))
+		}
+		return refusal.New(refusal.Interrupted, "a person or another program took the keyboard. Look at what is there, then send the rest")
+	}
+	who := "a person or another window"
+	if id, err := v.WindowAt(ctx, s.window, p.Input.PressPoint()); err == nil && id != s.window.ID {
+		if other, ok := v.Window(id); ok {
+			who = v.NameOf(other)
+		}
+	}
+	return refusal.New(refusal.Interrupted, "%s came between the pointer and its target. Look at what is there, then call again", who)
+}

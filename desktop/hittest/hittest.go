@@ -1,0 +1,116 @@
+// Package hittest finds what a press at a point would really reach, whatever the model called it.
+package hittest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+
+	"deskhand/desktop/scene"
+	"deskhand/desktop/session"
+	"deskhand/desktop/words"
+	"deskhand/internal/list"
+	"deskhand/platform"
+	"deskhand/safety"
+)
+
+// Hit is what lies at a point.
+type Hit struct {
+	// Chain is the innermost element and its ancestors.
+	Chain []platform.Element
+	// Reach says whether Chain can be relied on.
+	Reach safety.Reach
+	// BlindPopup: the point is on a pop-up that lists no elements.
+	BlindPopup bool
+}
+
+// At tests a point of a window that has a tree.
+func At(ctx context.Context, v *session.View, s *scene.Scene, p image.Point) (Hit, error) {
+	chain, err := v.ElementAt(ctx, s.Window, p)
+	hit := Hit{Chain: chain, Reach: safety.Reach{Certainty: safety.Known}}
+	switch {
+	case errors.Is(err, platform.ErrUnsupported), errors.Is(err, platform.ErrGone):
+		// The bounds that were read have to do, and they are only as good as that reading.
+		hit.Chain = s.ChainAt(p)
+		if s.Incomplete != "" {
+			hit.Reach = safety.Reach{Certainty: safety.Partial, Why: "the window's elements could not all be read"}
+		}
+	case err != nil:
+		return Hit{}, fmt.Errorf("%s: %w", words.App(s.Window), err)
+	}
+	if popup, ok := s.PopupAt(p); ok && (err != nil || len(chain) == 0) && !ofPopup(v, s, popup, hit.Chain) {
+		return Hit{BlindPopup: true, Reach: safety.Reach{Why: "the pop-up there lists no elements"}}, nil
+	}
+	return hit, nil
+}
+
+// ofPopup tells a chain that is in a pop-up from one that lies beneath it.
+func ofPopup(v *session.View, s *scene.Scene, popup platform.Popup, chain []platform.Element) bool {
+	if len(chain) == 0 || slices.ContainsFunc(chain, s.InPopup) {
+		return len(chain) > 0
+	}
+	seen := v.Snapshot(s.Window)
+	return chain[0].Bounds.In(popup.Bounds) && seen != nil && seen.BeneathPopups != nil && !seen.BeneathPopups.Has(chain[0].Ref)
+}
+
+// Operable gives the innermost element of the chain that a click operates.
+func (h Hit) Operable() (platform.Element, bool) { return list.First(h.Chain, scene.IsOperable) }
+
+// Receiver gives the element that gets the press: the operable one, or else the innermost.
+func (h Hit) Receiver() platform.Element {
+	if e, ok := h.Operable(); ok || len(h.Chain) == 0 {
+		return e
+	}
+	return h.Chain[0]
+}
+
+// Reaches reports whether the press lands on target or on a part of it.
+func (h Hit) Reaches(s *scene.Scene, target platform.Element) bool {
+	if slices.ContainsFunc(h.Chain, scene.HasRef(target.Ref)) {
+		return true
+	}
+	if len(h.Chain) == 0 {
+		return false
+	}
+	if s.InPage(target) {
+		return h.reachesInPage(s, target)
+	}
+	// Outside pages, a toolkit's hit test may stop at a container, or find a caption or a picture
+	// that lets clicks through. Only what takes input is then in the way.
+	return !slices.ContainsFunc(h.Chain, func(other platform.Element) bool {
+		takesInput := scene.IsOperable(other) || other.Role == platform.Dialog || other.State.Has(platform.Modal)
+		return takesInput && !s.Within(target, other.Ref) && !s.Within(other, target.Ref)
+	})
+}
+
+// reachesInPage is strict, since anything in a page can take a click, whatever its role.
+func (h Hit) reachesInPage(s *scene.Scene, target platform.Element) bool {
+	if s.Within(h.Chain[0], target.Ref) {
+		return true
+	}
+	if !scene.IsOperable(target) {
+		// Plain text is part of the element that holds it.
+		return s.Within(target, h.Chain[0].Ref) && (h.Chain[0].Role != platform.Document || s.Ancestors(target)[0].Role == platform.Document)
+	}
+	// Pages often lay a styled label over the real control, and a click on that goes to the control.
+	for _, e := range h.Chain {
+		if scene.IsControl(e) && !s.Within(target, e.Ref) || scene.IsPane(e) {
+			break
+		}
+		if e.Role == platform.Label && e.Name != "" && scene.Plain(e.Name) == scene.Plain(target.Name) && !scene.HasRole(platform.Button, platform.Link)(target) {
+			return true
+		}
+		if e.Role == platform.Label && s.Within(target, e.Ref) {
+			return true
+		}
+	}
+	return false
+}
+
+// Cover gives the element to name when the press misses target.
+func (h Hit) Cover(s *scene.Scene, target platform.Element) (platform.Element, bool) {
+	others := list.Filter(h.Chain, func(e platform.Element) bool { return !s.Within(target, e.Ref) })
+	return list.First(scene.Narrow(others, s.WorthListing), func(platform.Element) bool { return true })
+}

@@ -1,0 +1,100 @@
+package report
+
+import (
+	"slices"
+
+	"deskhand/desktop/scene"
+	"deskhand/desktop/words"
+	"deskhand/internal/list"
+	"deskhand/platform"
+)
+
+// Listing is a whole window, with what the model should know about it.
+type Listing struct {
+	Scene *scene.Scene
+	Mode  scene.Mode
+	// Limits are the desktop's, if they have not been told yet.
+	Limits []string
+	// Modal is the dialog that keeps input from the window.
+	Modal *platform.Window
+	// LostTree: a fault hides the window's elements.
+	LostTree bool
+	// Windows is the list that goes with the whole screen.
+	Windows string
+
+	// Query, if set, keeps only the elements that contain it. Offscreen are further matches, and
+	// SearchIncomplete says why there may be more.
+	Query            string
+	Offscreen        []platform.Element
+	SearchIncomplete string
+}
+
+// Listing writes a whole window.
+func (p *Page) Listing(l Listing) {
+	s := l.Scene
+	p.Add("%s", words.Header(s))
+	p.caveats(l)
+	if l.Windows != "" {
+		p.Add("%s", l.Windows)
+	}
+	if l.Query != "" {
+		p.matches(l)
+		return
+	}
+	listed, blank := scene.ThinBlankCells(s.Listed)
+	if len(listed) > p.room {
+		// What was just opened matters more than what is under it.
+		listed = slices.Concat(list.Filter(listed, s.InPopup), list.Filter(listed, func(e platform.Element) bool { return !s.InPopup(e) }))
+	}
+	p.list(s, "", listed...)
+	if len(blank) > 0 {
+		p.Add("(%d more empty cells, up to %s; an address works as a label)", len(blank), blank[len(blank)-1].Name)
+	}
+}
+
+func (p *Page) caveats(l Listing) {
+	s := l.Scene
+	for _, limit := range l.Limits {
+		p.Add("(%s)", limit)
+	}
+	if l.Modal != nil {
+		p.Add("(behind the modal dialog %s)", words.Window(*l.Modal))
+	}
+	if s.Incomplete != "" {
+		p.Add("(elements may be missing: %s)", s.Incomplete)
+	}
+	switch {
+	case s.Window.State == platform.Minimized:
+		p.Add("(minimized; window_manage focus restores it)")
+	case l.LostTree:
+		p.Add("(input is refused until its elements can be read; wait, then observe again)")
+	case s.ByOCR && l.Mode == scene.VisionMode:
+		p.Add("(text read by OCR)")
+	case s.ByOCR:
+		p.Add("(no accessibility tree, so this is the image and its text read by OCR; input here is unverified)")
+	case s.NoOCR != nil && s.HasTree:
+		p.Add("(no OCR, so this is the plain list: %v)", s.NoOCR)
+	case s.NoOCR != nil:
+		p.Add("(no accessibility tree, so use the image and x, y; no OCR: %v)", s.NoOCR)
+	case !s.HasTree && s.Window.ID != platform.WholeScreen:
+		p.Add("(no accessibility tree, so use the image and x, y, or mode=vision)")
+	}
+	if !s.HasTree && s.Window.Kind == platform.DialogWindow {
+		// There are file choosers where Enter after a path chooses nothing.
+		p.Add("(the default button may be Cancel, so click a button rather than press Enter)")
+	}
+	if pane, ok := list.First(s.Listed, s.IsOpaque); ok && l.Mode == scene.TreeMode {
+		p.Add("(%s does not list what it shows; mode=vision reads it, or try another view of it)", words.Title(pane.Role, pane.Name))
+	}
+}
+
+func (p *Page) matches(l Listing) {
+	matches := append(list.Filter(l.Scene.Listed, func(e platform.Element) bool { return scene.Mentions(e, l.Query) }), l.Offscreen...)
+	if l.SearchIncomplete != "" {
+		p.Add("(the search off screen is incomplete: %s)", l.SearchIncomplete)
+	}
+	if len(matches) == 0 {
+		p.Add("nothing matches %s; leave query out to list all %d elements on screen", words.Name(l.Query), len(l.Scene.Listed))
+	}
+	p.list(l.Scene, "", matches...)
+}

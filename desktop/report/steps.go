@@ -1,0 +1,167 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"deskhand/desktop/plan"
+	"deskhand/desktop/step"
+	"deskhand/desktop/words"
+	"deskhand/internal/refusal"
+)
+
+// Done says what the completed steps of a call did, a line each.
+func Done(record plan.Record, steps int) []string {
+	var lines []string
+	if record.Resumed {
+		lines = append(lines, "(went on from where this call was held; what came before that was not repeated)")
+	}
+	for i, result := range record.Results {
+		line := Step(result)
+		if steps > 1 {
+			line = fmt.Sprintf("%d. %s", record.From+i+1, line)
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+// Step says what one step did.
+func Step(r plan.Result) string {
+	app := words.App(r.Window)
+	switch s := r.Step.(type) {
+	case step.Click:
+		line := fmt.Sprintf("%sclicked %s in %s", s.Manner(), words.Target(r.Targets[0]), app)
+		if r.MenuWasOpen {
+			line += " (a menu was open, so the click may only have closed it)"
+		}
+		return line
+	case step.Move:
+		return fmt.Sprintf("moved to %s in %s", words.Target(r.Targets[0]), app)
+	case step.Scroll:
+		if !s.Empty() {
+			app = words.Target(r.Targets[0]) + " in " + app
+		}
+		return fmt.Sprintf("scrolled %s %d in %s", s.Direction, s.Amount, app)
+	case step.Drag:
+		return fmt.Sprintf("dragged from %s to %s in %s", words.Target(r.Targets[0]), words.Target(r.Targets[1]), app)
+	case step.Menu:
+		var names []string
+		for _, entry := range r.Targets {
+			names = append(names, words.Name(entry.Name))
+		}
+		return fmt.Sprintf("chose %s in %s", strings.Join(names, " > "), app)
+	case step.Type:
+		return typed(s, r)
+	case step.Key:
+		if s.Repeat > 1 {
+			return fmt.Sprintf("pressed %s %d times in %s", s.Chord, s.Repeat, app)
+		}
+		return fmt.Sprintf("pressed %s in %s", s.Chord, app)
+	case step.Wait:
+		return words.Waited(s, r, "shows", "is gone")
+	case step.Manage:
+		return managed(s, r)
+	}
+	return "done"
+}
+
+func typed(s step.Type, r plan.Result) string {
+	line := "typed " + words.Count(utf8.RuneCountInString(s.Keys()), "character")
+	if len(r.Targets) > 0 {
+		line += " into " + words.Target(r.Targets[0])
+	}
+	line += " in " + words.App(r.Window)
+	if s.Submit {
+		line += ", then pressed enter"
+	}
+	parts := []string{line}
+	for _, o := range r.Outcomes {
+		switch {
+		case o.ReadBack == plan.Completed:
+			parts = append(parts, "the field completed it to "+words.Quote(o.Text, words.MaxProse))
+		case o.ReadBack == plan.Unreadable:
+			parts = append(parts, "the field could not be read back")
+		case o.FocusMoved:
+			parts = append(parts, "the field passed the focus on, and the rest went to the next")
+		}
+	}
+	return strings.Join(slices.Compact(parts), "; ")
+}
+
+func managed(s step.Manage, r plan.Result) string {
+	switch {
+	case r.NoWindow:
+		return "asked the window to " + string(s.Action)
+	case s.Action == step.CloseWindow:
+		return "asked the window to close, but it is still open"
+	}
+	return "now " + words.WindowPlace(r.Window)
+}
+
+// Stopped gives what to say before and after the refusal of a call that stopped part-way.
+func Stopped(record plan.Record, steps []step.Step, code refusal.Code) (before string, after []string) {
+	next := record.Next()
+	if len(steps) > 1 {
+		before = fmt.Sprintf("step %d of %d: ", next+1, len(steps))
+		after = append([]string{words.Count(next, "step") + " done; the rest did not run."}, Done(record, len(steps))...)
+	}
+	if record.Delivered > 0 || code == refusal.Interrupted {
+		after = append(after, delivered(steps[next], record.Delivered, record.Sent > 0))
+	}
+	if code == refusal.ApprovalRequired && (next > 0 || record.Delivered > 0) {
+		after = append(after, "Once it is approved, the same call goes on from here.")
+	}
+	return before, slices.DeleteFunc(after, func(line string) bool { return line == "" })
+}
+
+// delivered says how much of a step went out before it stopped.
+func delivered(s step.Step, amount int, anySent bool) string {
+	switch s := s.(type) {
+	case step.Type:
+		text := s.Keys()
+		if amount == len(text) && s.Submit {
+			return "All the text was delivered, but not the Enter."
+		}
+		if amount == len(text) {
+			return ""
+		}
+		return fmt.Sprintf("The first %d of %s were delivered.", utf8.RuneCountInString(text[:amount]), words.Count(utf8.RuneCountInString(text), "character"))
+	case step.Key:
+		return fmt.Sprintf("The key was pressed %d of %s.", amount, words.Count(max(s.Repeat, 1), "time"))
+	}
+	if anySent {
+		return ""
+	}
+	return "Nothing was delivered."
+}
+
+// Unchanged is the answer for a call after which nothing differs. It is empty if a step's own line says enough.
+func Unchanged(record plan.Record) string {
+	switch {
+	case slices.ContainsFunc(record.Results, func(r plan.Result) bool { _, ok := r.Step.(step.Manage); return ok }):
+		return ""
+	case record.Sent == 0:
+		return "nothing has changed since it was last seen"
+	case record.Highlighted:
+		return "no visible change, but for the highlight on a control"
+	}
+	return "no visible change"
+}
+
+// StillWorking ends an answer whose state is not final.
+const StillWorking = "(the application is still working, so more may change; computer_wait waits for it)"
+
+// Caveats are the lines that end an answer whose state is not final, or whose input was not verified.
+func Caveats(record plan.Record) []string {
+	var lines []string
+	if record.Working {
+		lines = append(lines, StillWorking)
+	}
+	if record.Unverified {
+		lines = append(lines, "(unverified: the window does not say what this input reached)")
+	}
+	return lines
+}

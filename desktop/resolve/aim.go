@@ -1,0 +1,156 @@
+package resolve
+
+import (
+	"cmp"
+	"context"
+	"image"
+	"slices"
+	"time"
+
+	"deskhand/desktop/hittest"
+	"deskhand/desktop/scene"
+	"deskhand/internal/list"
+	"deskhand/internal/refusal"
+	"deskhand/platform"
+)
+
+// maxClearRounds is how many notches may be tried to get a target out from under a sticky bar.
+// One is about 100 pixels, and a bar that is taller than these is most of the page.
+const maxClearRounds = 5
+
+// aimed is a target with the pointer on it.
+type aimed struct {
+	Target
+	hit hittest.Hit
+	// from is where the pointer was, and seen is when the hit was found.
+	from image.Point
+	seen time.Time
+}
+
+// aim brings the pointer to a target, and finds what is there. It comes before the verdict,
+// because hovering can put a new control under the pointer, and that is the one to be pressed.
+func (r *Resolver) aim(ctx context.Context, t Target, how Approach) (a aimed, err error) {
+	for round := 0; ; round++ {
+		if t, err = r.clearPoint(ctx, t); err != nil {
+			return a, err
+		}
+		a.Target = t
+		if a.from, err = r.point(ctx, t, how); err != nil {
+			return a, err
+		}
+		if a.hit, err = r.hitTest(ctx, t); err != nil || onTarget(t, a.hit) {
+			a.seen = time.Now()
+			return a, err
+		}
+		covered := r.errCovered(t, a.hit)
+		if round == maxClearRounds || how.Background || !mayScrollClear(t, a.hit) {
+			return a, covered
+		}
+		var moved bool
+		if t, moved, err = r.scrollClear(ctx, t); err != nil || !moved {
+			return a, cmp.Or(err, covered)
+		}
+	}
+}
+
+// point moves the pointer, and says where it was.
+func (r *Resolver) point(ctx context.Context, t Target, how Approach) (from image.Point, err error) {
+	w := t.Scene.Window
+	if !how.Background {
+		if err := r.uncover(ctx, t); err != nil {
+			return from, err
+		}
+	}
+	if from, err = r.stage.Point(ctx, w, t.Point, t.Width(), how.Background); err != nil || how.Background {
+		return from, err
+	}
+	return from, r.view.Sync(ctx, w)
+}
+
+// uncover makes sure that the pointer on a target would reach the target's own window.
+func (r *Resolver) uncover(ctx context.Context, t Target) error {
+	w := t.Scene.Window
+	id, err := r.view.WindowAt(ctx, w, t.Point)
+	if err == nil && id != w.ID && w.ID != platform.WholeScreen {
+		if err = r.stage.Raise(ctx, w); err == nil {
+			id, err = r.view.WindowAt(ctx, w, t.Point)
+		}
+	}
+	if err != nil || id == w.ID {
+		return err
+	}
+	cover := "is off the screen or outside the window"
+	if other, ok := r.view.Window(id); ok {
+		cover = "is under " + r.view.NameOf(other)
+	}
+	return refusal.New(refusal.Covered, "%s %s, so nothing was sent. Move the window with window_manage", t, cover)
+}
+
+func (r *Resolver) hitTest(ctx context.Context, t Target) (hittest.Hit, error) {
+	s := t.Scene
+	if !s.HasTree {
+		return hittest.Hit{}, nil
+	}
+	if s.Narrowed && len(s.ChainAt(t.Point)) == 0 {
+		return hittest.Hit{}, refusal.New(refusal.Covered, "nothing was sent, since what is at %s cannot be checked: %s", t, s.Incomplete)
+	}
+	return hittest.At(ctx, r.view, s, t.Point)
+}
+
+// onTarget reports whether a press would land on what was meant. A point means whatever is there.
+func onTarget(t Target, hit hittest.Hit) bool {
+	return t.Element == nil || scene.IsOCR(t.Element.Ref) || hit.Reaches(t.Scene, *t.Element)
+}
+
+// clearPoint moves the target's point off its middle, where that is not its own: a link may wrap
+// round it, or something may lie over it.
+func (r *Resolver) clearPoint(ctx context.Context, t Target) (Target, error) {
+	if t.Element == nil || scene.IsOCR(t.Element.Ref) || !t.Scene.MayBeObscured(*t.Element) {
+		return t, nil
+	}
+	box := t.Element.Bounds
+	inner := box.Inset(min(platform.TwoLines/4, box.Dx()/4, box.Dy()/4))
+	for _, p := range []image.Point{t.Point, {inner.Min.X, inner.Max.Y}, {inner.Max.X, inner.Min.Y}} {
+		hit, err := hittest.At(ctx, r.view, t.Scene, p)
+		if err != nil || onTarget(t, hit) {
+			t.Point = p
+			return t, err
+		}
+	}
+	return t, nil
+}
+
+func (r *Resolver) errCovered(t Target, hit hittest.Hit) error {
+	cover := "something that has no name"
+	if e, ok := hit.Cover(t.Scene, *t.Element); ok && t.Scene.WorthListing(e) {
+		cover = r.view.Mention(t.Scene, e)
+	} else if hit.BlindPopup {
+		cover = "a pop-up"
+	}
+	return refusal.New(refusal.Covered, "%s is under %s, so nothing was sent. Close that, or scroll", t, cover)
+}
+
+// mayScrollClear reports whether the cover could be a bar that stays put while the page scrolls.
+func mayScrollClear(t Target, hit hittest.Hit) bool {
+	return t.Scene.InPage(*t.Element) && len(t.Scene.Window.Popups) == 0 && len(hit.Chain) > 0 && t.Scene.InPage(hit.Chain[0]) &&
+		!slices.ContainsFunc(hit.Chain, func(e platform.Element) bool {
+			return e.State.Has(platform.Modal) && !t.Scene.Within(*t.Element, e.Ref)
+		})
+}
+
+// scrollClear turns the wheel one notch, so that the target moves towards the middle of its page.
+func (r *Resolver) scrollClear(ctx context.Context, t Target) (_ Target, moved bool, err error) {
+	page, _ := list.First(t.Scene.Ancestors(*t.Element), scene.HasRole(platform.Document))
+	middle, was := scene.Centre(page.Bounds), t.Element.Bounds
+	notch := image.Pt(0, 1)
+	if t.Point.Y < middle.Y {
+		notch.Y = -1
+	}
+	// In line with the target, the wheel scrolls the pane that holds it.
+	at := t.Scene.ClearOfDials(image.Rect(page.Bounds.Min.X, middle.Y, 2*t.Point.X-page.Bounds.Min.X, middle.Y+1))
+	if err := r.wheel(ctx, t.Scene, at, notch); err != nil {
+		return t, false, err
+	}
+	t, shown, err := r.relocate(ctx, t)
+	return t, shown && t.Element.Bounds != was, err
+}

@@ -1,0 +1,66 @@
+package run
+
+import (
+	"context"
+
+	"deskhand/desktop/plan"
+	"deskhand/desktop/resolve"
+	"deskhand/desktop/scene"
+	"deskhand/desktop/step"
+	"deskhand/internal/refusal"
+	"deskhand/platform"
+)
+
+func (r *runner) key(ctx context.Context, k step.Key) (result plan.Result, err error) {
+	for total := max(k.Repeat, 1); r.record.Delivered < total; {
+		t, err := r.resolver.Locate(ctx, step.Target{Window: k.Window}, resolve.Approach{Continuing: r.record.Delivered > 0}, nil)
+		if err != nil {
+			return result, err
+		}
+		result.Window = t.Scene.Window
+		o, err := r.pressKey(ctx, t.Scene, keyPress{chord: k.Chord, times: total - r.record.Delivered})
+		if r.record.Delivered += o.Delivered; err != nil {
+			return result, err
+		}
+	}
+	return result, nil
+}
+
+// keyPress is a chord to press some times.
+type keyPress struct {
+	chord       platform.Chord
+	times       int
+	how         resolve.Approach
+	preparatory bool
+	// field is where the keys go when the window does not say.
+	field *platform.Element
+	// from is the field that was just typed into, which is the one that the key is meant for.
+	from platform.Ref
+}
+
+// pressKey sends as many presses as one verdict can cover.
+func (r *runner) pressKey(ctx context.Context, s *scene.Scene, k keyPress) (o plan.Outcome, err error) {
+	if k.chord.Key == platform.KeyEnter {
+		if s, err = r.resolver.AwaitDefault(ctx, s, r.record.Sent > 0); err != nil {
+			return o, err
+		}
+	}
+	f, err := r.resolver.Focus(ctx, s, k.field)
+	if err != nil {
+		return o, err
+	}
+	p, err := r.resolver.Keys(ctx, s, f, k.chord, max(k.times, 1), k.how)
+	if err != nil {
+		return o, err
+	}
+	if k.from != "" && k.chord.Key == platform.KeyEnter && f.Ref != k.from && scene.Acts(f.Element) && !s.InPopup(f.Element) && f.Role != platform.Item {
+		p.Condition.Astray = r.focusMoved(s, f)
+	}
+	p.Preparatory = k.preparatory
+	return r.execute(ctx, p)
+}
+
+// focusMoved is the refusal for keys whose field has lost the focus.
+func (r *runner) focusMoved(s *scene.Scene, f resolve.Focus) *refusal.Error {
+	return refusal.New(refusal.Interrupted, "the focus moved to %s. Look at what is there, then send the rest, naming its field", r.view.Mention(s, f.Element))
+}

@@ -1,0 +1,133 @@
+package run
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"deskhand/desktop/plan"
+	"deskhand/desktop/resolve"
+	"deskhand/desktop/scene"
+	"deskhand/desktop/step"
+	"deskhand/internal/list"
+	"deskhand/platform"
+)
+
+// maxMenuDepth bounds how many levels are closed after a failure.
+const maxMenuDepth = 8
+
+func (r *runner) click(ctx context.Context, c step.Click) (plan.Result, error) {
+	t, err := r.resolver.Locate(ctx, c.Target, resolve.Approach{Background: c.Background}, scene.IsOperable)
+	if err != nil {
+		return plan.Result{}, err
+	}
+	named, err := r.press(ctx, t, c, false)
+	s := t.Scene
+	_, onPopup := s.PopupAt(t.Point)
+	besideMenu := slices.ContainsFunc(list.Filter(s.Elements, s.InPopup), scene.IsMenuPart) && !onPopup && (t.Element == nil || !scene.IsMenuPart(*t.Element))
+	return plan.Result{Window: s.Window, Targets: []plan.Named{named}, MenuWasOpen: besideMenu}, err
+}
+
+// press clicks a target, and gives the name of what it pressed.
+func (r *runner) press(ctx context.Context, t resolve.Target, c step.Click, preparatory bool) (plan.Named, error) {
+	p, named, err := r.resolver.Click(ctx, t, c)
+	if err == nil {
+		p.Preparatory = preparatory
+		_, err = r.execute(ctx, p)
+	}
+	return named, err
+}
+
+func (r *runner) move(ctx context.Context, m step.Move) (plan.Result, error) {
+	t, err := r.resolver.Locate(ctx, m.Target, resolve.Approach{Hover: true}, scene.IsOperable)
+	if err != nil {
+		return plan.Result{}, err
+	}
+	p, err := r.resolver.Hover(ctx, t)
+	if err == nil {
+		_, err = r.execute(ctx, p)
+	}
+	return plan.Result{Window: t.Scene.Window, Targets: []plan.Named{t.Named}}, err
+}
+
+func (r *runner) scroll(ctx context.Context, s step.Scroll) (plan.Result, error) {
+	t, err := r.resolver.Locate(ctx, s.Target, resolve.Approach{Hover: true}, scene.IsPane)
+	if err != nil {
+		return plan.Result{}, err
+	}
+	if s.Empty() {
+		t.Point = t.Scene.MainPane()
+	}
+	p, err := r.resolver.Scroll(ctx, t, s.Notches())
+	if err == nil {
+		_, err = r.execute(ctx, p)
+	}
+	return plan.Result{Window: t.Scene.Window, Targets: []plan.Named{t.Named}}, err
+}
+
+func (r *runner) drag(ctx context.Context, d step.Drag) (plan.Result, error) {
+	if d.To.Element == 0 && d.From.Element != 0 && d.To.Window == "" {
+		_, w, err := r.resolver.Lookup(ctx, d.From.Element)
+		if err != nil {
+			return plan.Result{}, err
+		}
+		d.To.Window = fmt.Sprint(w.ID)
+	}
+	to, err := r.resolver.Locate(ctx, d.To, resolve.Approach{Hover: true}, scene.IsOperable)
+	if err != nil {
+		return plan.Result{}, err
+	}
+	from, err := r.resolver.Locate(ctx, d.From, resolve.Approach{}, scene.IsOperable)
+	if err != nil {
+		return plan.Result{}, err
+	}
+	p, err := r.resolver.Drag(ctx, from, to, d.Duration)
+	if err == nil {
+		_, err = r.execute(ctx, p)
+	}
+	return plan.Result{Window: to.Scene.Window, Targets: []plan.Named{from.Named, to.Named}}, err
+}
+
+func (r *runner) menu(ctx context.Context, m step.Menu) (result plan.Result, err error) {
+	first, rest := step.Target{Window: m.Window, Label: m.Path[0]}, m.Path[1:]
+	if m.Element != 0 {
+		first, rest = step.Target{Element: m.Element}, m.Path
+	}
+	t, err := r.resolver.Locate(ctx, first, resolve.Approach{}, scene.HasRole(platform.Menu, platform.Combobox))
+	if err == nil && t.Scene.HasTree {
+		t, err = r.resolver.Captioned(ctx, t, resolve.Approach{}, scene.HasRole(platform.Combobox))
+	}
+	if err != nil {
+		return result, err
+	}
+	window, sent := t.Scene.Window.ID, r.record.Sent
+	for ; err == nil; rest = rest[1:] {
+		result.Window, result.Targets = t.Scene.Window, append(result.Targets, t.Named)
+		// Clicking a menu that is open would close it.
+		if len(rest) == 0 || r.record.Sent > sent || len(scene.Exactly(list.Filter(t.Scene.Listed, t.Scene.InPopup), rest[0])) == 0 {
+			_, err = r.press(ctx, t, step.Click{}, len(rest) > 0)
+		}
+		if err != nil || len(rest) == 0 {
+			break
+		}
+		t, err = r.resolver.MenuEntry(ctx, t, rest[0])
+	}
+	if err != nil && r.record.Sent > sent {
+		r.closeMenus(ctx, window)
+	}
+	return result, err
+}
+
+// closeMenus backs out of a path that failed or was held: an open menu locks the whole desktop.
+func (r *runner) closeMenus(ctx context.Context, window platform.WindowID) {
+	defer func(refused plan.Plan) { r.refused = refused }(r.refused)
+	for range maxMenuDepth {
+		s, err := r.view.Scene(ctx, window)
+		if err != nil || len(s.Window.Popups) == 0 {
+			return
+		}
+		if _, err := r.pressKey(ctx, s, keyPress{chord: platform.Chord{Key: platform.KeyEscape}, preparatory: true}); err != nil {
+			return
+		}
+	}
+}

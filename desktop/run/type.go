@@ -1,0 +1,153 @@
+package run
+
+import (
+	"context"
+
+	"deskhand/desktop/plan"
+	"deskhand/desktop/resolve"
+	"deskhand/desktop/scene"
+	"deskhand/desktop/step"
+	"deskhand/internal/refusal"
+	"deskhand/platform"
+)
+
+// typist is a Type step under way.
+type typist struct {
+	r   *runner
+	how resolve.Approach
+	// window is where the keys go. Only an Enter or a Tab of this step can change it.
+	window  scene.WindowKey
+	replace bool
+	// field is the target, until the focus leaves it.
+	field *platform.Element
+	// silent: the field was clicked, and does not say whether it has the focus.
+	silent bool
+	// moved: the application itself moved the focus during the last piece.
+	moved bool
+	// last is the field that the last piece went to, if it was text.
+	last platform.Ref
+}
+
+func (r *runner) typeText(ctx context.Context, s step.Type) (result plan.Result, err error) {
+	if r.record.Delivered > 0 { // going on after an approval: the caret is in place
+		s.Element, s.Label, s.Point, s.Replace = 0, "", nil, false
+	}
+	ty := &typist{r: r, how: resolve.Approach{Background: s.Background}, replace: s.Replace}
+	t, err := r.resolver.Locate(ctx, s.Target, ty.how, takesText)
+	if err == nil {
+		t, err = r.resolver.Captioned(ctx, t, ty.how, scene.IsField)
+	}
+	if err != nil {
+		return result, err
+	}
+	result.Window, ty.window, ty.how.Continuing = t.Scene.Window, t.Scene.Key(), true
+	text := s.Keys()
+	if !s.Empty() {
+		result.Targets, err = []plan.Named{t.Named}, ty.placeCaret(ctx, t)
+	} else if r.resumed != nil && r.record.Delivered == len(text) {
+		err = ty.returnTo(ctx, t.Scene, r.resumed.Target)
+	}
+	for err == nil && (ty.replace || r.record.Delivered < len(text)) {
+		var o plan.Outcome
+		o, err = ty.next(ctx, text[r.record.Delivered:])
+		result.Outcomes, r.record.Delivered = append(result.Outcomes, o), r.record.Delivered+o.Delivered
+	}
+	if err == nil && s.Submit {
+		_, err = ty.key(ctx, platform.Chord{Key: platform.KeyEnter}, false)
+	}
+	return result, err
+}
+
+// takesText picks a field, or failing that its caption, over a button with the same name.
+func takesText(e platform.Element) bool { return scene.IsField(e) || e.Role == platform.Label }
+
+// here gives the window that the next keys go to, provided it still has the keyboard.
+func (ty *typist) here(ctx context.Context) (*scene.Scene, error) {
+	v := ty.r.view
+	if other, ok := v.KeyboardWindow(); ok && !ty.how.Background && other.ID != ty.window.ID && scene.IsAppWindow(other) && ty.r.record.Sent > 0 {
+		if w, _ := v.Window(ty.window.ID); len(w.Popups) == 0 {
+			return nil, ty.r.resolver.ErrKeyboardTaken(other)
+		}
+	}
+	if !v.IsOpen(ty.window) {
+		return nil, refusal.New(refusal.Interrupted, "the window closed. %s", v.WindowList())
+	}
+	w, err := v.ByID(ctx, ty.window.ID)
+	if err != nil {
+		return nil, err
+	}
+	return ty.r.resolver.Enter(ctx, w, ty.how)
+}
+
+// followKey goes with a dialog that an Enter opened or closed.
+func (ty *typist) followKey(from platform.Window) {
+	next, ok := ty.r.view.Window(ty.r.scope.CurrentID())
+	if ty.r.scope.OnScreen {
+		next, ok = ty.r.view.KeyboardWindow()
+	}
+	if ok && scene.IsAppWindow(next) && scene.Related(next, from) {
+		ty.window = scene.KeyOf(next)
+	}
+}
+
+func (ty *typist) key(ctx context.Context, chord platform.Chord, preparatory bool) (plan.Outcome, error) {
+	s, err := ty.here(ctx)
+	if err != nil {
+		return plan.Outcome{}, err
+	}
+	o, err := ty.r.pressKey(ctx, s, keyPress{chord: chord, how: ty.how, preparatory: preparatory, field: ty.field, from: ty.last})
+	ty.last = ""
+	ty.followKey(s.Window)
+	return o, err
+}
+
+// next delivers as much of text as one verdict can cover.
+func (ty *typist) next(ctx context.Context, text string) (plan.Outcome, error) {
+	s, err := ty.here(ctx)
+	if err != nil {
+		return plan.Outcome{}, err
+	}
+	f, err := ty.focus(ctx, s)
+	if err != nil {
+		return plan.Outcome{}, err
+	}
+	piece := resolve.TextUpTo(s, f, text)
+	if piece == "" && !ty.replace {
+		o, err := ty.key(ctx, step.ChordFor(rune(text[0])), false)
+		ty.field, ty.moved = nil, false
+		return o, err
+	}
+	p, err := ty.r.resolver.Text(ctx, s, f, piece, ty.replace, ty.how)
+	if err != nil {
+		return plan.Outcome{}, err
+	}
+	// A field that passes the focus on to the next as it fills up is part of one entry. A button that takes it is not.
+	if ty.field != nil && f.Known() && !holdsFocus(s, *ty.field, f) || ty.moved && !scene.IsField(f.Element) {
+		p.Condition.Astray = ty.r.focusMoved(s, f)
+	}
+	o, err := ty.r.execute(ctx, p)
+	if ty.replace, ty.moved, ty.last = false, o.FocusMoved, ""; o.FocusMoved {
+		ty.field = nil
+	}
+	if p.Expect.Text != nil {
+		ty.last = f.Ref
+	}
+	if p.Activates() || p.Expect.Submits {
+		ty.followKey(s.Window)
+	}
+	return o, err
+}
+
+func (ty *typist) focus(ctx context.Context, s *scene.Scene) (resolve.Focus, error) {
+	switch {
+	case ty.how.Background && ty.field != nil:
+		return resolve.FocusIn(*ty.field), nil
+	case ty.silent:
+		return ty.r.resolver.Focus(ctx, s, ty.field)
+	}
+	return ty.r.resolver.Focus(ctx, s, nil)
+}
+
+func holdsFocus(s *scene.Scene, field platform.Element, f resolve.Focus) bool {
+	return f.Known() && (s.Within(f.Element, field.Ref) || s.Within(field, f.Ref) && scene.IsField(f.Element) || s.InPopup(f.Element))
+}

@@ -1,0 +1,60 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"deskhand/internal/refusal"
+	"deskhand/platform"
+)
+
+// answerLimit is how long a frozen application, bus or display may hold up one request.
+// With the rest of a call that stays under three seconds.
+const answerLimit = 2700 * time.Millisecond
+
+// WithTimeout runs a request that something frozen would never answer.
+func WithTimeout[T any](ctx context.Context, request func(context.Context) (T, error)) (T, error) {
+	limited, cancel := context.WithTimeout(ctx, answerLimit)
+	defer cancel()
+	answer, err := request(limited)
+	if ctx.Err() == nil && errors.Is(err, context.DeadlineExceeded) && !errors.Is(err, platform.ErrFrozen) {
+		err = platform.ErrFrozen
+	}
+	return answer, err
+}
+
+// DoWithTimeout is WithTimeout for a request that gives nothing back.
+func DoWithTimeout(ctx context.Context, request func(context.Context) error) error {
+	_, err := WithTimeout(ctx, func(ctx context.Context) (struct{}, error) { return struct{}{}, request(ctx) })
+	return err
+}
+
+// Classify gives a failure its code and names the next step.
+func Classify(ctx context.Context, err error) error {
+	if _, ok := errors.AsType[*refusal.Error](err); ok || err == nil {
+		return err
+	}
+	switch {
+	case refusal.Is(context.Cause(ctx), refusal.Stopped):
+		return context.Cause(ctx)
+	case errors.Is(err, platform.ErrDisconnected):
+		return refusal.New(refusal.Unavailable, "%v. The next call connects again; start with screen_observe", err)
+	case errors.Is(err, platform.ErrFrozen):
+		return refusal.New(refusal.Timeout, "%v. Wait, then observe again", err)
+	case errors.Is(err, context.DeadlineExceeded):
+		return refusal.New(refusal.Timeout, "the call ran out of time (%v). Observe to see how far it got", err)
+	case errors.Is(err, platform.ErrInterrupted):
+		return refusal.New(refusal.Interrupted, "%v. Observe, then go on from what is there", err)
+	case errors.Is(err, platform.ErrCovered):
+		return refusal.New(refusal.Covered, "%v. Bring the window forward with window_manage, or close what covers it", err)
+	case errors.Is(err, platform.ErrGone):
+		return refusal.New(refusal.NotFound, "%v. Observe again", err)
+	default:
+		return refusal.From(err)
+	}
+}
+
+func errNoSnapshot() error {
+	return refusal.New(refusal.NoSnapshot, "this window has not been observed. Call screen_observe first")
+}

@@ -1,0 +1,47 @@
+package settle
+
+import (
+	"context"
+	"image"
+
+	"deskhand/desktop/plan"
+	"deskhand/desktop/scene"
+	"deskhand/platform"
+)
+
+// compareWithPixels looks for a change that no element shows.
+func (w *Watch) compareWithPixels(ctx context.Context, o *plan.Outcome) {
+	v := w.scope.View
+	now, _ := v.Window(w.before.Window.ID)
+	if w.before.Window.ID == platform.WholeScreen {
+		now = w.before.Window
+	}
+	if w.pixels == nil || !v.IsOpen(w.before.Key()) || !v.Allowed(now) {
+		return
+	}
+	after, err := v.Capture(ctx, now)
+	if err != nil {
+		return
+	}
+	o.Repainted = changedArea(w.pixels, after, w.plan.Expect.Highlights)
+	o.Highlighted = o.Repainted.Empty() && !changedArea(w.pixels, after, nil).Empty()
+	o.Changed = o.Changed || !o.Repainted.Empty()
+}
+
+// caretWidth is the most that a blinking text caret covers, in pixels, also at double scale.
+const caretWidth = 4
+
+// changedArea bounds the pixels that differ outside the ignored areas. A caret is no change.
+func changedArea(before, after *image.RGBA, ignored []image.Rectangle) image.Rectangle {
+	if before.Rect != after.Rect {
+		return after.Rect
+	}
+	var changed image.Rectangle
+	for _, area := range scene.Subtract([]image.Rectangle{after.Rect}, ignored) {
+		changed = changed.Union(platform.Repainted(before, after, area))
+	}
+	if changed.Dx() <= caretWidth && changed.Dy() <= scene.FirstLine {
+		return image.Rectangle{}
+	}
+	return changed
+}

@@ -1,0 +1,76 @@
+package words
+
+import (
+	"fmt"
+	"strings"
+
+	"deskhand/desktop/plan"
+	"deskhand/desktop/scene"
+	"deskhand/platform"
+)
+
+// Title names an element without its state.
+func Title(role platform.Role, name string) string {
+	if role == platform.Toggle {
+		role = platform.Button // "checked" tells the rest, and many plain buttons are built as toggles
+	}
+	if role == platform.Label || role == platform.Heading {
+		return string(role) + " " + Quote(name, MaxProse)
+	}
+	return string(role) + " " + Quote(name, MaxName)
+}
+
+// Describe is all that a line says of an element, but for its number and place.
+func Describe(e platform.Element) string {
+	text := Title(e.Role, e.Name)
+	switch {
+	case e.Role == platform.Password:
+	case e.Role == platform.Terminal:
+		screen := []rune(strings.TrimRight(e.Value, "\n "))
+		text += " value=" + Quote(string(screen[max(len(screen)-maxTerminal, 0):]), maxTerminal)
+	case e.Value != "" && e.Value != e.Name || e.Role == platform.Text:
+		text += " value=" + Quote(e.Value, MaxProse)
+	}
+	return text + stateWords(e)
+}
+
+func stateWords(e platform.Element) string {
+	has := scene.ListedState(e).Has
+	return flagWords(
+		flag{has(platform.Checked), "checked"}, flag{has(platform.Mixed), "mixed"}, flag{has(platform.Selected), "selected"},
+		flag{has(platform.Expanded), "expanded"}, flag{has(platform.Collapsed), "collapsed"},
+		flag{has(platform.Disabled), "disabled"}, flag{has(platform.Modal), "modal"},
+		// Every click moves the focus; it is news only where typing would go.
+		flag{e.State.Has(platform.Focused) && scene.IsField(e), "focused"},
+	)
+}
+
+// Line is an element's line in a listing.
+func Line(s *scene.Scene, number int, e platform.Element) string {
+	place := "offscreen"
+	if !e.State.Has(platform.Offscreen) {
+		place = "@" + At(s.Space.ToImage(scene.Centre(e.Bounds)))
+	}
+	return fmt.Sprintf("[%d] %s %s", number, Describe(e), place)
+}
+
+// Target names an element or a point within a sentence.
+func Target(n plan.Named) string {
+	switch {
+	case n.On != nil:
+		return At(*n.Point) + " on " + Target(*n.On)
+	case n.Point != nil:
+		return At(*n.Point)
+	case n.Number == 0:
+		return "the middle of the window"
+	case n.FieldAfter:
+		n.FieldAfter = false
+		return "the field after " + Target(n)
+	}
+	return fmt.Sprintf("[%d] %s", n.Number, Title(n.Role, n.Name))
+}
+
+// LeftOut ends a list that was cut short.
+func LeftOut(elements int) string {
+	return fmt.Sprintf("(%s left out; screen_observe with query finds them)", Count(elements, "more element"))
+}
