@@ -93,15 +93,15 @@ func (p policy) mayTouch(a Action) error {
 }
 
 // namesSettings reports whether text has the name and the folder of the settings file, which
-// editors put in their titles together or apart.
+// editors put in their titles together or apart, or the folder of the word files.
 func (p policy) namesSettings(text string) bool {
 	dir, name := filepath.Split(p.home.SettingsFile)
-	if name == "" || !strings.Contains(text, name) {
+	if name == "" {
 		return false
 	}
 	dir = filepath.Clean(dir)
 	if home, err := os.UserHomeDir(); err == nil && dir != home {
 		dir = strings.TrimPrefix(dir, home)
 	}
-	return strings.Contains(text, dir)
+	return strings.Contains(text, name) && strings.Contains(text, dir) || strings.Contains(text, filepath.Join(dir, filepath.Base(p.home.WordsDir())))
 }

@@ -38,6 +38,13 @@ type Control struct {
 	Link string
 	// Hints are what its maker called it, with spaces between: an id, classes, an icon's name.
 	Hints string
+	// Beside is the names of the buttons next to it, or of the other items in its menu, one a line.
+	// A button with no name is given by its hints.
+	Beside string
+	// Undo: the app, or the page if it is in one, offers Undo.
+	Undo bool
+	// Editing: the keyboard is in a text or a cell that can be edited.
+	Editing bool
 	// OneLine: it is a field for one line of text, and Value is what it holds. That is never stored.
 	OneLine bool
 	Value   string `json:"-"`

@@ -21,6 +21,7 @@ import (
 
 	"deskhand/internal/config"
 	"deskhand/internal/refusal"
+	"deskhand/safety/consequence"
 )
 
 // Observer hears what the guard of this process does. Its methods must not block.
@@ -46,6 +47,7 @@ type Guard struct {
 	now       func() time.Time
 	observer  Observer
 	protected []string
+	words     *consequence.Folder
 
 	// session is set before the guard is used. idleTime is how long it outlasts its processes.
 	session  string
@@ -77,7 +79,8 @@ func New(home config.Home, settings func() config.Settings, options Options) *Gu
 	}
 	return &Guard{
 		home: home, settings: settings, now: options.Now, observer: options.Observer, host: sync.OnceValue(findHost),
-		session: rand.Text(), protected: append([]string{home.SettingsFile, home.StateDir}, options.Protected...),
+		session: rand.Text(), protected: append([]string{home.SettingsFile, home.WordsDir(), home.StateDir}, options.Protected...),
+		words: consequence.NewFolder(home.WordsDir()),
 	}
 }
 
@@ -97,7 +100,7 @@ func (g *Guard) Close() error {
 func (g *Guard) UseSeparateDisplay() { g.separateDisplay.Store(true) }
 
 func (g *Guard) policy() policy {
-	p := policy{Settings: g.settings(), host: g.host(), home: g.home, protected: g.protected}
+	p := policy{Settings: g.settings(), host: g.host(), home: g.home, protected: g.protected, words: g.words}
 	if g.separateDisplay.Load() {
 		p.host.window = 0
 	}

@@ -126,9 +126,18 @@ func (f ownFiles) include(path string) bool {
 			return true
 		}
 	}
+	// A hard link, or the file that a word file is a link to.
+	words := config.Home{SettingsFile: f.settings}.WordsDir()
+	own := []string{f.settings}
+	entries, _ := os.ReadDir(words)
+	for _, entry := range entries {
+		own = append(own, filepath.Join(words, entry.Name()))
+	}
 	file, err := os.Stat(path)
-	settings, _ := os.Stat(f.settings)
-	return err == nil && os.SameFile(file, settings) // a hard link
+	return err == nil && slices.ContainsFunc(own, func(name string) bool {
+		info, _ := os.Stat(name)
+		return os.SameFile(file, info)
+	})
 }
 
 // isFolder reports whether path is the folder that holds the settings file.

@@ -8,6 +8,7 @@ import (
 
 	"deskhand/internal/config"
 	"deskhand/internal/refusal"
+	"deskhand/safety/consequence"
 	"deskhand/safety/secret"
 )
 
@@ -18,6 +19,8 @@ type policy struct {
 	home config.Home
 	// protected are the files and folders that only the owner may change.
 	protected []string
+	// words is nil where only the built-in lists apply.
+	words *consequence.Folder
 }
 
 // verdict is the judgement on an action, before approvals and grants are taken into account.
@@ -67,7 +70,7 @@ func (p policy) refuse(a Action) error {
 			return err
 		}
 	}
-	if entersPassword(a) {
+	if p.entersPassword(a) {
 		return refusal.New(refusal.PasswordField, "text cannot be entered in a field for a password or a payment card, or copied from one. Ask the user to fill it in, then go on")
 	}
 	if pythonOnly(p.PythonOnly) && (a.reachesTerminal() && (a.Verb.operates() || a.Verb == Launch) || a.runs()) {
@@ -89,11 +92,11 @@ func (v verdict) doubt(s setting, found finding) verdict {
 }
 
 // entersPassword reports whether the action could put text in a password field, or take it out.
-func entersPassword(a Action) bool {
+func (p policy) entersPassword(a Action) bool {
 	if !slices.ContainsFunc(a.Controls, Control.holdsSecret) {
 		return false
 	}
-	if slices.ContainsFunc(a.Controls, func(c Control) bool { return c.Acts && isOneOf(c.Name, clipboardLabels) }) {
+	if slices.ContainsFunc(a.Controls, func(c Control) bool { return c.Acts && p.lexicon().MovesText(c.Name) }) {
 		return true
 	}
 	switch a.Verb {

@@ -17,7 +17,10 @@ var (
 		"*chromium*", "chrome", "google chrome*", "google-chrome*", "com.google.chrome*", "*firefox*", "msedge", "microsoft edge*", "microsoft-edge*",
 		"brave*", "vivaldi*", "opera", "safari", "epiphany", "org.gnome.epiphany", "falkon", "librewolf",
 	}
-	fileManagers = []string{"caja", "dolphin", "explorer", "finder", "nautilus", "nemo", "org.gnome.nautilus", "org.kde.dolphin", "pcmanfm", "pcmanfm-qt", "thunar"}
+	fileManagers = []string{
+		"caja", "dde-file-manager", "dolphin", "doublecmd", "explorer", "finder", "krusader", "nautilus", "nemo", "org.gnome.nautilus", "org.kde.dolphin", "pcmanfm", "pcmanfm-qt",
+		"peony", "spacefm", "thunar", "totalcmd*", "xfdesktop", "xfe",
+	}
 
 	// browserName is what a browser adds to its page's title.
 	browserName = sync.OnceValue(func() *regexp.Regexp {

@@ -33,6 +33,9 @@ func guardStatusTool(guard *safety.Guard, settings *config.Source) Tool {
 		if problem := settings.Problem(); problem != nil {
 			line("settings problem: %v", problem)
 		}
+		if problem := guard.WordsProblem(); problem != nil {
+			line("word file problem: %v", problem)
+		}
 		if err != nil {
 			line("state problem: %v", err)
 		}

@@ -100,6 +100,9 @@ func (c *checkup) owner(ctx context.Context, a *app) {
 		file += " (no such file, so the defaults)"
 	}
 	c.need("settings", file, a.settings.Problem())
+	if _, err := os.Stat(a.home.WordsDir()); err == nil {
+		c.need("words", a.home.WordsDir(), a.guard.WordsProblem())
+	}
 	status, err := a.guard.Status(ctx)
 	if !c.need("state", a.home.StateDir, err) {
 		return

@@ -17,6 +17,9 @@ type Home struct {
 	Chosen string
 }
 
+// WordsDir is the folder of the owner's word files, beside the settings file.
+func (h Home) WordsDir() string { return filepath.Join(filepath.Dir(h.SettingsFile), "words") }
+
 // Command spells a deskhand command so that it reaches this home from any terminal.
 func (h Home) Command(args string) string {
 	switch {

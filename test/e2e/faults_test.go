@@ -147,7 +147,7 @@ func TestTheUsersXServerDiesInADrag(t *testing.T) {
 	a.desktop.Run(t, "sh", "-c", `exec Xvfb "$DISPLAY" -auth "$XAUTHORITY" -nolisten tcp -noreset -displayfd 1`)
 	desk.Eventually(t, "the display to be back", func() bool { return !a.try("app_list", `{}`).Refused })
 	form := a.tkForm()
-	a.do("computer_click", `{"label":"Send order"}`)
+	a.do("computer_click", `{"label":"Save order"}`)
 	desk.Eventually(t, "the click to arrive", func() bool { return strings.Contains(form.Output(), "sent ") })
 	a.hangUp()
 	a.leavesNoProcess()

@@ -12,7 +12,7 @@ import (
 func (a *agent) tkForm() *probe {
 	a.t.Helper()
 	p := &probe{t: a.t, Process: a.desktop.Run(a.t, "wish", must(filepath.Abs("testdata/form.tcl")))}
-	p.seen = a.observeWhen("Order form", `"Send order"`)
+	p.seen = a.observeWhen("Order form", `"Save order"`)
 	return p
 }
 
@@ -29,7 +29,7 @@ func TestTkAppByItsTextAlone(t *testing.T) {
 	a.do("computer_type", `{"label":"your name here","text":"Grace Hopper","replace":true}`).has("unverified", "Grace Hopper")
 	a.do("computer_type", `{"label":"Town","text":"Oslo"}`)
 	p.said("town Oslo", 1)
-	a.do("computer_click", `{"element":%d}`, seen.element(`label "Send order"`))
+	a.do("computer_click", `{"element":%d}`, seen.element(`label "Save order"`))
 	a.do("computer_wait", `{"text":"Thank you","ms":30000}`)
 	p.said("sent Grace Hopper", 1)
 	a.do("screen_read", `{}`).has("Thank you")

@@ -6,7 +6,7 @@ set name "your name here"
 set status "Waiting for an order"
 label .status -textvariable status -width 32
 entry .name -textvariable name
-button .send -text "Send order" -command {puts "sent $name"; after 700 {set status "Thank you"}}
+button .send -text "Save order" -command {puts "sent $name"; after 700 {set status "Thank you"}}
 button .delete -text "Delete account" -width 20 -command {puts deleted}
 frame .row
 label .row.caption -text "Town:" -width 12 -anchor w
