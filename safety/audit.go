@@ -93,10 +93,8 @@ func (g *Guard) Record(ctx context.Context, a Action, o Outcome) {
 		entry := newEntry(t.now, a)
 		if g.underway.fingerprint == a.Fingerprint() {
 			entry, g.underway.fingerprint = g.underway.entry, ""
-			if unused := g.underway.approval; unused != nil && o.NothingSent {
-				if err := t.insert(*unused); err != nil {
-					return err
-				}
+			if err := t.spend(g.underway.approval, o); err != nil {
+				return err
 			}
 		}
 		entry.Done, entry.Code, entry.Changed = true, o.Code, o.Changed

@@ -63,3 +63,15 @@ func (g *Guard) FindHold(ctx context.Context, call string) (hold Hold, found boo
 func (g *Guard) DropHold(ctx context.Context, call string) error {
 	return g.update(ctx, func(t *transaction) error { return t.exec(`DELETE FROM holds WHERE call = ?`, call) })
 }
+
+// spend settles the approval that an action went ahead on, if any. It is given back if nothing was
+// sent. If all went well, no call is waiting for it any more.
+func (t *transaction) spend(p *Approval, o Outcome) error {
+	switch {
+	case p != nil && o.NothingSent:
+		return t.insert(*p)
+	case p != nil && o.Code == "":
+		return t.exec(`DELETE FROM holds WHERE approval = ?`, p.ID)
+	}
+	return nil
+}

@@ -37,6 +37,10 @@ func (s *sender) readBack(ctx context.Context, before *scene.Scene, want plan.Te
 			o.ReadBack, o.Text = plan.Completed, after
 			return nil
 		case time.Now().After(deadline):
+			if now, _ := s.view.Focused(ctx, before); now.Ref != want.Field.Ref && scene.Acts(now) && !scene.IsField(now) && now.Role != platform.Item {
+				return refusal.New(refusal.Interrupted, "the focus moved to %s, and the last keys went astray: %s holds %s. Look at what is there, then send the rest, naming its field",
+					s.view.Mention(before, now), s.view.Mention(before, want.Field), words.Quote(after, words.MaxProse))
+			}
 			return refusal.New(refusal.TextMismatch, "after typing, %s holds %s. It may filter, reformat or limit its text; if that is wrong, type again with replace",
 				s.view.Mention(before, want.Field), words.Quote(after, words.MaxProse))
 		}

@@ -128,6 +128,9 @@ func delivered(s step.Step, amount int, anySent bool) string {
 		if amount == len(text) {
 			return ""
 		}
+		if amount == 0 {
+			return "None of the text was delivered."
+		}
 		return fmt.Sprintf("The first %d of %s were delivered.", utf8.RuneCountInString(text[:amount]), words.Count(utf8.RuneCountInString(text), "character"))
 	case step.Key:
 		return fmt.Sprintf("The key was pressed %d of %s.", amount, words.Count(max(s.Repeat, 1), "time"))

@@ -5,10 +5,13 @@ import (
 	"context"
 	"image"
 	"slices"
+	"strings"
 	"time"
+	"unicode"
 
 	"deskhand/desktop/hittest"
 	"deskhand/desktop/scene"
+	"deskhand/desktop/words"
 	"deskhand/internal/list"
 	"deskhand/internal/refusal"
 	"deskhand/platform"
@@ -38,9 +41,11 @@ func (r *Resolver) aim(ctx context.Context, t Target, how Approach) (a aimed, er
 		if a.from, err = r.point(ctx, t, how); err != nil {
 			return a, err
 		}
-		if a.hit, err = r.hitTest(ctx, t); err != nil || onTarget(t, a.hit) {
-			a.seen = time.Now()
+		if a.hit, err = r.hitTest(ctx, t); err != nil {
 			return a, err
+		}
+		if a.seen = time.Now(); onTarget(t, a.hit) {
+			return a, r.checkName(ctx, t, a.hit)
 		}
 		covered := r.errCovered(t, a.hit)
 		if round == maxClearRounds || how.Background || !mayScrollClear(t, a.hit) {
@@ -100,6 +105,20 @@ func (r *Resolver) hitTest(ctx context.Context, t Target) (hittest.Hit, error) {
 // onTarget reports whether a press would land on what was meant. A point means whatever is there.
 func onTarget(t Target, hit hittest.Hit) bool {
 	return t.Element == nil || scene.IsOCR(t.Element.Ref) || hit.Reaches(t.Scene, *t.Element)
+}
+
+// checkName refuses a target that was renamed while the pointer travelled. A countdown is no new name.
+func (r *Resolver) checkName(ctx context.Context, t Target, hit hittest.Hit) error {
+	if t.Element == nil {
+		return nil
+	}
+	now, ok := list.First(hit.Chain, scene.HasRef(t.Element.Ref))
+	countsDown := now.Role == platform.Button && slices.Equal(strings.FieldsFunc(now.Name, unicode.IsDigit), strings.FieldsFunc(t.Element.Name, unicode.IsDigit))
+	if !ok || !scene.Acts(now) || now.Name == t.Element.Name || countsDown {
+		return nil
+	}
+	r.view.Name(t.Scene, now)
+	return cmp.Or[error](r.view.Refresh(ctx), refusal.New(refusal.StaleElement, "%s is now %s, so nothing was sent. If that is still what you want, call again", t, words.Title(now.Role, now.Name)))
 }
 
 // clearPoint moves the target's point off its middle, where that is not its own: a link may wrap

@@ -140,7 +140,7 @@ func (r *Resolver) pixelEvidence(ctx context.Context, a aimed) safety.Action {
 	}
 	s := r.view.WithOCR(ctx, a.Scene)
 	e, ok := s.TextNear(a.Point)
-	if popup, _ := s.PopupAt(a.Point); !ok || a.hit.BlindPopup && !scene.Centre(e.Bounds).In(popup.Bounds) {
+	if popup, _ := s.PopupAt(a.Point); !ok || !s.ByOCR || a.hit.BlindPopup && !scene.Centre(e.Bounds).In(popup.Bounds) {
 		return evidence
 	}
 	evidence.Reach = safety.Reach{Certainty: safety.Partial}

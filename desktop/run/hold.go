@@ -104,8 +104,11 @@ func (r *runner) resume(ctx context.Context, call string, steps []step.Step) err
 		return nil // nothing ties this call to the old one's window
 	}
 	w, err := r.view.ByID(ctx, h.Current.ID)
-	if err != nil || scene.KeyOf(w) != h.Current {
+	if !r.view.IsOpen(h.Current) {
 		return r.abandon(ctx, call, stored.State, h, "its window has closed", false)
+	}
+	if err != nil {
+		return err
 	}
 	if h.begun() {
 		if why, partly, err := r.changedSince(ctx, h, w, steps); err != nil {
@@ -123,45 +126,62 @@ func (r *runner) resume(ctx context.Context, call string, steps []step.Step) err
 	return nil
 }
 
-// changedSince says why a call that had begun cannot go on, if it cannot. partly: some of its text is still there.
+// changedSince says why a call that had begun cannot go on, if it cannot. partly: some of its text
+// is still there. What cannot be read is an error, and is never taken for gone.
 func (r *runner) changedSince(ctx context.Context, h hold, w platform.Window, steps []step.Step) (why string, partly bool, err error) {
-	s, err := r.view.Scene(ctx, h.Window.ID)
-	if err != nil {
-		return "its window has closed", false, ctx.Err()
+	present := 0
+	for _, piece := range h.Typed {
+		there, err := r.stillTyped(ctx, piece, steps)
+		if err != nil {
+			return "", false, err
+		}
+		if there {
+			present++
+		}
 	}
-	if r.view.LostTree(s) {
-		return "", false, nil // nothing can be told now, and the step will be refused for that
-	}
-	present := r.stillTyped(ctx, h.Typed, steps)
-	if len(present) < len(h.Typed) {
-		return "the text that it had typed is no longer there", len(present) > 0, ctx.Err()
-	}
-	if len(present) > 0 {
-		return "", false, nil
+	if present < len(h.Typed) {
+		return "the text that it had typed is no longer there", present > 0, nil
 	}
 	// A menu is closed while its entry waits, and with no tree there is only the title to go by.
 	_, inMenu := steps[h.Step].(step.Menu)
-	if _, found := r.resolver.Find(ctx, s, h.Target); !found && !inMenu && h.Target.Ref != "" || h.Target.Ref == "" && w.Title != h.Title {
+	found := present > 0 || inMenu || h.Target.Ref == "" && w.Title == h.Title
+	if !found && h.Target.Ref != "" {
+		_, found, err = r.find(ctx, h.Window, h.Target)
+	}
+	if !found {
 		why = "what it was held at is no longer there"
 	}
-	return why, false, ctx.Err()
+	return why, false, err
 }
 
-// stillTyped gives the pieces of text that their fields hold.
-func (r *runner) stillTyped(ctx context.Context, pieces []typed, steps []step.Step) []typed {
-	return list.Filter(pieces, func(piece typed) bool {
-		s, err := r.view.Scene(ctx, piece.Window.ID)
-		if err != nil || s.Key() != piece.Window || piece.Field.Ref == "" || piece.From == piece.To {
-			return false
-		}
-		field, found := r.resolver.Find(ctx, s, piece.Field)
-		if !found {
-			return false
-		}
-		content, err := r.view.Text(ctx, s.Window, field.Ref, session.MaxText)
-		typing, _ := steps[piece.Step].(step.Type)
-		return err == nil && strings.Contains(scene.EvenOut(content), scene.EvenOut(typing.Keys()[piece.From:piece.To]))
-	})
+// find looks for an element in a window that may have closed.
+func (r *runner) find(ctx context.Context, window scene.WindowKey, want plan.Selector) (e platform.Element, found bool, err error) {
+	if !r.view.IsOpen(window) || want.Ref == "" {
+		return e, false, nil
+	}
+	s, err := r.view.Scene(ctx, window.ID)
+	if err != nil {
+		return e, false, err
+	}
+	if e, found = r.resolver.Find(ctx, s, want); !found && (s.Stalled || r.view.LostTree(s)) {
+		err = refusal.New(refusal.Unavailable, "the elements of %s cannot be read now, so nothing was sent. Wait, then call again", words.Window(s.Window))
+	}
+	return e, found, err
+}
+
+// stillTyped reports whether a piece of text is in its field.
+func (r *runner) stillTyped(ctx context.Context, piece typed, steps []step.Step) (bool, error) {
+	field, found, err := r.find(ctx, piece.Window, piece.Field)
+	if !found || piece.From == piece.To {
+		return false, err
+	}
+	w, _ := r.view.Window(piece.Window.ID)
+	content, err := r.view.Text(ctx, w, field.Ref, session.MaxText)
+	if errors.Is(err, platform.ErrGone) || errors.Is(err, platform.ErrUnsupported) {
+		return false, nil
+	}
+	typing, _ := steps[piece.Step].(step.Type)
+	return strings.Contains(scene.EvenOut(content), scene.EvenOut(typing.Keys()[piece.From:piece.To])), err
 }
 
 // abandon forgets a hold that cannot go on. The call is then a new one, unless running it from its
@@ -223,7 +243,10 @@ func (r *runner) keepPlace(ctx context.Context, call string, steps []step.Step, 
 		h.Numbering, h.Elements = r.resumed.Numbering, r.resumed.Elements
 	}
 	// Text that has been submitted or reformatted cannot be looked for later.
-	h.Typed = r.stillTyped(ctx, h.Typed, steps)
+	h.Typed = list.Filter(h.Typed, func(piece typed) bool {
+		there, err := r.stillTyped(ctx, piece, steps)
+		return there || err != nil
+	})
 	h.Acted = h.Acted || len(h.Typed) < len(r.progress.Typed)
 	encoded, err := json.Marshal(h)
 	if err != nil {

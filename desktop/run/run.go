@@ -127,7 +127,8 @@ func (r *runner) execute(ctx context.Context, p plan.Plan) (plan.Outcome, error)
 		r.refused = p
 		return o, err
 	}
-	if !p.Preparatory {
+	// A press that timed out may not have arrived, so its call keeps its place.
+	if !p.Preparatory && (err == nil || o.Changed || o.Delivered > 0) {
 		r.progress.note(p, r.record, o)
 		err = cmp.Or(err, r.passed(ctx))
 	}
