@@ -1,6 +1,9 @@
 package platform
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // MouseButton is a button of the mouse.
 type MouseButton int
@@ -88,4 +91,16 @@ var PCShortcuts = Shortcuts{
 	SelectAllBare: []Chord{{Ctrl, "a"}, {Shift, KeyEnd}},
 	LineEnd:       Chord{Key: KeyEnd},
 	TextEnd:       Chord{Ctrl, KeyEnd},
+}
+
+// NextKey gives the character that the first key of text types, and how many bytes it stands
+// for. Every kind of line end is one '\n'.
+func NextKey(text string) (r rune, size int) {
+	if strings.HasPrefix(text, "\r\n") {
+		return '\n', 2
+	}
+	if r, size = utf8.DecodeRuneInString(text); r == '\r' {
+		r = '\n'
+	}
+	return r, size
 }

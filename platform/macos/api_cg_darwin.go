@@ -21,6 +21,7 @@ const (
 const (
 	kCGHIDEventTap                    = 0
 	kCGEventSourceStateHIDSystemState = 1
+	kCGAnyInputEventType              = 1<<32 - 1
 	kCGScrollEventUnitLine            = 1
 
 	kCGMouseEventClickState                                    = 1
@@ -68,6 +69,9 @@ var cg struct {
 
 	// CGEventSource.h
 	CGEventSourceCreate                            func(stateID int32) ref
+	CGEventSourceSecondsSinceLastEventType         func(stateID int32, eventType uint32) float64
+	CGEventSourceButtonState                       func(stateID int32, button uint32) bool
+	CGEventSourceKeyState                          func(stateID int32, key uint16) bool
 	CGEventSourceSetLocalEventsSuppressionInterval func(source ref, seconds float64)
 
 	// CGEvent.h. CGEventCreateScrollWheelEvent itself is variadic, which on arm64 is another convention.

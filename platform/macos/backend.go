@@ -3,23 +3,19 @@
 package macos
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"os"
 	"sync"
 	"time"
 
 	"deskhand/platform"
+	"deskhand/platform/idle"
+	"deskhand/platform/sprite"
 )
 
-const (
-	// messagingTimeout bounds one accessibility message. macOS's own six seconds would let a
-	// frozen application use up a whole call; a busy one answers well within this.
-	messagingTimeout = time.Second
-	// pollInterval is about a frame: how often to look for the result of a request.
-	pollInterval = 20 * time.Millisecond
-)
+// messagingTimeout bounds one accessibility message. macOS's own six seconds would let a
+// frozen application use up a whole call; a busy one answers well within this.
+const messagingTimeout = time.Second
 
 // desktop is what the parts of the back end share.
 type desktop struct {
@@ -28,6 +24,7 @@ type desktop struct {
 	// self is this process, whose only window is the cursor.
 	self      int
 	requested [2]sync.Once
+	activity  idle.Tracker
 
 	mu sync.Mutex
 	// stalled is when each process last ran into the time-out.
@@ -55,13 +52,14 @@ func open(sys system) (platform.Backend, error) {
 			limits = append(limits, "When deskhand started, it lacked the "+p.String()+" permission.")
 		}
 	}
-	in, overlay := &input{desktop: d}, &cursor{desktop: d}
+	d.activity.System = sys.idleTime
+	in, cursor := &input{desktop: d}, sprite.NewCursor(func() (sprite.Overlay, error) { return overlay{d}, nil })
 	return platform.Backend{
 		Name: "macOS", Limits: limits, Shortcuts: shortcuts,
-		Screen: screen{d}, Tree: tree{d}, Input: in, Clipboard: clipboard{d}, Apps: newApps(d), Cursor: overlay,
+		Screen: screen{d}, Tree: tree{d}, Input: in, Clipboard: clipboard{d}, Apps: newApps(d), Cursor: cursor,
 		Close: func() error {
 			err := in.Release()
-			overlay.close()
+			cursor.Close()
 			d.refs.close()
 			return err
 		},
@@ -96,29 +94,4 @@ func (d *desktop) need(p permission) error {
 	}
 	d.requested[p].Do(func() { d.sys.request(p) })
 	return fmt.Errorf("%w: %s", platform.ErrUnsupported, p.advice())
-}
-
-func pause(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-	case <-ctx.Done():
-	}
-	return ctx.Err()
-}
-
-var errTimeUp = errors.New("time is up")
-
-// await polls until done reports true or fails, or gives errTimeUp.
-func await(ctx context.Context, limit time.Duration, done func() (bool, error)) error {
-	for deadline := time.Now().Add(limit); ; {
-		if ok, err := done(); ok || err != nil {
-			return err
-		}
-		if time.Now().After(deadline) {
-			return errTimeUp
-		}
-		if err := pause(ctx, pollInterval); err != nil {
-			return err
-		}
-	}
 }

@@ -38,14 +38,15 @@ func (c clipboard) Write(ctx context.Context, text string) error {
 	return nil
 }
 
-func (in *input) Paste(ctx context.Context, _ platform.Window, text string) error {
+func (in *input) Paste(ctx context.Context, w platform.Window, text string) error {
 	if in.target != nil {
 		return fmt.Errorf("%w: an application in the background ignores its Paste shortcut", platform.ErrUnsupported)
 	}
-	if err := in.begin(ctx); err != nil {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if err := in.checkKeyboard(ctx, w); err != nil {
 		return err
 	}
-	defer in.mu.Unlock()
 	return in.paste(ctx, text)
 }
 

@@ -5,6 +5,7 @@ package macos
 import (
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf16"
 )
 
@@ -37,6 +38,12 @@ func (m *mac) layout([]uint64) map[keystroke]rune {
 func (m *mac) composing() bool { return under(m, func() bool { return m.ime }) }
 func (m *mac) pointer() point  { return under(m, func() point { return m.mouse }) }
 
+func (m *mac) buttonDown() bool { return under(m, func() bool { return m.holding }) }
+func (m *mac) keyDown() bool    { return false }
+func (m *mac) idleTime() time.Duration {
+	return under(m, func() time.Duration { return min(time.Since(m.lastInput), time.Hour) })
+}
+
 func (m *mac) post(e event) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -44,6 +51,9 @@ func (m *mac) post(e event) error {
 		return nil // macOS drops it without a word
 	}
 	pid := e.pid
+	if pid == 0 {
+		m.lastInput = time.Now()
+	}
 	if e.kind == kCGEventKeyDown {
 		if pid == 0 {
 			pid = m.front

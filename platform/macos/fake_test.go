@@ -46,6 +46,9 @@ type mac struct {
 	ime    bool
 	mouse  point
 	posted []event
+	// lastInput is anybody's, and holding says that a person holds a button.
+	lastInput time.Time
+	holding   bool
 
 	board   []pasteboardItem
 	changes int

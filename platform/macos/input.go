@@ -7,10 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"slices"
 	"sync"
 	"time"
 
 	"deskhand/platform"
+	"deskhand/platform/idle"
+	"deskhand/platform/poll"
 )
 
 const (
@@ -34,11 +37,12 @@ type input struct {
 	target *platform.Window
 
 	mu sync.Mutex
-	// aim is where the pointer was last sent. A press goes there, where the guards looked,
-	// even if a person has nudged the mouse since.
-	aim     *point
-	pressed [len(buttons)]bool
-	held    platform.Modifiers
+	// aim is where the pointer was last sent.
+	aim       *point
+	pressed   [len(buttons)]bool
+	pressedAt point
+	released  time.Time
+	held      platform.Modifiers
 	// behind is the last background input, which goes on for as long as its window is asked for.
 	behind *input
 }
@@ -56,8 +60,9 @@ func (in *input) post(e event) error {
 	e.flags |= flagsOf(in.held)
 	if in.target != nil {
 		e.pid, e.surface = in.target.PID, uint32(in.target.ID)
+		return in.sys.post(e)
 	}
-	return in.sys.post(e)
+	return in.activity.Inject(func() error { return in.sys.post(e) })
 }
 
 func (in *input) place() point {
@@ -80,6 +85,18 @@ func (in *input) Pointer(ctx context.Context, w platform.Window) (image.Point, e
 	return sp.pixel(at).Sub(w.Bounds.Min), err
 }
 
+func (in *input) Idle(ctx context.Context) (time.Duration, error) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	return in.activity.Idle(in.othersHold() || in.held == 0 && in.sys.keyDown()), ctx.Err()
+}
+
+// othersHold reports whether a mouse button is down that is not ours.
+func (in *input) othersHold() bool {
+	// The window server takes a moment to register our own release.
+	return !slices.Contains(in.pressed[:], true) && time.Since(in.released) > idle.Slack && in.sys.buttonDown()
+}
+
 func (in *input) Move(ctx context.Context, w platform.Window, p image.Point) error {
 	if err := in.begin(ctx); err != nil {
 		return err
@@ -89,52 +106,80 @@ func (in *input) Move(ctx context.Context, w platform.Window, p image.Point) err
 	if err != nil {
 		return err
 	}
-	e := event{kind: kCGEventMouseMoved, at: sp.point(p.Add(w.Bounds.Min))}
+	at := sp.point(p.Add(w.Bounds.Min))
+	if err := in.moveTo(at); err != nil || in.target != nil {
+		return err
+	}
+	// Posting does not wait. The pointer never arrives if a person moves it, or at a place off all displays.
+	poll.True(ctx, arrivalLimit, func() bool { return sp.pixel(in.sys.pointer()) == sp.pixel(at) })
+	return ctx.Err()
+}
+
+func (in *input) moveTo(at point) error {
+	e := event{kind: kCGEventMouseMoved, at: at}
 	for b, down := range in.pressed {
 		if down {
 			e.kind, e.button, e.clicks = buttons[b].dragged, buttons[b].number, 1
 		}
 	}
-	in.aim = &e.at
-	if err := in.post(e); err != nil || in.target != nil {
-		return err
-	}
-	// Posting does not wait. The pointer never arrives if a person moves it, or at a place off all displays.
-	for deadline := time.Now().Add(arrivalLimit); sp.pixel(in.sys.pointer()) != sp.pixel(e.at) && time.Now().Before(deadline); {
-		if err := pause(ctx, time.Millisecond); err != nil {
-			return err
-		}
-	}
-	return nil
+	in.aim = &at
+	return in.post(e)
 }
 
-func (in *input) buttonHere(ctx context.Context, b platform.MouseButton, down bool, clicks int) error {
+// pointAt moves the pointer to p and runs f, unless a check is wanted and fails. Each event carries
+// its place, so it does not matter where a person moves the mouse meanwhile.
+func (in *input) pointAt(ctx context.Context, w platform.Window, p image.Point, check bool, f func() error) error {
 	if err := in.begin(ctx); err != nil {
 		return err
 	}
 	defer in.mu.Unlock()
-	if down {
-		if err := in.checkAim(ctx); err != nil {
-			return err
-		}
+	sp, err := in.space()
+	if err == nil && check {
+		err = in.checkPointer(ctx, w, p)
 	}
-	return in.button(b, down, clicks)
+	if err != nil {
+		return err
+	}
+	if err := in.moveTo(sp.point(p.Add(w.Bounds.Min))); err != nil {
+		return err
+	}
+	return f()
 }
 
-// checkAim refuses a place in the background where the application might give the event to
-// another of its windows than the one that the guards have judged.
-func (in *input) checkAim(ctx context.Context) error {
-	if in.target == nil {
+func (in *input) Click(ctx context.Context, w platform.Window, p image.Point, b platform.MouseButton, clicks int) error {
+	return in.pointAt(ctx, w, p, true, func() error { return errors.Join(in.button(b, true, clicks), in.button(b, false, clicks)) })
+}
+
+func (in *input) Button(ctx context.Context, w platform.Window, p image.Point, b platform.MouseButton, down bool) error {
+	return in.pointAt(ctx, w, p, down, func() error { return in.button(b, down, 1) })
+}
+
+// checkPointer gives an error unless a press at p would reach w as it was seen.
+func (in *input) checkPointer(ctx context.Context, w platform.Window, p image.Point) error {
+	if in.target == nil && in.othersHold() && in.activity.Idle(true) == 0 {
+		return fmt.Errorf("%w: somebody is holding a mouse button", platform.ErrInterrupted)
+	}
+	if w.ID == platform.WholeScreen {
 		return nil
 	}
-	f, err := in.find(ctx, *in.target)
+	f, err := in.find(ctx, w)
 	if err != nil {
 		return err
 	}
 	defer f.end()
-	at := f.sp.pixel(in.place())
+	if f.w.Bounds.Min != w.Bounds.Min {
+		return fmt.Errorf("%w: the window has moved", platform.ErrInterrupted)
+	}
+	if in.target == nil {
+		reached, err := screen{in.desktop}.WindowAt(ctx, w, p)
+		if err == nil && reached != w.ID {
+			err = fmt.Errorf("%w: another window is in the way", platform.ErrInterrupted)
+		}
+		return err
+	}
+	// In the background, the application gives the event to its topmost window at that place.
 	for _, one := range in.visible(f.sp) {
-		if one.pid == f.pid && at.In(f.sp.pixels(one.frame)) {
+		if one.pid == f.pid && p.Add(w.Bounds.Min).In(f.sp.pixels(one.frame)) {
 			if f.w.has(one.number) {
 				return nil
 			}
@@ -147,28 +192,25 @@ func (in *input) checkAim(ctx context.Context) error {
 func (in *input) button(b platform.MouseButton, down bool, clicks int) error {
 	e := event{kind: buttons[b].up, button: buttons[b].number, at: in.place(), clicks: clicks}
 	if in.pressed[b] = down; down {
-		e.kind = buttons[b].down
+		e.kind, in.pressedAt = buttons[b].down, e.at
+	} else {
+		in.released = time.Now()
 	}
 	return in.post(e)
 }
 
-func (in *input) scrollHere(ctx context.Context, dx, dy int) error {
-	if err := in.begin(ctx); err != nil {
-		return err
-	}
-	defer in.mu.Unlock()
-	if err := in.checkAim(ctx); err != nil {
-		return err
-	}
-	// A notch an event, because applications cap or accelerate large ones.
-	for left := image.Pt(dx, dy); left != (image.Point{}); {
-		notch := image.Pt(min(max(left.X, -1), 1), min(max(left.Y, -1), 1))
-		left = left.Sub(notch)
-		if err := errors.Join(in.post(event{kind: kCGEventScrollWheel, at: in.place(), wheel: notch.Mul(-linesPerNotch)}), pause(ctx, keyInterval)); err != nil {
-			return err
+func (in *input) Scroll(ctx context.Context, w platform.Window, p image.Point, dx, dy int) error {
+	return in.pointAt(ctx, w, p, true, func() error {
+		// A notch an event, because applications cap or accelerate large ones.
+		for left := image.Pt(dx, dy); left != (image.Point{}); {
+			notch := image.Pt(min(max(left.X, -1), 1), min(max(left.Y, -1), 1))
+			left = left.Sub(notch)
+			if err := errors.Join(in.post(event{kind: kCGEventScrollWheel, at: in.place(), wheel: notch.Mul(-linesPerNotch)}), poll.Sleep(ctx, keyInterval)); err != nil {
+				return err
+			}
 		}
-	}
-	return nil
+		return nil
+	})
 }
 
 func (in *input) Hold(ctx context.Context, m platform.Modifiers, down bool) error {
@@ -202,7 +244,7 @@ func (in *input) Release() (err error) {
 	defer in.mu.Unlock()
 	for b, down := range in.pressed {
 		if down {
-			err = errors.Join(err, in.button(platform.MouseButton(b), false, 1))
+			err = errors.Join(err, in.moveTo(in.pressedAt), in.button(platform.MouseButton(b), false, 1)) // where it drops nothing
 		}
 	}
 	if in.behind != nil {
@@ -225,30 +267,4 @@ func (in *input) Background(w platform.Window) (platform.Input, error) {
 		in.behind = &input{desktop: in.desktop, target: &w}
 	}
 	return in.behind, err
-}
-
-func (in *input) Idle(context.Context) (time.Duration, error) { return 0, platform.ErrUnsupported }
-
-func (in *input) Click(ctx context.Context, w platform.Window, at image.Point, button platform.MouseButton, clicks int) error {
-	if err := in.Move(ctx, w, at); err != nil {
-		return err
-	}
-	if err := in.buttonHere(ctx, button, true, clicks); err != nil {
-		return err
-	}
-	return in.buttonHere(ctx, button, false, clicks)
-}
-
-func (in *input) Button(ctx context.Context, w platform.Window, at image.Point, button platform.MouseButton, down bool) error {
-	if err := in.Move(ctx, w, at); err != nil {
-		return err
-	}
-	return in.buttonHere(ctx, button, down, 1)
-}
-
-func (in *input) Scroll(ctx context.Context, w platform.Window, at image.Point, dx, dy int) error {
-	if err := in.Move(ctx, w, at); err != nil {
-		return err
-	}
-	return in.scrollHere(ctx, dx, dy)
 }

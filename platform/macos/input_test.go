@@ -9,6 +9,7 @@ import (
 	"slices"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"deskhand/platform"
 )
@@ -87,6 +88,18 @@ func TestPressGoesWhereItWasAimed(t *testing.T) {
 		lines = lines.Add(e.wheel)
 	}
 	same(t, "the lines scrolled, left and up", lines, image.Pt(3, -6))
+}
+
+func TestAPersonHoldsAButton(t *testing.T) {
+	n := newNotes(t)
+	ctx, w := t.Context(), n.listed(n.win)
+	n.lastInput, n.holding = time.Now().Add(-time.Second), true
+	idle, err := n.Input.Idle(ctx)
+	must(t, err)
+	same(t, "the idle time", idle, 0)
+	fails(t, "a click", n.Input.Click(ctx, w, image.Pt(100, 220), platform.LeftButton, 1), platform.ErrInterrupted)
+	fails(t, "typing", second(n.Input.Type(ctx, w, "x")), platform.ErrInterrupted)
+	same(t, "the number of events", len(n.posted), 0)
 }
 
 func TestBackgroundInput(t *testing.T) {

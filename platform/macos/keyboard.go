@@ -17,20 +17,33 @@ import (
 // keyInterval paces events, which the window server drops when they come in a flood.
 const keyInterval = 3 * time.Millisecond
 
-// beginKeys is begin for key events. Those that are posted to a process go to its key window,
-// which need not be the one that the guards have judged.
-func (in *input) beginKeys(ctx context.Context) error {
-	if in.target != nil {
-		f, err := in.find(ctx, *in.target)
-		if err != nil {
-			return err
-		}
-		f.end()
-		if !f.w.key || f.err != nil {
-			return fmt.Errorf("%w: in the background, keys reach only the window that %s last had in front", platform.ErrUnsupported, f.w.App)
-		}
+// checkKeyboard gives an error unless the next key would reach w.
+func (in *input) checkKeyboard(ctx context.Context, w platform.Window) error {
+	// The rest of a long text must not go to a lock screen.
+	if err := errors.Join(ctx.Err(), in.need(accessibilityPermission)); err != nil {
+		return err
 	}
-	return in.begin(ctx)
+	if in.target == nil && in.othersHold() && in.activity.Idle(true) == 0 {
+		return fmt.Errorf("%w: somebody is holding a mouse button", platform.ErrInterrupted)
+	}
+	if w.ID == platform.WholeScreen {
+		return nil
+	}
+	f, err := in.find(ctx, w)
+	if err != nil {
+		return err
+	}
+	f.end()
+	switch {
+	case in.target != nil && (!f.w.key || f.err != nil):
+		// Keys that are posted to a process go to its key window.
+		return fmt.Errorf("%w: in the background, keys reach only the window that %s last had in front", platform.ErrUnsupported, f.w.App)
+	case in.target != nil, len(f.w.menuAreas()) > 0: // an open menu takes the keys, whichever application is active
+		return nil
+	case !f.w.key || in.activeApp(ctx) != w.PID:
+		return fmt.Errorf("%w: another window has the keyboard", platform.ErrInterrupted)
+	}
+	return nil
 }
 
 // tap presses and releases a key with exactly the modifiers of its flags, which it leaves down.
@@ -45,11 +58,12 @@ func (in *input) tap(key keystroke, text string) error {
 		in.post(event{kind: kCGEventKeyUp, key: key.code, text: units}))
 }
 
-func (in *input) Press(ctx context.Context, _ platform.Window, c platform.Chord) error {
-	if err := in.beginKeys(ctx); err != nil {
+func (in *input) Press(ctx context.Context, w platform.Window, c platform.Chord) error {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if err := in.checkKeyboard(ctx, w); err != nil {
 		return err
 	}
-	defer in.mu.Unlock()
 	return in.press(c)
 }
 
@@ -65,65 +79,52 @@ func (in *input) press(c platform.Chord) error {
 	return errors.Join(in.tap(key, text), in.hold(0))
 }
 
-func (in *input) typeAll(ctx context.Context, _ platform.Window, text string) error {
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+func (in *input) Type(ctx context.Context, w platform.Window, text string) (sent int, err error) {
 	for _, r := range text {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return fmt.Errorf("%w: the control character %U cannot be typed", platform.ErrUnsupported, r)
+		if unicode.IsControl(r) && !strings.ContainsRune(keyCharacters, r) {
+			return 0, fmt.Errorf("%w: the control character %U cannot be typed", platform.ErrUnsupported, r)
 		}
 	}
-	if err := in.beginKeys(ctx); err != nil {
-		return err
-	}
-	defer in.mu.Unlock()
-	// An input method works only in the active application.
-	layout, composing := in.keymap(), in.target == nil && in.sys.composing()
-	for text != "" {
-		end := strings.IndexAny(text, "\n\t")
-		if end < 0 {
-			end = len(text)
-		}
-		run := text[:max(end, 1)]
-		text = text[len(run):]
-		var err error
-		if composing && end > 0 {
-			err = in.paste(ctx, run) // as keys, "nihao" would become something else
-		} else {
-			err = in.typeKeys(ctx, layout, run)
-		}
-		if err != nil {
-			return errors.Join(err, in.hold(0))
-		}
-	}
-	return in.hold(0)
-}
-
-// typeKeys names the character in each event, so that it arrives whatever the layout. The key
-// is the real one where there is one, for applications that look only at that.
-func (in *input) typeKeys(ctx context.Context, layout keymap, text string) error {
-	for _, r := range text {
-		key, _ := layout.find(r, plainLayers)
-		character := string(r)
-		switch r {
-		case '\n':
-			key, character = namedKeys[platform.KeyEnter], ""
-		case '\t':
-			key, character = namedKeys[platform.KeyTab], ""
-		}
-		// The rest of a long text must not go to a lock screen.
-		if err := in.need(accessibilityPermission); err != nil {
-			return err
-		}
-		if err := errors.Join(in.tap(key, character), pause(ctx, keyInterval)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (in *input) Type(ctx context.Context, w platform.Window, text string) (int, error) {
-	if err := in.typeAll(ctx, w, text); err != nil {
+	if err := in.begin(ctx); err != nil {
 		return 0, err
 	}
-	return len(text), nil
+	defer in.mu.Unlock()
+	defer func() { err = errors.Join(err, in.hold(0)) }()
+	// An input method works only in the active application.
+	layout, composing := in.keymap(), in.target == nil && in.sys.composing()
+	for sent < len(text) {
+		began := time.Now()
+		if err := in.checkKeyboard(ctx, w); err != nil {
+			return sent, err
+		}
+		r, size := platform.NextKey(text[sent:])
+		if composing && !strings.ContainsRune(keyCharacters, r) {
+			size = strings.IndexAny(text[sent:]+"\n", keyCharacters)
+			err = in.paste(ctx, text[sent:][:size]) // as keys, "nihao" would become something else
+		} else {
+			err = in.typeKey(layout, r)
+		}
+		if err != nil {
+			return sent, err
+		}
+		sent += size
+		time.Sleep(keyInterval - time.Since(began))
+	}
+	return sent, nil
+}
+
+// keyCharacters are the control characters that have a key.
+const keyCharacters = "\r\n\t"
+
+// typeKey names the character in the event, so that it arrives whatever the layout. The key is
+// the real one where there is one, for applications that look only at that.
+func (in *input) typeKey(layout keymap, r rune) error {
+	switch r {
+	case '\n':
+		return in.tap(namedKeys[platform.KeyEnter], "")
+	case '\t':
+		return in.tap(namedKeys[platform.KeyTab], "")
+	}
+	key, _ := layout.find(r, plainLayers)
+	return in.tap(key, string(r))
 }

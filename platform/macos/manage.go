@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"deskhand/platform"
+	"deskhand/platform/poll"
 )
 
 // animationLimit covers the slowest of macOS's animations: leaving full screen, or the Dock.
@@ -67,14 +68,14 @@ func (s screen) Activate(ctx context.Context, w platform.Window) error {
 		return err
 	}
 	err = s.awaitWindow(ctx, w, func(now *window) bool { return now.key && s.activeApp(ctx) == w.PID })
-	if errors.Is(err, errTimeUp) {
+	if errors.Is(err, poll.ErrTimeout) {
 		return fmt.Errorf("%w: the window did not get the keyboard; a dialog may be keeping it", platform.ErrCovered)
 	}
 	return err
 }
 
 func (d *desktop) awaitWindow(ctx context.Context, w platform.Window, done func(*window) bool) error {
-	return await(ctx, animationLimit, func() (bool, error) {
+	return poll.Until(ctx, animationLimit, func() (bool, error) {
 		f, err := d.find(ctx, w)
 		if errors.Is(err, platform.ErrGone) {
 			return false, nil // for a moment, it is neither in the Dock nor on screen

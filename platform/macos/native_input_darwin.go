@@ -3,6 +3,7 @@ package macos
 import (
 	"errors"
 	"sync"
+	"time"
 )
 
 var eventSource = sync.OnceValue(func() ref {
@@ -19,6 +20,29 @@ func (*native) pointer() point {
 	now := cg.CGEventCreate(0)
 	defer drop(now)
 	return cg.CGEventGetLocation(now)
+}
+
+func (*native) idleTime() time.Duration {
+	return time.Duration(cg.CGEventSourceSecondsSinceLastEventType(kCGEventSourceStateHIDSystemState, kCGAnyInputEventType) * float64(time.Second))
+}
+
+func (*native) buttonDown() bool {
+	for _, b := range buttons {
+		if cg.CGEventSourceButtonState(kCGEventSourceStateHIDSystemState, b.number) {
+			return true
+		}
+	}
+	return false
+}
+
+func (*native) keyDown() bool {
+	const keyCodes, capsLock = 128, 0x39 // which counts as down for as long as it is on
+	for code := range uint16(keyCodes) {
+		if code != capsLock && cg.CGEventSourceKeyState(kCGEventSourceStateHIDSystemState, code) {
+			return true
+		}
+	}
+	return false
 }
 
 func (*native) post(e event) error {

@@ -67,6 +67,11 @@ type accessibility interface {
 
 type events interface {
 	pointer() point
+	// idleTime is the time since the last input, ours included.
+	idleTime() time.Duration
+	// buttonDown and keyDown report whether any mouse button, or any key, is down.
+	buttonDown() bool
+	keyDown() bool
 	post(e event) error
 	// layout says what each key gives under each of the modifier flags. Dead keys are left out.
 	layout(layers []uint64) map[keystroke]rune

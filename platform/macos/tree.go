@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"deskhand/platform"
+	"deskhand/platform/poll"
 )
 
 const (
@@ -199,7 +200,7 @@ func (f found) hitTest(p point) (nodes []node, err error) {
 		if nodes, err = f.lineage(e); err != nil || !inPage(nodes) {
 			return nodes, err
 		}
-		if err := pause(f.ctx, pollInterval); err != nil {
+		if err := poll.Sleep(f.ctx, poll.Frame); err != nil {
 			return nil, err
 		}
 	}

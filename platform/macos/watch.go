@@ -5,10 +5,10 @@ package macos
 import (
 	"context"
 	"image"
-	"slices"
 	"time"
 
 	"deskhand/platform"
+	"deskhand/platform/poll"
 )
 
 // macOS tells nobody of another application's repaints, so a watch compares. It lasts only as
@@ -27,13 +27,11 @@ func (s screen) Watch(ctx context.Context, w platform.Window) (<-chan platform.C
 		return nil, err
 	}
 	changes := make(chan platform.Change, watchBacklog)
-	go s.watchWindows(ctx, sp, s.arrangement(sp), changes)
+	poll.Windows(ctx, changes, func() []surface { return s.arrangement(sp) })
 	// A window that cannot be captured can still be watched for the rest.
 	if s.sys.granted(screenPermission) {
 		if _, shots, err := s.shotsOf(ctx, w); err == nil {
-			if before, err := s.compose(ctx, sp, w, shots); err == nil {
-				go watchPixels(ctx, before, changes, func() (*image.RGBA, error) { return s.compose(ctx, sp, w, shots) })
-			}
+			poll.Pixels(ctx, changes, repaintInterval, func() (*image.RGBA, error) { return s.compose(ctx, sp, w, shots) })
 		}
 	}
 	return changes, ctx.Err()
@@ -47,28 +45,6 @@ func (d *desktop) arrangement(sp space) (all []surface) {
 		}
 	}
 	return append(all, surface{pid: d.sys.frontmostApp()})
-}
-
-func (d *desktop) watchWindows(ctx context.Context, sp space, before []surface, changes chan<- platform.Change) {
-	for pause(ctx, pollInterval) == nil {
-		if now := d.arrangement(sp); !slices.Equal(before, now) {
-			before = now
-			platform.Offer(changes, platform.Change{Kind: platform.WindowsChanged})
-		}
-	}
-}
-
-func watchPixels(ctx context.Context, before *image.RGBA, changes chan<- platform.Change, capture func() (*image.RGBA, error)) {
-	for pause(ctx, repaintInterval) == nil {
-		now, err := capture()
-		if err != nil {
-			return
-		}
-		if area := platform.Repainted(before, now, now.Rect); !area.Empty() {
-			platform.Offer(changes, platform.Change{Kind: platform.PixelsChanged, Area: area})
-		}
-		before = now
-	}
 }
 
 var notifications = []string{

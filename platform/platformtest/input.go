@@ -16,7 +16,7 @@ const Text = "azerty 1234567890 QWxyz !\"#$%&'()*+,-./:;<<>>=?@[\\]^_`{|}~ 5`a^e
 	"你好世界好好 こんにちは 한국어 😀🎉 ok"
 
 func (s *suite) typing(t *testing.T, e *editor) {
-	s.write(t, e, Text+"\nsecond line")
+	s.write(t, e, Text+"\r\nsecond line")
 	e.holds(t, Text+"\nsecond line")
 
 	s.empty(t, e)
@@ -57,15 +57,13 @@ func (s *suite) pointer(t *testing.T, e *editor) {
 	}
 	s.write(t, e, "Wwwwwwwwwwww\nsecond")
 	e.holds(t, "Wwwwwwwwwwww\nsecond")
-	move(start)
+	move(beyond) // the click goes where it is told, not where the pointer is
 	must(t, s.input.Click(t.Context(), e.w, start, platform.LeftButton, 1))
 	s.write(t, e, "W")
 	e.holds(t, "WWwwwwwwwwwww\nsecond")
 
-	// Windows merges moves that an application has yet to read, and does not say when it has read
-	// them, so a drag with no pauses may come to nothing.
 	word := "Dragged"
-	desk.Eventually(t, "a drag to select the text", func() bool {
+	dragSelects := func() bool {
 		move(beyond)
 		must(t, s.input.Button(t.Context(), e.w, beyond, platform.LeftButton, true))
 		move(beyond.Div(2))
@@ -75,7 +73,12 @@ func (s *suite) pointer(t *testing.T, e *editor) {
 		s.write(t, e, word)
 		desk.Eventually(t, "the text "+word, func() bool { return strings.Contains(e.Text(), word) })
 		return e.Text() == word
-	})
+	}
+	if s.lacks(QuickDrag) {
+		desk.Eventually(t, "a drag to select the text", dragSelects)
+	} else if !dragSelects() {
+		t.Errorf("the drag did not select the text: the editor holds %q", e.Text())
+	}
 }
 
 // release leaves a button down. If it stayed down, the move would select the text.

@@ -48,6 +48,9 @@ const (
 	States Ability = "states"
 	// BackgroundKeys is that the editor takes background typing. Without it, that is not tried.
 	BackgroundKeys Ability = "background keys"
+	// QuickDrag is that a drag with no pauses works. Wine merges moves that an application has yet
+	// to read, and does not say when it has read them. Without it, the drag is tried until it works.
+	QuickDrag Ability = "quick drag"
 )
 
 // Run runs the suite as subtests of t, one after another.
@@ -63,6 +66,7 @@ func Run(t *testing.T, f Fixture) {
 		{"Windows", s.windows}, {"Bounds", s.bounds}, {"States", s.states}, {"Capture", s.capture},
 		{"Covered", s.covered}, {"Sync", s.sync}, {"Watch", s.watch},
 		{"Pointer", s.pointer}, {"Type", s.typing}, {"Chords", s.chords}, {"Release", s.release}, {"Cancelled", s.cancelled},
+		{"Idle", s.idle}, {"InTheWay", s.inTheWay}, {"FocusTaken", s.focusTaken},
 		{"Clipboard", s.clipboard}, {"Paste", s.paste}, {"Tree", s.tree}, {"Close", s.close},
 	}
 	for _, test := range tests {
@@ -159,7 +163,9 @@ func (s *suite) press(t *testing.T, e *editor, m platform.Modifiers, k platform.
 
 func (s *suite) write(t *testing.T, e *editor, text string) {
 	t.Helper()
-	must(t, second(s.input.Type(t.Context(), e.w, text)))
+	if sent, err := s.input.Type(t.Context(), e.w, text); err != nil || sent != len(text) {
+		t.Fatalf("typed %d bytes of %d: %v", sent, len(text), err)
+	}
 }
 
 // holds waits until the editor's text is want.

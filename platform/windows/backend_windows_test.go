@@ -14,6 +14,7 @@ import (
 
 	"deskhand/platform"
 	"deskhand/platform/platformtest"
+	"deskhand/platform/sprite"
 	"deskhand/platform/windows/win32"
 	"deskhand/test/desk"
 )
@@ -22,6 +23,7 @@ func TestSharedSuite(t *testing.T) {
 	// An inactive thread has no focused control to post keys to.
 	lacks := []platformtest.Ability{platformtest.Sync, platformtest.BackgroundKeys}
 	if sys.NewLazySystemDLL("ntdll.dll").NewProc("wine_get_version").Find() == nil {
+		lacks = append(lacks, platformtest.QuickDrag)
 		lacks = append(lacks, platformtest.CoveredCapture) // Wine's PrintWindow succeeds and draws nothing
 	}
 	platformtest.Run(t, platformtest.Fixture{
@@ -119,8 +121,9 @@ link.Save`), 0o600))
 func TestCursorShowsThenHides(t *testing.T) {
 	desk.Track(t)
 	b := openBackend(t)
-	c := must(newCursor())
-	defer c.loop.Close()
+	o := must(newOverlay())
+	defer o.loop.Close()
+	c := sprite.NewCursor(func() (sprite.Overlay, error) { return o, nil })
 	before := len(must(b.Screen.Windows(t.Context())))
 	at := image.Pt(600, 500)
 	desk.Eventually(t, "the cursor's colours on the screen", func() bool {
@@ -132,7 +135,7 @@ func TestCursorShowsThenHides(t *testing.T) {
 	if now := len(must(b.Screen.Windows(t.Context()))); now != before {
 		t.Errorf("there are %d windows with the cursor, and %d without", now, before)
 	}
-	desk.Eventually(t, "the cursor to go", func() bool { return !c.loop.Window.Visible() })
+	desk.Eventually(t, "the cursor to go", func() bool { return !o.loop.Window.Visible() })
 }
 
 func second[T any](_ T, err error) error { return err }

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"deskhand/platform"
+	"deskhand/platform/poll"
 	"deskhand/platform/windows/win32"
 )
 
@@ -60,7 +61,7 @@ func opened[T any](ctx context.Context, c *clipboard, f func() (T, error)) (T, e
 	value, err := bounded(ctx, clipboardLimit, func(ctx context.Context) (none T, _ error) {
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
-		if !await(ctx, clipboardLimit, func() bool { return win32.OpenClipboard(c.loop.Window) == nil }) {
+		if !poll.True(ctx, clipboardLimit, func() bool { return win32.OpenClipboard(c.loop.Window) == nil }) {
 			return none, errFrozen
 		}
 		defer win32.CloseClipboard()
@@ -153,7 +154,7 @@ func (c *clipboard) lend(ctx context.Context, text string, paste func() error) (
 	if err := paste(); err != nil {
 		return err
 	}
-	if !await(ctx, fetchLimit, l.fetched.Load) {
+	if !poll.True(ctx, fetchLimit, l.fetched.Load) {
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}

@@ -1,14 +1,17 @@
 package windows
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"image"
+	"slices"
 	"sync"
 	"time"
 
 	"deskhand/platform"
+	"deskhand/platform/idle"
 	"deskhand/platform/windows/win32"
 )
 
@@ -16,14 +19,50 @@ import (
 // not when it was sent, repeat the last one if they are flooded.
 const keyGap = 2 * time.Millisecond
 
+// activity is told of all input that this process injects.
+var activity = idle.Tracker{System: win32.IdleTime}
+
+func sendMouse(events ...win32.MOUSEINPUT) error {
+	return activity.Inject(func() error { return win32.SendMouse(events...) })
+}
+
 // input implements platform.Input with SendInput.
 type input struct {
 	clipboard *clipboard
+	screen    *screen
 
 	mu        sync.Mutex
 	modifiers platform.Modifiers
-	// releases holds, for each button that is down, the event that lets it go.
-	releases [3]uint32
+	// releases holds, for each button that is down, the event that lets it go where it was pressed.
+	releases [3]win32.MOUSEINPUT
+	released time.Time
+}
+
+func (in *input) Idle(ctx context.Context) (time.Duration, error) {
+	in.mu.Lock()
+	held := in.modifiers != 0
+	in.mu.Unlock()
+	const lastKey = 0xDF // the rest are of input methods and old terminals, and some never go up
+	keyDown := false
+	for key := uint16(win32.VK_BACK); key <= lastKey && !held && !keyDown; key++ {
+		keyDown = win32.KeyDown(key)
+	}
+	return activity.Idle(keyDown || in.othersHold()), ctx.Err()
+}
+
+// othersHold reports whether a mouse button is down that is not ours.
+func (in *input) othersHold() bool {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	return in.releases == [3]win32.MOUSEINPUT{} && time.Since(in.released) > idle.Slack &&
+		slices.ContainsFunc([]uint16{win32.VK_LBUTTON, win32.VK_RBUTTON, win32.VK_MBUTTON}, win32.KeyDown)
+}
+
+func (in *input) checkButtons() error {
+	if in.othersHold() && activity.Idle(true) == 0 {
+		return fmt.Errorf("%w: somebody is holding a mouse button", platform.ErrInterrupted)
+	}
+	return nil
 }
 
 func (in *input) Pointer(_ context.Context, w platform.Window) (image.Point, error) {
@@ -41,55 +80,89 @@ func (in *input) Move(ctx context.Context, w platform.Window, p image.Point) err
 		return err
 	}
 	p = p.Add(origin)
-	all := win32.VirtualScreen()
-	err = win32.SendMouse(win32.MOUSEINPUT{
-		Dx: normalized(p.X-all.Min.X, all.Dx()), Dy: normalized(p.Y-all.Min.Y, all.Dy()),
-		DwFlags: win32.MOUSEEVENTF_MOVE | win32.MOUSEEVENTF_ABSOLUTE | win32.MOUSEEVENTF_VIRTUALDESK,
-	})
+	err = sendMouse(mouseAt(p, 0))
 	if now, _ := win32.CursorPos(); err == nil && now != p { // monitors of different DPI round differently
-		return win32.SetCursorPos(p)
+		return activity.Inject(func() error { return win32.SetCursorPos(p) })
 	}
 	return err
 }
 
-// checkPointer refuses an event that the window under the pointer would not get.
-func checkPointer(ctx context.Context) error {
-	p, _ := win32.CursorPos() // fails on the secure desktop, which checkReach names
-	return errors.Join(ctx.Err(), checkReach(topLevelAt(p)))
+// mouseAt gives an event that carries its own place, so that a person's move cannot displace it.
+func mouseAt(p image.Point, flags uint32) win32.MOUSEINPUT {
+	all := win32.VirtualScreen()
+	return win32.MOUSEINPUT{
+		Dx: normalized(p.X-all.Min.X, all.Dx()), Dy: normalized(p.Y-all.Min.Y, all.Dy()),
+		DwFlags: flags | win32.MOUSEEVENTF_MOVE | win32.MOUSEEVENTF_ABSOLUTE | win32.MOUSEEVENTF_VIRTUALDESK,
+	}
 }
 
-func (in *input) buttonHere(ctx context.Context, b platform.MouseButton, down bool, _ int) error {
-	events := [...][2]uint32{
+// aim gives p's place on the screen, unless a press there would not reach w.
+func (in *input) aim(ctx context.Context, w platform.Window, p image.Point) (image.Point, error) {
+	origin, err := originOf(w)
+	at := p.Add(origin)
+	if err := cmp.Or(ctx.Err(), err, checkReach(topLevelAt(at)), in.checkButtons()); err != nil {
+		return at, err
+	}
+	if under := topLevelAt(at); w.ID != platform.WholeScreen && under != win32.HWND(w.ID) && in.screen.stack().idOf(under) != w.ID {
+		return at, fmt.Errorf("%w: another window is in the way", platform.ErrInterrupted)
+	}
+	return at, nil
+}
+
+func buttonFlags(b platform.MouseButton) (press, release uint32) {
+	flags := [...][2]uint32{
 		platform.LeftButton:   {win32.MOUSEEVENTF_LEFTDOWN, win32.MOUSEEVENTF_LEFTUP},
 		platform.MiddleButton: {win32.MOUSEEVENTF_MIDDLEDOWN, win32.MOUSEEVENTF_MIDDLEUP},
 		platform.RightButton:  {win32.MOUSEEVENTF_RIGHTDOWN, win32.MOUSEEVENTF_RIGHTUP},
 	}
 	// SendInput speaks of physical buttons, which a left-handed user has swapped.
 	if win32.Metric(win32.SM_SWAPBUTTON) != 0 {
-		events[platform.LeftButton], events[platform.RightButton] = events[platform.RightButton], events[platform.LeftButton]
+		flags[platform.LeftButton], flags[platform.RightButton] = flags[platform.RightButton], flags[platform.LeftButton]
 	}
-	in.mu.Lock()
-	defer in.mu.Unlock()
-	if !down {
-		in.releases[b] = 0
-		return win32.SendMouse(win32.MOUSEINPUT{DwFlags: events[b][1]})
-	}
-	if err := checkPointer(ctx); err != nil {
-		return err
-	}
-	in.releases[b] = events[b][1]
-	return win32.SendMouse(win32.MOUSEINPUT{DwFlags: events[b][0]})
+	return flags[b][0], flags[b][1]
 }
 
-// notches calls turn once a notch, with the wheel's signed step. Windows counts up as positive.
-func notches(dx, dy int, turn func(horizontal bool, step int) error) error {
+func (in *input) Click(ctx context.Context, w platform.Window, p image.Point, b platform.MouseButton, _ int) error {
+	at, err := in.aim(ctx, w, p)
+	if err != nil {
+		return err
+	}
+	press, release := buttonFlags(b)
+	in.noteButton(b, win32.MOUSEINPUT{})
+	return sendMouse(mouseAt(at, press), mouseAt(at, release))
+}
+
+func (in *input) Button(ctx context.Context, w platform.Window, p image.Point, b platform.MouseButton, down bool) error {
+	press, release := buttonFlags(b)
+	if !down {
+		in.noteButton(b, win32.MOUSEINPUT{})
+		// The window may have gone, or be the very thing that was dragged.
+		return sendMouse(mouseAt(p.Add(w.Bounds.Min).Add(win32.VirtualScreen().Min), release))
+	}
+	at, err := in.aim(ctx, w, p)
+	if err != nil {
+		return err
+	}
+	in.noteButton(b, mouseAt(at, release))
+	return sendMouse(mouseAt(at, press))
+}
+
+// noteButton records the release that a button is owed, or that it is owed none.
+func (in *input) noteButton(b platform.MouseButton, release win32.MOUSEINPUT) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	in.releases[b], in.released = release, time.Now()
+}
+
+// notches calls send once a notch, with the wheel's signed step. Windows counts up as positive.
+func notches(dx, dy int, send func(horizontal bool, step int) error) error {
 	for axis, count := range [...]int{-dy, dx} {
 		step := win32.WHEEL_DELTA
 		if count < 0 {
 			count, step = -count, -step
 		}
 		for range count {
-			if err := turn(axis == 1, step); err != nil {
+			if err := send(axis == 1, step); err != nil {
 				return err
 			}
 		}
@@ -97,16 +170,17 @@ func notches(dx, dy int, turn func(horizontal bool, step int) error) error {
 	return nil
 }
 
-func (in *input) scrollHere(ctx context.Context, dx, dy int) error {
-	if err := checkPointer(ctx); err != nil {
-		return err
-	}
+func (in *input) Scroll(ctx context.Context, w platform.Window, p image.Point, dx, dy int) error {
 	return notches(dx, dy, func(horizontal bool, step int) error {
-		event := win32.MOUSEINPUT{DwFlags: win32.MOUSEEVENTF_WHEEL, MouseData: uint32(step)}
-		if horizontal {
-			event.DwFlags = win32.MOUSEEVENTF_HWHEEL
+		at, err := in.aim(ctx, w, p)
+		if err != nil {
+			return err
 		}
-		return win32.SendMouse(event)
+		wheel := win32.MOUSEINPUT{DwFlags: win32.MOUSEEVENTF_WHEEL, MouseData: uint32(step)}
+		if horizontal {
+			wheel.DwFlags = win32.MOUSEEVENTF_HWHEEL
+		}
+		return sendMouse(mouseAt(at, 0), wheel)
 	})
 }
 
@@ -130,13 +204,13 @@ func currentKeyboard() keyboard {
 	return k
 }
 
-func send(strokes []win32.Stroke) error {
-	if len(strokes) == 0 {
+func send(keys []win32.KeyEvent) error {
+	if len(keys) == 0 {
 		return nil
 	}
 	layout := focusOf(win32.Foreground()).Layout()
-	events := make([]win32.KEYBDINPUT, len(strokes))
-	for i, s := range strokes {
+	events := make([]win32.KEYBDINPUT, len(keys))
+	for i, s := range keys {
 		e := win32.KEYBDINPUT{WScan: s.Char, DwFlags: win32.KEYEVENTF_UNICODE}
 		if s.Key != 0 {
 			e = win32.KEYBDINPUT{WVk: s.Key, WScan: layout.ScanCode(s.Key)}
@@ -149,7 +223,7 @@ func send(strokes []win32.Stroke) error {
 		}
 		events[i] = e
 	}
-	return win32.SendKeys(events)
+	return activity.Inject(func() error { return win32.SendKeys(events) })
 }
 
 func (in *input) Hold(ctx context.Context, m platform.Modifiers, press bool) error {
@@ -166,41 +240,53 @@ func (in *input) Hold(ctx context.Context, m platform.Modifiers, press bool) err
 	return send(down(keysOf(m)...))
 }
 
-func (in *input) Press(ctx context.Context, _ platform.Window, c platform.Chord) error {
-	if err := errors.Join(ctx.Err(), checkReach(win32.Foreground())); err != nil {
+// checkKeyboard gives an error unless the next key would reach w.
+func (in *input) checkKeyboard(ctx context.Context, w platform.Window) error {
+	front := win32.Foreground()
+	if err := cmp.Or(ctx.Err(), checkReach(front), in.checkButtons()); err != nil {
+		return err
+	}
+	if w.ID == platform.WholeScreen || front == win32.HWND(w.ID) || in.screen.stack().idOf(front) == w.ID {
+		return nil
+	}
+	// A menu that belongs to no window gets the keys of its thread.
+	menuThread, _ := win32.HWND(w.ID).Creator()
+	if frontThread, _ := front.Creator(); w.Kind == platform.PopupWindow && front != 0 && menuThread == frontThread {
+		return nil
+	}
+	return fmt.Errorf("%w: another window has the keyboard", platform.ErrInterrupted)
+}
+
+func (in *input) Press(ctx context.Context, w platform.Window, c platform.Chord) error {
+	if err := in.checkKeyboard(ctx, w); err != nil {
 		return err
 	}
 	k := currentKeyboard()
-	strokes, err := k.chord(c)
+	keys, err := k.chord(c)
 	if err != nil {
 		return err
 	}
-	return send(k.unheld(strokes))
+	return send(k.unheld(keys))
 }
 
-func (in *input) typeAll(ctx context.Context, _ platform.Window, text string) error {
-	if err := checkReach(win32.Foreground()); err != nil {
-		return err
-	}
-	_, target := win32.Foreground().Creator()
-	for typed, r := range []rune(unixLines(text)) {
-		if err := ctx.Err(); err != nil {
-			return err
+func (in *input) Type(ctx context.Context, w platform.Window, text string) (sent int, err error) {
+	for sent < len(text) {
+		r, size := platform.NextKey(text[sent:])
+		keys := currentKeyboard().unheld(character(r))
+		if err := in.checkKeyboard(ctx, w); err != nil {
+			return sent, err
 		}
-		// No window is in front for a moment while one of its dialogs opens.
-		if _, now := win32.Foreground().Creator(); now != target && now != 0 {
-			return fmt.Errorf("the window was %w by another application after %d characters; observe it again", platform.ErrCovered, typed)
+		if err := send(keys); err != nil {
+			return sent, err
 		}
-		if err := send(currentKeyboard().unheld(character(r))); err != nil {
-			return err
-		}
+		sent += size
 		time.Sleep(keyGap)
 	}
-	return nil
+	return sent, nil
 }
 
 func (in *input) Paste(ctx context.Context, w platform.Window, text string) error {
-	if err := checkReach(win32.Foreground()); err != nil {
+	if err := in.checkKeyboard(ctx, w); err != nil {
 		return err
 	}
 	return in.clipboard.lend(ctx, text, func() error {
@@ -213,13 +299,13 @@ func (in *input) Release() error {
 	defer in.mu.Unlock()
 	var err error
 	for _, event := range in.releases {
-		if event != 0 {
-			err = errors.Join(err, win32.SendMouse(win32.MOUSEINPUT{DwFlags: event}))
+		if event.DwFlags != 0 {
+			err = errors.Join(err, sendMouse(event))
 		}
 	}
 	// What could not be let go, as on the secure desktop, is tried again next time.
 	if err = errors.Join(err, send(letGo(keysOf(in.modifiers)))); err == nil {
-		in.releases, in.modifiers = [3]uint32{}, 0
+		in.releases, in.released, in.modifiers = [3]win32.MOUSEINPUT{}, time.Now(), 0
 	}
 	return err
 }
@@ -229,38 +315,5 @@ func (in *input) Background(w platform.Window) (platform.Input, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &posted{window: h, at: contentOf(h).Min}, nil
-}
-
-func (in *input) Idle(context.Context) (time.Duration, error) { return 0, platform.ErrUnsupported }
-
-func (in *input) Click(ctx context.Context, w platform.Window, at image.Point, button platform.MouseButton, clicks int) error {
-	if err := in.Move(ctx, w, at); err != nil {
-		return err
-	}
-	if err := in.buttonHere(ctx, button, true, clicks); err != nil {
-		return err
-	}
-	return in.buttonHere(ctx, button, false, clicks)
-}
-
-func (in *input) Button(ctx context.Context, w platform.Window, at image.Point, button platform.MouseButton, down bool) error {
-	if err := in.Move(ctx, w, at); err != nil {
-		return err
-	}
-	return in.buttonHere(ctx, button, down, 1)
-}
-
-func (in *input) Scroll(ctx context.Context, w platform.Window, at image.Point, dx, dy int) error {
-	if err := in.Move(ctx, w, at); err != nil {
-		return err
-	}
-	return in.scrollHere(ctx, dx, dy)
-}
-
-func (in *input) Type(ctx context.Context, w platform.Window, text string) (int, error) {
-	if err := in.typeAll(ctx, w, text); err != nil {
-		return 0, err
-	}
-	return len(text), nil
+	return &posted{foreground: in, window: h, at: contentOf(h).Min}, nil
 }

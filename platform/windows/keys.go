@@ -36,7 +36,7 @@ const (
 	accents = "^`~'\"´¨"
 )
 
-// keyboard is the state that strokes are planned for.
+// keyboard is the state that events are planned for.
 type keyboard struct {
 	// keyFor is VkKeyScanEx in the target's layout.
 	keyFor   func(char uint16) int16
@@ -55,26 +55,26 @@ func keysOf(m platform.Modifiers) []uint16 {
 	return keys
 }
 
-func down(keys ...uint16) []win32.Stroke {
-	var strokes []win32.Stroke
+func down(keys ...uint16) []win32.KeyEvent {
+	var events []win32.KeyEvent
 	for _, key := range keys {
-		strokes = append(strokes, win32.Stroke{Key: key})
+		events = append(events, win32.KeyEvent{Key: key})
 	}
-	return strokes
+	return events
 }
 
-func up(keys ...uint16) []win32.Stroke {
-	var strokes []win32.Stroke
+func up(keys ...uint16) []win32.KeyEvent {
+	var events []win32.KeyEvent
 	for _, key := range slices.Backward(keys) {
-		strokes = append(strokes, win32.Stroke{Key: key, Up: true})
+		events = append(events, win32.KeyEvent{Key: key, Up: true})
 	}
-	return strokes
+	return events
 }
 
-func tap(keys ...uint16) []win32.Stroke { return append(down(keys...), up(keys...)...) }
+func tap(keys ...uint16) []win32.KeyEvent { return append(down(keys...), up(keys...)...) }
 
 // masking is the tap that keeps these keys from counting as pressed alone, if any would.
-func masking(keys []uint16) []win32.Stroke {
+func masking(keys []uint16) []win32.KeyEvent {
 	if slices.ContainsFunc(keys, func(key uint16) bool {
 		return key == win32.VK_LMENU || key == win32.VK_RMENU || key == win32.VK_LWIN || key == win32.VK_RWIN
 	}) {
@@ -84,26 +84,26 @@ func masking(keys []uint16) []win32.Stroke {
 }
 
 // letGo releases modifiers quietly.
-func letGo(keys []uint16) []win32.Stroke { return append(masking(keys), up(keys...)...) }
+func letGo(keys []uint16) []win32.KeyEvent { return append(masking(keys), up(keys...)...) }
 
-// unheld wraps strokes so that held modifiers do not apply to them, and are down again after.
-func (k keyboard) unheld(strokes []win32.Stroke) []win32.Stroke {
-	return slices.Concat(letGo(k.held), strokes, down(k.held...), masking(k.held))
+// unheld wraps events so that held modifiers do not apply to them, and are down again after.
+func (k keyboard) unheld(events []win32.KeyEvent) []win32.KeyEvent {
+	return slices.Concat(letGo(k.held), events, down(k.held...), masking(k.held))
 }
 
 // character types r without the layout, so that no lock or dead key can alter it.
-func character(r rune) []win32.Stroke {
+func character(r rune) []win32.KeyEvent {
 	switch r {
 	case '\n':
 		return tap(win32.VK_RETURN)
 	case '\t':
 		return tap(win32.VK_TAB)
 	}
-	var strokes []win32.Stroke
+	var events []win32.KeyEvent
 	for _, unit := range utf16.AppendRune(nil, r) {
-		strokes = append(strokes, win32.Stroke{Char: unit}, win32.Stroke{Char: unit, Up: true})
+		events = append(events, win32.KeyEvent{Char: unit}, win32.KeyEvent{Char: unit, Up: true})
 	}
-	return strokes
+	return events
 }
 
 func namedKey(key platform.Key) (uint16, bool) {
@@ -116,7 +116,7 @@ func namedKey(key platform.Key) (uint16, bool) {
 	return code, ok
 }
 
-func (k keyboard) chord(c platform.Chord) ([]win32.Stroke, error) {
+func (k keyboard) chord(c platform.Chord) ([]win32.KeyEvent, error) {
 	if c.Key == "" {
 		return tap(keysOf(c.Modifiers)...), nil
 	}

@@ -20,7 +20,7 @@ func german(char uint16) int16 {
 func TestChords(t *testing.T) {
 	desk.Track(t)
 	k := keyboard{keyFor: german}
-	for chord, want := range map[platform.Chord][]win32.Stroke{
+	for chord, want := range map[platform.Chord][]win32.KeyEvent{
 		{Modifiers: platform.Ctrl, Key: "c"}:  tap(win32.VK_LCONTROL, 'C'),
 		{Modifiers: platform.Ctrl, Key: "/"}:  tap(win32.VK_LCONTROL, win32.VK_LSHIFT, '7'),
 		{Modifiers: platform.Alt, Key: "f12"}: tap(win32.VK_LMENU, 0x7B),

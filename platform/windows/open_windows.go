@@ -11,6 +11,7 @@ import (
 	sys "golang.org/x/sys/windows"
 
 	"deskhand/platform"
+	"deskhand/platform/sprite"
 	"deskhand/platform/windows/win32"
 )
 
@@ -47,23 +48,24 @@ func Open(ctx context.Context) (platform.Backend, error) {
 	if board.loop, err = win32.StartLoop(0, board.handle); err != nil {
 		return platform.Backend{}, err
 	}
-	overlay, err := newCursor()
+	overlay, err := newOverlay()
 	if err != nil {
 		board.loop.Close()
 		return platform.Backend{}, err
 	}
+	cursor := sprite.NewCursor(func() (sprite.Overlay, error) { return overlay, nil })
 	var shown platform.Cursor
 	if overlay.loop.Window.ExcludeFromCapture() {
-		shown = overlay
+		shown = cursor
 	} else {
 		limits = append(limits, "There is no agent cursor: before Windows 10 version 2004 it would show in captures.")
 	}
-	in := &input{clipboard: board}
+	in := &input{clipboard: board, screen: &screen{}}
 	return platform.Backend{
 		Name:      fmt.Sprintf("session-%d-%s", session, win32.OwnDesktop()),
 		Limits:    limits,
 		Shortcuts: platform.PCShortcuts,
-		Screen:    &screen{},
+		Screen:    in.screen,
 		Tree:      watchedTree{&tree{sources: sources, enter: enter, isTopLevel: isTopLevel}, board.loop},
 		Input:     in,
 		Clipboard: board,
@@ -72,6 +74,7 @@ func Open(ctx context.Context) (platform.Backend, error) {
 		Close: sync.OnceValue(func() error {
 			defer board.loop.Close()
 			defer overlay.loop.Close()
+			defer cursor.Close()
 			return in.Release()
 		}),
 	}, nil

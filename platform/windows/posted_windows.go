@@ -27,7 +27,8 @@ var buttonMessages = [...]struct {
 
 // posted implements platform.Input with messages put straight into a window's queue.
 type posted struct {
-	window win32.HWND
+	foreground *input
+	window     win32.HWND
 
 	mu sync.Mutex
 	// at is the pretended pointer, on the screen.
@@ -72,7 +73,21 @@ func (p *posted) Move(ctx context.Context, w platform.Window, to image.Point) er
 	return p.mouse(p.target(), win32.WM_MOUSEMOVE)
 }
 
-func (p *posted) buttonHere(_ context.Context, b platform.MouseButton, down bool, clicks int) error {
+func (p *posted) Click(ctx context.Context, w platform.Window, at image.Point, b platform.MouseButton, clicks int) error {
+	if err := p.button(ctx, w, at, b, true, clicks); err != nil {
+		return err
+	}
+	return p.button(context.WithoutCancel(ctx), w, at, b, false, clicks)
+}
+
+func (p *posted) Button(ctx context.Context, w platform.Window, at image.Point, b platform.MouseButton, down bool) error {
+	return p.button(ctx, w, at, b, down, 1)
+}
+
+func (p *posted) button(ctx context.Context, w platform.Window, at image.Point, b platform.MouseButton, down bool, clicks int) error {
+	if err := p.Move(ctx, w, at); err != nil {
+		return err
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.grab = p.target()
@@ -90,7 +105,10 @@ func (p *posted) buttonHere(_ context.Context, b platform.MouseButton, down bool
 	return p.mouse(p.grab, message)
 }
 
-func (p *posted) scrollHere(_ context.Context, dx, dy int) error {
+func (p *posted) Scroll(ctx context.Context, w platform.Window, at image.Point, dx, dy int) error {
+	if err := p.Move(ctx, w, at); err != nil {
+		return err
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return notches(dx, dy, func(horizontal bool, step int) error {
@@ -116,38 +134,41 @@ func (p *posted) Press(ctx context.Context, w platform.Window, c platform.Chord)
 	if key, named := namedKey(c.Key); named {
 		return p.post(tap(key))
 	}
-	return p.typeAll(ctx, w, string(c.Key))
+	_, err := p.Type(ctx, w, string(c.Key))
+	return err
 }
 
-func (p *posted) typeAll(ctx context.Context, _ platform.Window, text string) error {
-	for _, r := range unixLines(text) {
+func (p *posted) Type(ctx context.Context, _ platform.Window, text string) (sent int, err error) {
+	for sent < len(text) {
 		if err := ctx.Err(); err != nil {
-			return err
+			return sent, err
 		}
+		r, size := platform.NextKey(text[sent:])
 		// Enter's character would be made from its key later than the characters posted after it.
-		strokes := character(r)
+		events := character(r)
 		switch r {
 		case '\n':
-			strokes = []win32.Stroke{{Char: '\r'}}
+			events = []win32.KeyEvent{{Char: '\r'}}
 		case '\t':
-			strokes = []win32.Stroke{{Char: '\t'}}
+			events = []win32.KeyEvent{{Char: '\t'}}
 		}
-		if err := p.post(strokes); err != nil {
-			return err
+		if err := p.post(events); err != nil {
+			return sent, err
 		}
+		sent += size
 	}
-	return nil
+	return sent, nil
 }
 
 // post sends keys to the focused control, the same one that the guards were shown.
-func (p *posted) post(strokes []win32.Stroke) error {
+func (p *posted) post(events []win32.KeyEvent) error {
 	to := p.window.ThreadInfo().HwndFocus
 	if to.Ancestor(win32.GA_ROOT) != p.window {
 		return fmt.Errorf("keys are %w for a window in which nothing has the focus; name the field, or use foreground delivery", platform.ErrUnsupported)
 	}
 	// The parts of a key message's lParam.
 	const once, isExtended, isRelease = 1, 1 << 24, 3 << 30
-	for _, s := range strokes {
+	for _, s := range events {
 		details := once | uintptr(to.Layout().ScanCode(s.Key))<<16
 		if extended(s.Key) {
 			details |= isExtended
@@ -185,35 +206,4 @@ func (p *posted) Release() error {
 
 func (p *posted) Background(platform.Window) (platform.Input, error) { return p, nil }
 
-func (p *posted) Idle(context.Context) (time.Duration, error) { return 0, platform.ErrUnsupported }
-
-func (p *posted) Click(ctx context.Context, w platform.Window, at image.Point, button platform.MouseButton, clicks int) error {
-	if err := p.Move(ctx, w, at); err != nil {
-		return err
-	}
-	if err := p.buttonHere(ctx, button, true, clicks); err != nil {
-		return err
-	}
-	return p.buttonHere(ctx, button, false, clicks)
-}
-
-func (p *posted) Button(ctx context.Context, w platform.Window, at image.Point, button platform.MouseButton, down bool) error {
-	if err := p.Move(ctx, w, at); err != nil {
-		return err
-	}
-	return p.buttonHere(ctx, button, down, 1)
-}
-
-func (p *posted) Scroll(ctx context.Context, w platform.Window, at image.Point, dx, dy int) error {
-	if err := p.Move(ctx, w, at); err != nil {
-		return err
-	}
-	return p.scrollHere(ctx, dx, dy)
-}
-
-func (p *posted) Type(ctx context.Context, w platform.Window, text string) (int, error) {
-	if err := p.typeAll(ctx, w, text); err != nil {
-		return 0, err
-	}
-	return len(text), nil
-}
+func (p *posted) Idle(ctx context.Context) (time.Duration, error) { return p.foreground.Idle(ctx) }

@@ -9,14 +9,13 @@ import (
 	"time"
 
 	"deskhand/platform"
+	"deskhand/platform/poll"
 	"deskhand/platform/windows/win32"
 )
 
 const (
 	// arrangeLimit is how long a window gets to come forward, move or change state.
 	arrangeLimit = 2 * time.Second
-	// pollInterval is about one tick of Windows' clock.
-	pollInterval = 15 * time.Millisecond
 	// printLimit leaves time to try again in front, within what a frozen application may cost.
 	printLimit = time.Second
 )
@@ -121,20 +120,6 @@ func (s *screen) camera(ctx context.Context) camera {
 	}
 }
 
-// await polls until done, which it reports.
-func await(ctx context.Context, limit time.Duration, done func() bool) bool {
-	ctx, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	for !done() {
-		select {
-		case <-ctx.Done():
-			return false
-		case <-time.After(pollInterval):
-		}
-	}
-	return true
-}
-
 func stateOf(h win32.HWND) platform.WindowState {
 	return topLevel{style: h.Long(win32.GWL_STYLE)}.state()
 }
@@ -162,13 +147,13 @@ func (s *screen) Activate(ctx context.Context, w platform.Window) error {
 	}
 	// Only the process that sent the last input, or one that shares the foreground's input,
 	// may give the foreground away.
-	_ = win32.SendMouse(win32.MOUSEINPUT{})
+	_ = sendMouse(win32.MOUSEINPUT{})
 	if front := win32.Foreground(); !h.SetForeground() && !front.Hung() {
 		_, _ = bounded(ctx, arrangeLimit, func(context.Context) (bool, error) {
 			return true, front.SharingInput(func() { h.SetForeground() })
 		})
 	}
-	if !await(ctx, arrangeLimit, inFront) {
+	if !poll.True(ctx, arrangeLimit, inFront) {
 		return fmt.Errorf("the window is %w, and Windows would not bring it to the front; close any open menu or dialog, then try again", platform.ErrCovered)
 	}
 	return s.raise(ctx, h)
@@ -190,7 +175,7 @@ func (s *screen) raise(ctx context.Context, h win32.HWND) error {
 		return nil
 	}
 	err := h.Place(0, image.Rectangle{}, win32.SWP_NOMOVE|win32.SWP_NOSIZE|win32.SWP_ASYNCWINDOWPOS)
-	await(ctx, arrangeLimit/2, onTop)
+	poll.True(ctx, arrangeLimit/2, onTop)
 	return err
 }
 
@@ -211,7 +196,7 @@ func (s *screen) SetBounds(ctx context.Context, w platform.Window, r image.Recta
 			return err
 		}
 		// A window may decline a size; the caller reads back what it got.
-		await(ctx, arrangeLimit/4, func() bool { return h.Rect() != outer })
+		poll.True(ctx, arrangeLimit/4, func() bool { return h.Rect() != outer })
 	}
 	return ctx.Err()
 }
@@ -229,7 +214,7 @@ func (s *screen) SetState(ctx context.Context, w platform.Window, state platform
 			break
 		}
 		h.Show(command)
-		if !await(ctx, arrangeLimit, func() bool { return stateOf(h) != before }) {
+		if !poll.True(ctx, arrangeLimit, func() bool { return stateOf(h) != before }) {
 			return errFrozen
 		}
 	}

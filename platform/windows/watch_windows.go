@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"deskhand/platform"
+	"deskhand/platform/poll"
 	"deskhand/platform/windows/win32"
 )
 
@@ -22,41 +23,28 @@ func (s *screen) Watch(ctx context.Context, w platform.Window) (<-chan platform.
 	if _, err := originOf(w); err != nil {
 		return nil, err
 	}
-	lens := s.camera(ctx)
-	look := func() (stack, *image.RGBA) {
-		now := s.stack()
+	changes := make(chan platform.Change, watchBacklog)
+	poll.Windows(ctx, changes, s.arrangement)
+	camera := s.camera(ctx)
+	poll.Pixels(ctx, changes, watchInterval, func() (*image.RGBA, error) {
+		now, current := s.stack(), w
 		now.windows = slices.DeleteFunc(now.windows, topLevel.decoration)
-		current := w
 		if t, found := now.find(win32.HWND(w.ID)); found {
 			current = now.describe(t)
 		}
-		pixels, _ := lens.capture(now, current) // while it cannot be seen, only the windows are watched
-		return now, pixels
-	}
-	changes := make(chan platform.Change, watchBacklog)
-	before, pixelsBefore := look()
-	go func() {
-		for {
-			select {
-			case <-ctx.Done():
-				return
-			case <-time.After(watchInterval):
-			}
-			now, pixels := look()
-			if now.foreground != before.foreground || !slices.EqualFunc(now.windows, before.windows, func(a, b topLevel) bool {
-				return a.handle == b.handle && a.frame == b.frame
-			}) {
-				platform.Offer(changes, platform.Change{Kind: platform.WindowsChanged})
-			}
-			if pixels != nil && pixelsBefore != nil {
-				if area := platform.Repainted(pixelsBefore, pixels, pixels.Rect); !area.Empty() {
-					platform.Offer(changes, platform.Change{Kind: platform.PixelsChanged, Area: area})
-				}
-			}
-			before, pixelsBefore = now, pixels
-		}
-	}()
+		return camera.capture(now, current)
+	})
 	return changes, nil
+}
+
+// arrangement has the foreground window, then each window's place, without the titles.
+func (s *screen) arrangement() []topLevel {
+	now := s.stack()
+	all := []topLevel{{handle: now.foreground}}
+	for _, t := range slices.DeleteFunc(now.windows, topLevel.decoration) {
+		all = append(all, topLevel{handle: t.handle, frame: t.frame})
+	}
+	return all
 }
 
 // watchedTree adds WinEvents to a tree.

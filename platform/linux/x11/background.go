@@ -3,9 +3,11 @@
 package x11
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"image"
+	"sync/atomic"
 	"time"
 
 	"github.com/jezek/xgb/xproto"
@@ -19,7 +21,7 @@ type background struct {
 	*Display
 	w platform.Window
 
-	// The rest is guarded by the keyboard's turn.
+	// The rest is guarded by the keyboard's lock.
 	at    image.Point // on the screen
 	state uint16
 	// under is the window that gets pointer events, and corner its place on the screen.
@@ -110,21 +112,34 @@ func (b *background) leave() {
 	b.under = 0
 }
 
+func (b *background) Idle(ctx context.Context) (time.Duration, error) {
+	return input{b.Display}.Idle(ctx)
+}
+
 func (b *background) Pointer(ctx context.Context, w platform.Window) (image.Point, error) {
-	if err := b.keyboard.turn.Take(ctx); err != nil {
+	if err := b.keyboard.lock.Acquire(ctx, 1); err != nil {
 		return image.Point{}, err
 	}
-	defer b.keyboard.turn.Give()
+	defer b.keyboard.lock.Release(1)
 	return b.at.Sub(w.Bounds.Min), nil
 }
 
 func (b *background) Move(ctx context.Context, w platform.Window, p image.Point) error {
+	return b.pointAt(ctx, w, p, func() {})
+}
+
+// pointAt moves the pointer to p, and then runs f.
+func (b *background) pointAt(ctx context.Context, w platform.Window, p image.Point, f func()) error {
 	return b.deliver(ctx, func() error {
+		from, under := b.at, b.under
 		b.at = p.Add(w.Bounds.Min)
 		if err := b.aim(); err != nil {
 			return err
 		}
-		b.emit(b.under, b.corner, xproto.MotionNotify, xproto.MotionNormal, b.state)
+		if b.at != from || b.under != under {
+			b.emit(b.under, b.corner, xproto.MotionNotify, xproto.MotionNormal, b.state)
+		}
+		f()
 		return nil
 	})
 }
@@ -143,26 +158,23 @@ func (b *background) button(number byte, down bool) {
 	}
 }
 
-func (b *background) buttonHere(ctx context.Context, button platform.MouseButton, down bool, _ int) error {
-	return b.deliver(ctx, func() error {
-		if err := b.aim(); err != nil {
-			return err
-		}
-		b.button(buttonNumber(button), down)
-		return nil
+func (b *background) Click(ctx context.Context, w platform.Window, p image.Point, button platform.MouseButton, _ int) error {
+	return b.pointAt(ctx, w, p, func() {
+		b.button(buttonNumber(button), true)
+		b.button(buttonNumber(button), false)
 	})
 }
 
-func (b *background) scrollHere(ctx context.Context, dx, dy int) error {
-	return b.deliver(ctx, func() error {
-		if err := b.aim(); err != nil {
-			return err
-		}
+func (b *background) Button(ctx context.Context, w platform.Window, p image.Point, button platform.MouseButton, down bool) error {
+	return b.pointAt(ctx, w, p, func() { b.button(buttonNumber(button), down) })
+}
+
+func (b *background) Scroll(ctx context.Context, w platform.Window, p image.Point, dx, dy int) error {
+	return b.pointAt(ctx, w, p, func() {
 		for _, number := range wheel(dx, dy) {
 			b.button(number, true)
 			b.button(number, false)
 		}
-		return nil
 	})
 }
 
@@ -205,8 +217,10 @@ func (b *background) Press(ctx context.Context, _ platform.Window, c platform.Ch
 	return b.withFocus(ctx, func() error { return b.keyboard.press(ctx, b.w, b, c) })
 }
 
-func (b *background) typeAll(ctx context.Context, _ platform.Window, text string) error {
-	return b.withFocus(ctx, func() error { return b.keyboard.typeText(ctx, b.w, b, text) })
+func (b *background) Type(ctx context.Context, _ platform.Window, text string) (int, error) {
+	var sent atomic.Int64 // on a frozen server, the typing outlasts this call
+	err := b.withFocus(ctx, func() error { return b.keyboard.typeText(ctx, b.w, b, text, &sent) })
+	return int(sent.Load()), err
 }
 
 // Paste is not offered: the clipboard belongs to the person who is at work meanwhile.
@@ -231,6 +245,12 @@ func (b *background) Release() error {
 
 func (b *background) begin() (*keymap, error) { return b.readKeymap() }
 
+// The events name their window, so it only has to be there still.
+func (b *background) check(ctx context.Context, _ xproto.Keysym) error {
+	_, err := xproto.GetGeometry(b.conn, xproto.Drawable(b.w.ID)).Reply()
+	return cmp.Or(err, ctx.Err())
+}
+
 // Each event carries its own modifiers, so the real keyboard's state is not in the way.
 func (b *background) clear(*keymap) error { return nil }
 func (b *background) restore(*keymap)     {}
@@ -240,7 +260,7 @@ func (b *background) rebind(_ *keymap, meanings map[xproto.Keycode]xproto.Keysym
 	b.rebindEverywhere(meanings)
 }
 
-func (b *background) strike(m *keymap, s stroke) {
+func (b *background) tap(m *keymap, s keystroke) {
 	const groupShift = 13
 	codes, state := []xproto.Keycode{s.code}, uint16(s.mods|m.plain().mods)|uint16(s.group)<<groupShift
 	if s.code == 0 {
@@ -251,37 +271,4 @@ func (b *background) strike(m *keymap, s stroke) {
 			b.emit(xproto.Window(b.w.ID), b.w.Bounds.Min, kind, byte(code), state)
 		}
 	}
-}
-
-func (b *background) Idle(context.Context) (time.Duration, error) { return 0, platform.ErrUnsupported }
-
-func (b *background) Click(ctx context.Context, w platform.Window, at image.Point, button platform.MouseButton, clicks int) error {
-	if err := b.Move(ctx, w, at); err != nil {
-		return err
-	}
-	if err := b.buttonHere(ctx, button, true, clicks); err != nil {
-		return err
-	}
-	return b.buttonHere(ctx, button, false, clicks)
-}
-
-func (b *background) Button(ctx context.Context, w platform.Window, at image.Point, button platform.MouseButton, down bool) error {
-	if err := b.Move(ctx, w, at); err != nil {
-		return err
-	}
-	return b.buttonHere(ctx, button, down, 1)
-}
-
-func (b *background) Scroll(ctx context.Context, w platform.Window, at image.Point, dx, dy int) error {
-	if err := b.Move(ctx, w, at); err != nil {
-		return err
-	}
-	return b.scrollHere(ctx, dx, dy)
-}
-
-func (b *background) Type(ctx context.Context, w platform.Window, text string) (int, error) {
-	if err := b.typeAll(ctx, w, text); err != nil {
-		return 0, err
-	}
-	return len(text), nil
 }

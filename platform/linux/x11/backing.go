@@ -15,8 +15,10 @@ import (
 	"github.com/jezek/xgb/composite"
 	"github.com/jezek/xgb/damage"
 	"github.com/jezek/xgb/xproto"
+	"golang.org/x/sync/semaphore"
 
 	"deskhand/platform"
+	"deskhand/platform/poll"
 )
 
 const (
@@ -29,7 +31,7 @@ const (
 // backing has the server keep every window's pixels off screen, as a compositor does. A covered
 // window can then be captured and watched, and the cursor passes over one without making it repaint.
 type backing struct {
-	turn platform.Turn
+	lock *semaphore.Weighted
 	on   bool
 
 	mu sync.Mutex
@@ -47,10 +49,10 @@ type repaint struct {
 // keepBacking begins on first use, so that a desktop that is never looked at pays nothing.
 func (d *Display) keepBacking(ctx context.Context) error {
 	b := &d.backing
-	if err := b.turn.Take(ctx); err != nil {
+	if err := b.lock.Acquire(ctx, 1); err != nil {
 		return err
 	}
-	defer b.turn.Give()
+	defer b.lock.Release(1)
 	if b.on || !d.ext.composite {
 		return nil
 	}
@@ -127,15 +129,15 @@ func (d *Display) awaitRepaint(ctx context.Context, f *surface) error {
 	pinged := d.ping(ctx, f.Window, repaintLimit)
 	err := pinged
 	if err == nil || errors.Is(err, platform.ErrUnsupported) {
-		err = d.until(ctx, repaintLimit, func() (bool, error) {
+		err = poll.Until(ctx, repaintLimit, func() (bool, error) {
 			b.mu.Lock()
 			defer b.mu.Unlock()
 			return r.drawn, nil
 		})
 	}
-	if errors.Is(err, errLate) && pinged != nil {
+	if errors.Is(err, poll.ErrTimeout) && pinged != nil {
 		return fmt.Errorf("the window was %w and has not drawn itself since; bring it to the front, or wait until it responds", platform.ErrCovered)
-	} else if err != nil && !errors.Is(err, errLate) {
+	} else if err != nil && !errors.Is(err, poll.ErrTimeout) {
 		return err
 	}
 	const mostFrames = 10 // an animation never pauses

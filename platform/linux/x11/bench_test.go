@@ -35,6 +35,12 @@ func BenchmarkBackend(b *testing.B) {
 			must(b, err)
 		}},
 		{"Click", func() { click(b, r.Input, w, image.Pt(50, 50), platform.LeftButton) }},
+		{"Idle", func() { must(b, second(r.Input.Idle(ctx))) }},
+		{"Type1000", func() {
+			r.press(b, w, platform.Ctrl, "a")
+			must(b, second(r.Input.Type(ctx, w, strings.Repeat("ten chars ", 100))))
+			must(b, r.d.awaitRead(ctx, w))
+		}},
 		{"Paste1000", func() {
 			r.press(b, w, platform.Ctrl, "a")
 			must(b, r.Input.Paste(ctx, w, strings.Repeat("ten chars ", 100)))

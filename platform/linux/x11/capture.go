@@ -75,8 +75,8 @@ func (d *Display) captureWindow(ctx context.Context, w platform.Window, img *ima
 
 func (d *Display) captureScreen(ctx context.Context, img *image.RGBA) error {
 	// The cursor stays as it is from the reading of the scene to the end of the picture.
-	d.cursor.drawing.Lock()
-	defer d.cursor.drawing.Unlock()
+	d.drawingCursor.Lock()
+	defer d.drawingCursor.Unlock()
 	s, err := d.readScene()
 	if err != nil {
 		return err

@@ -5,120 +5,39 @@ package x11
 import (
 	"context"
 	"image"
-	"sync"
-	"time"
 
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/shape"
 	"github.com/jezek/xgb/xproto"
 
-	"deskhand/platform"
 	"deskhand/platform/sprite"
 )
 
-// cursor implements platform.Cursor with a shaped window that takes no input. The window, and
-// the goroutine that animates it, exist only while it shows.
-type cursor struct {
-	d *Display
-	// drawing is held while the window is changed, and while the whole screen is captured.
-	drawing sync.Mutex
-
-	mu           sync.Mutex
-	at           image.Point
-	placed       bool
-	used, pulsed time.Time
-	// moved wakes the animation. It is nil when none runs.
-	moved chan struct{}
-}
-
-func (c *cursor) Move(w platform.Window, p image.Point) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.at, c.placed = p.Add(w.Bounds.Min), true
-	c.wake()
-}
-
-func (c *cursor) Pulse() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.placed {
-		c.pulsed = time.Now()
-		c.wake()
-	}
-}
-
-func (c *cursor) wake() {
-	c.used = time.Now()
-	if c.moved == nil {
-		c.moved = make(chan struct{}, 1)
-		go c.animate(c.moved)
-	}
-	platform.Offer(c.moved, struct{}{})
-}
-
-func (c *cursor) animate(moved <-chan struct{}) {
-	d := c.d
-	if d.keepBacking(context.Background()) != nil {
-		return
-	}
-	o, err := d.newOverlay()
-	if err != nil {
-		return
-	}
-	defer o.close()
-	frames := time.NewTicker(sprite.Frame)
-	defer frames.Stop()
-	for start, redraw := time.Now(), true; ; {
-		c.mu.Lock()
-		at, pulse := c.at, float64(time.Since(c.pulsed))/float64(sprite.PulseLength)
-		idle := time.Since(c.used) > sprite.Linger
-		if idle {
-			c.moved = nil
-		}
-		c.mu.Unlock()
-		if idle {
-			return
-		}
-		var picture *image.RGBA
-		if redraw {
-			picture = sprite.Draw(time.Since(start), pulse)
-		}
-		c.drawing.Lock()
-		o.show(at, picture)
-		c.drawing.Unlock()
-		if d.roundTrip() != nil { // which also keeps frames from piling up at a frozen server
-			return
-		}
-		select {
-		case <-moved:
-			redraw = false
-		case <-frames.C:
-			redraw = true
-		}
-	}
-}
-
-// overlayWindow is the cursor's window.
+// overlayWindow is the cursor's window, which is shaped and takes no input.
 type overlayWindow struct {
-	d      *Display
-	window xproto.Window
-	gc     xproto.Gcontext
-	format pixels
-	area   image.Rectangle
+	d       *Display
+	window  xproto.Window
+	gc      xproto.Gcontext
+	format  pixels
+	area    image.Rectangle
+	picture *image.RGBA
 }
 
-func (d *Display) newOverlay() (o *overlayWindow, err error) {
-	o = &overlayWindow{d: d}
+func (d *Display) newOverlay() (_ sprite.Overlay, err error) {
+	if err := d.keepBacking(context.Background()); err != nil {
+		return nil, err
+	}
+	o := &overlayWindow{d: d}
 	if o.format, err = d.pixelFormat(d.screen.RootDepth, d.screen.RootVisual, image.Pt(sprite.Size, sprite.Size)); err != nil {
-		return o, err
+		return nil, err
 	}
 	window, err := d.newID()
 	if err != nil {
-		return o, err
+		return nil, err
 	}
 	gc, err := d.newID()
 	if err != nil {
-		return o, err
+		return nil, err
 	}
 	o.window, o.gc = xproto.Window(window), xproto.Gcontext(gc)
 	xproto.CreateWindow(d.conn, 0, o.window, d.root, 0, 0, sprite.Size, sprite.Size, 0, xproto.WindowClassInputOutput, 0, xproto.CwOverrideRedirect, []uint32{1})
@@ -135,15 +54,22 @@ func (o *overlayWindow) shape(kind shape.Kind, parts []xproto.Rectangle) {
 	})
 }
 
-// show puts the sprite's centre at a point, above everything. A nil sprite stays as it was.
-func (o *overlayWindow) show(at image.Point, picture *image.RGBA) {
+func (o *overlayWindow) Show(at image.Point, picture *image.RGBA) error {
+	o.draw(at, picture)
+	return o.d.roundTrip() // which also keeps frames from piling up at a frozen server
+}
+
+func (o *overlayWindow) draw(at image.Point, picture *image.RGBA) {
+	o.d.drawingCursor.Lock()
+	defer o.d.drawingCursor.Unlock()
 	conn, left := o.d.conn, o.area
 	o.area = image.Rectangle{Min: at, Max: at}.Inset(-sprite.Size / 2)
 	o.d.uncover(left, func() *xgb.Cookie {
 		return xproto.ConfigureWindow(conn, o.window, xproto.ConfigWindowX|xproto.ConfigWindowY|xproto.ConfigWindowStackMode,
 			[]uint32{uint32(o.area.Min.X), uint32(o.area.Min.Y), xproto.StackModeAbove}).Cookie
 	})
-	if picture != nil {
+	if picture != o.picture {
+		o.picture = picture
 		o.shape(shape.SkBounding, outline(picture))
 		if left.Empty() { // only once: another process may be hiding it for a capture
 			xproto.MapWindow(conn, o.window)
@@ -152,7 +78,7 @@ func (o *overlayWindow) show(at image.Point, picture *image.RGBA) {
 	}
 }
 
-func (o *overlayWindow) close() {
+func (o *overlayWindow) Hide() {
 	xproto.FreeGC(o.d.conn, o.gc)
 	o.d.uncover(o.area, func() *xgb.Cookie { return xproto.DestroyWindow(o.d.conn, o.window).Cookie })
 	o.d.freeID(uint32(o.gc))

@@ -70,11 +70,6 @@ func TestCursorShowsToAPersonOnly(t *testing.T) {
 	click(t, r.Input, w, body, platform.LeftButton)
 	reads(t, func() string { return app.eval(t, "set clicks") }, "1")
 
-	desk.Eventually(t, "the animation to end", func() bool {
-		r.d.cursor.mu.Lock()
-		defer r.d.cursor.mu.Unlock()
-		return r.d.cursor.moved == nil
-	})
 	desk.Eventually(t, "the cursor to go", func() bool { return !shows(body) })
 }
 

@@ -16,10 +16,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"sync/atomic"
 
 	"github.com/jezek/xgb"
-	"golang.org/x/sys/unix"
 )
 
 // address is a parsed DISPLAY. An empty host means this machine's Unix socket.
@@ -117,43 +115,4 @@ func hello(cookie []byte) []byte {
 	copy(b[12:], scheme)
 	copy(b[12+xgb.Pad(len(scheme)):], cookie)
 	return b
-}
-
-// wire is the socket as xgb sees it. It adds what xgb lacks: a cookie that does not come from
-// the process's environment, buffered reads, and passing a file to the server.
-type wire struct {
-	net.Conn
-	in     *bufio.Reader
-	hello  []byte
-	file   atomic.Pointer[os.File]
-	closed atomic.Bool
-}
-
-func (w *wire) Read(p []byte) (int, error) { return w.in.Read(p) }
-
-func (w *wire) Write(p []byte) (int, error) {
-	if w.hello != nil {
-		_, err := w.Conn.Write(w.hello)
-		w.hello = nil
-		return len(p), err
-	}
-	if f := w.file.Swap(nil); f != nil {
-		if _, _, err := w.Conn.(*net.UnixConn).WriteMsgUnix(p[:1], unix.UnixRights(int(f.Fd())), nil); err != nil {
-			return 0, err
-		}
-		n, err := w.Conn.Write(p[1:])
-		return n + 1, err
-	}
-	return w.Conn.Write(p)
-}
-
-func (w *wire) Close() error {
-	w.closed.Store(true)
-	return w.Conn.Close()
-}
-
-// passesFiles reports whether a file can be sent along with the next request.
-func (w *wire) passesFiles() bool {
-	_, ok := w.Conn.(*net.UnixConn)
-	return ok
 }

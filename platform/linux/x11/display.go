@@ -1,7 +1,7 @@
 //go:build linux
 
 // Package x11 is the back end for an X server: windows, capture, input, the clipboard and the
-// agent's cursor. It speaks the protocol itself and runs no other program.
+// agent's cursor. It speaks the protocol itself. The only process that it starts is its keeper.
 package x11
 
 import (
@@ -16,8 +16,10 @@ import (
 
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
+	"golang.org/x/sync/semaphore"
 
 	"deskhand/platform"
+	"deskhand/platform/sprite"
 )
 
 const (
@@ -33,6 +35,8 @@ const (
 // Display is an open connection to one X screen.
 type Display struct {
 	name     string
+	addr     address
+	env      []string
 	wire     *wire
 	conn     *xgb.Conn
 	setup    *xproto.SetupInfo
@@ -55,22 +59,36 @@ type Display struct {
 	frames   frameBuffer
 	keyboard *keyboard
 	board    *clipboard
-	cursor   *cursor
+	cursor   *sprite.Cursor
+	// drawingCursor is held while the cursor is changed, and while the whole screen is captured.
+	drawingCursor sync.Mutex
+	activity      activity
+	grabs         grabs
+	serverGrab    serverGrab
+	keeper        keeper
 
 	closeOnce sync.Once
 }
 
 // Open connects to the display that env names in DISPLAY, with the cookie from its XAUTHORITY.
 func Open(ctx context.Context, env []string) (*Display, error) {
+	return open(ctx, env, func(d *Display) error {
+		d.watchGrabs()
+		return errors.Join(d.watchActivity(), d.reclaim())
+	})
+}
+
+// open connects, and runs then within the same time limit.
+func open(ctx context.Context, env []string, then func(*Display) error) (*Display, error) {
 	ctx, cancel := context.WithTimeout(ctx, connectLimit)
 	defer cancel()
 	addr, err := parseDisplay(lookup(env, "DISPLAY"))
 	if err != nil {
 		return nil, err
 	}
-	d := &Display{name: addr.String(), lost: make(chan struct{})}
+	d := &Display{name: addr.String(), addr: addr, env: env, lost: make(chan struct{})}
 	d.hostname, _ = os.Hostname() // without it, only a wildcard cookie matches
-	if err := d.connect(ctx, addr, env); err != nil {
+	if err := d.connect(ctx, then); err != nil {
 		if ctx.Err() != nil {
 			err = fmt.Errorf("it does not answer: %w", ctx.Err())
 		}
@@ -79,15 +97,17 @@ func Open(ctx context.Context, env []string) (*Display, error) {
 	return d, nil
 }
 
-func (d *Display) connect(ctx context.Context, addr address, env []string) (err error) {
+func (d *Display) connect(ctx context.Context, then func(*Display) error) (err error) {
 	prepareXGB()
-	if d.wire, err = dial(ctx, addr, env, d.hostname); err != nil {
+	if d.wire, err = dial(ctx, d.addr, d.env, d.hostname); err != nil {
 		return err
 	}
 	stop := context.AfterFunc(ctx, func() { d.wire.Close() })
 	if d.conn, err = xgb.NewConnNet(d.wire); err == nil {
 		go d.dispatch()
-		err = d.prepare(addr.screen)
+		if err = d.prepare(d.addr.screen); err == nil {
+			err = then(d)
+		}
 	}
 	if !stop() {
 		return ctx.Err()
@@ -120,8 +140,8 @@ func (d *Display) prepare(screen int) (err error) {
 	xproto.ChangeWindowAttributes(d.conn, d.root, xproto.CwEventMask,
 		[]uint32{followed | xproto.EventMaskSubstructureNotify})
 	d.localPIDs = d.askPID(d.own)() == os.Getpid()
-	d.probe.turn, d.backing.turn, d.frames.turn = platform.NewTurn(), platform.NewTurn(), platform.NewTurn()
-	d.keyboard, d.board, d.cursor = newKeyboard(d), newClipboard(d), &cursor{d: d}
+	d.probe.lock, d.backing.lock, d.frames.lock = semaphore.NewWeighted(1), semaphore.NewWeighted(1), semaphore.NewWeighted(1)
+	d.keyboard, d.board, d.cursor = newKeyboard(d), newClipboard(d), sprite.NewCursor(d.newOverlay)
 	return d.roundTrip()
 }
 
@@ -179,6 +199,8 @@ func (d *Display) Close() (err error) {
 		} else if errors.Is(err, platform.ErrDisconnected) {
 			err = nil
 		}
+		d.keeper.dismiss()
+		d.serverGrab.close()
 		d.wire.Close()
 		<-d.lost
 		d.frames.close()

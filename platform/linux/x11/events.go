@@ -4,7 +4,6 @@ package x11
 
 import (
 	"context"
-	"errors"
 	"io"
 	"slices"
 	"sync"
@@ -14,14 +13,16 @@ import (
 	"github.com/jezek/xgb/xproto"
 
 	"deskhand/platform"
+	"deskhand/platform/poll"
 )
 
 // followed is what is selected on another client's window. A window has one mask for each
 // connection, so every part of this package asks for the same.
-const followed = xproto.EventMaskStructureNotify | xproto.EventMaskPropertyChange | xproto.EventMaskFocusChange
+const followed = xproto.EventMaskStructureNotify | xproto.EventMaskPropertyChange | xproto.EventMaskFocusChange |
+	xproto.EventMaskEnterWindow | xproto.EventMaskLeaveWindow
 
 func (d *Display) follow(w xproto.Window) {
-	if w != d.root && w != d.own {
+	if w != xproto.WindowNone && w != d.root && w != d.own {
 		xproto.ChangeWindowAttributes(d.conn, w, xproto.CwEventMask, []uint32{followed})
 	}
 }
@@ -74,44 +75,17 @@ func expect[E xgb.Event](d *Display, match func(E) bool) (events <-chan E, stop 
 	})
 }
 
-var errLate = errors.New("no answer in time")
-
-// await receives from c, or gives errLate after limit.
+// await receives from c, or gives poll.ErrTimeout after limit.
 func await[T any](ctx context.Context, d *Display, c <-chan T, limit time.Duration) (v T, err error) {
 	select {
 	case v = <-c:
 		return v, nil
 	case <-time.After(limit):
-		return v, errLate
+		return v, poll.ErrTimeout
 	case <-d.lost:
 		return v, io.EOF
 	case <-ctx.Done():
 		return v, ctx.Err()
-	}
-}
-
-// pause sleeps, unless ctx or the connection ends first.
-func (d *Display) pause(ctx context.Context, length time.Duration) error {
-	if _, err := await[struct{}](ctx, d, nil, length); !errors.Is(err, errLate) {
-		return err
-	}
-	return nil
-}
-
-// until polls for a condition that another program is about to bring about, or gives errLate.
-func (d *Display) until(ctx context.Context, limit time.Duration, done func() (bool, error)) error {
-	const longestStep = 20 * time.Millisecond // about a frame
-	deadline := time.Now().Add(limit)
-	for step := time.Millisecond; ; step = min(2*step, longestStep) {
-		if ok, err := done(); ok || err != nil {
-			return err
-		}
-		if time.Now().After(deadline) {
-			return errLate
-		}
-		if err := d.pause(ctx, step); err != nil {
-			return err
-		}
 	}
 }
 

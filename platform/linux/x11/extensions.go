@@ -18,8 +18,11 @@ import (
 // extensions says which extensions the server has.
 type extensions struct {
 	composite, damage, randr, resource, shape, shm, xkb, xtest, xwayland bool
+	saver, sync, xinput                                                  bool
 	// damageEvent is this server's number for DamageNotify.
 	damageEvent byte
+	// firstDeviceEvent is its number for the first event of XInputExtension.
+	firstDeviceEvent byte
 }
 
 // prepareXGB silences xgb and lets it pass on the events and errors of any extension. The
@@ -52,7 +55,7 @@ func (d *Display) findExtensions() error {
 	for name, present := range map[string]*bool{
 		"Composite": &d.ext.composite, "DAMAGE": &d.ext.damage, "X-Resource": &d.ext.resource, "SHAPE": &d.ext.shape,
 		"MIT-SHM": &d.ext.shm, "XKEYBOARD": &d.ext.xkb, "XTEST": &d.ext.xtest, "XWAYLAND": &d.ext.xwayland,
-		"RANDR": &d.ext.randr,
+		"RANDR": &d.ext.randr, "MIT-SCREEN-SAVER": &d.ext.saver, "SYNC": &d.ext.sync, "XInputExtension": &d.ext.xinput,
 	} {
 		reply, err := xproto.QueryExtension(d.conn, uint16(len(name)), name).Reply()
 		if err != nil {
@@ -61,8 +64,11 @@ func (d *Display) findExtensions() error {
 		if *present = reply.Present; reply.Present {
 			d.conn.Extensions[name] = reply.MajorOpcode
 		}
-		if name == "DAMAGE" {
+		switch name {
+		case "DAMAGE":
 			d.ext.damageEvent = reply.FirstEvent
+		case "XInputExtension":
+			d.ext.firstDeviceEvent = reply.FirstEvent
 		}
 	}
 	// These three refuse every other request until a version is agreed.
@@ -92,13 +98,17 @@ func (d *Display) outputIsWayland() bool {
 
 // request sends an extension's request that xgb lacks or misreads. body follows the header.
 func (d *Display) request(extension string, minor byte, hasReply bool, body []byte) *xgb.Cookie {
+	cookie := d.conn.NewCookie(true, hasReply)
+	d.conn.NewRequest(encodeRequest(d.conn.Extensions[extension], minor, body), cookie)
+	return cookie
+}
+
+func encodeRequest(major, minor byte, body []byte) []byte {
 	b := make([]byte, 4+xgb.Pad(len(body)))
-	b[0], b[1] = d.conn.Extensions[extension], minor
+	b[0], b[1] = major, minor
 	xgb.Put16(b[2:], uint16(len(b)/4))
 	copy(b[4:], body)
-	cookie := d.conn.NewCookie(true, hasReply)
-	d.conn.NewRequest(b, cookie)
-	return cookie
+	return b
 }
 
 // words encodes 32-bit values as the server expects them.

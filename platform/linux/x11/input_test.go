@@ -40,7 +40,7 @@ Release NO (100,110) 0x1000 5
 Press NO (100,110) 0x0 6
 Release NO (100,110) 0x0 6
 Press NO (100,110) 0x5 1
-Release NO (150,120) 0x105 1
+Release NO (100,110) 0x100 1
 `)
 	connect(t, r.Desk).noKeyIsDown(t)
 }

@@ -4,40 +4,41 @@ package x11
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"github.com/jezek/xgb/xproto"
+	"golang.org/x/sync/semaphore"
 
 	"deskhand/platform"
 )
 
-// keysAtOnce is how many keys are sent between looks at the context. What has been sent cannot
-// be called back, so this bounds what still arrives after a stop.
-const keysAtOnce = 64
-
-// keyboard turns text and chords into key strokes, for real and for background input alike.
+// keyboard turns text and chords into keystrokes, for real and for background input alike.
 type keyboard struct {
 	d *Display
-	// turn is held by whatever sends input.
-	turn platform.Turn
-	// held are the keys and buttons that are down between calls.
-	held []control
+	// lock is held by whatever sends input.
+	lock *semaphore.Weighted
+	// loan is what has to be put back. It is guarded by lock.
+	loan loan
 }
 
-func newKeyboard(d *Display) *keyboard { return &keyboard{d: d, turn: platform.NewTurn()} }
+func newKeyboard(d *Display) *keyboard { return &keyboard{d: d, lock: semaphore.NewWeighted(1)} }
 
-// striker delivers strokes.
-type striker interface {
-	// begin gives the layout that the strokes will be read with.
+// keySender delivers keystrokes.
+type keySender interface {
+	// begin gives the layout that the keystrokes will be read with.
 	begin() (*keymap, error)
+	// check gives an error unless the next key would reach the window.
+	check(ctx context.Context, next xproto.Keysym) error
 	// clear takes held modifiers and locks out of the way, until restore.
 	clear(m *keymap) error
 	restore(m *keymap)
 	// rebind gives spare keycodes new meanings; 0 takes a meaning away.
 	rebind(m *keymap, meanings map[xproto.Keycode]xproto.Keysym)
-	// strike presses and releases a key. A stroke without a keycode taps its modifiers.
-	strike(m *keymap, s stroke)
+	// tap presses and releases a key. A keystroke without a keycode taps its modifiers.
+	tap(m *keymap, s keystroke)
 }
 
 func (d *Display) readKeymap() (*keymap, error) {
@@ -56,14 +57,14 @@ func (d *Display) readKeymap() (*keymap, error) {
 type typing struct {
 	d   *Display
 	w   platform.Window
-	out striker
+	out keySender
 	m   *keymap
 	// lent are the spare keycodes that stand for characters which the layout lacks.
 	lent map[xproto.Keysym]xproto.Keycode
 }
 
 // use runs f with a clear keyboard, and leaves the keymap and the locks as they were.
-func (k *keyboard) use(ctx context.Context, w platform.Window, out striker, f func(*typing) error) error {
+func (k *keyboard) use(ctx context.Context, w platform.Window, out keySender, f func(*typing) error) error {
 	m, err := out.begin()
 	if err != nil {
 		return err
@@ -71,28 +72,30 @@ func (k *keyboard) use(ctx context.Context, w platform.Window, out striker, f fu
 	t := &typing{d: k.d, w: w, out: out, m: m, lent: map[xproto.Keysym]xproto.Keycode{}}
 	err = f(t)
 	out.restore(m)
-	if err == nil && len(t.lent) > 0 {
-		err = k.d.awaitRead(ctx, w)
+	// Keys that were sent before an interruption count as delivered, so they must be read too.
+	if (err == nil || errors.Is(err, platform.ErrInterrupted)) && len(t.lent) > 0 {
+		err = errors.Join(err, k.d.awaitRead(ctx, w))
 	}
 	// After a failure, keys that are still unread come to mean nothing, never something else.
 	t.relend(nil)
 	return err
 }
 
-func (k *keyboard) typeText(ctx context.Context, w platform.Window, out striker, text string) error {
+// typeText adds to sent the bytes of each key as it goes.
+func (k *keyboard) typeText(ctx context.Context, w platform.Window, out keySender, text string, sent *atomic.Int64) error {
 	syms, err := textSymbols(text)
 	if err != nil {
 		return err
 	}
 	return k.use(ctx, w, out, func(t *typing) error {
 		group := t.m.locks.group
-		strokes := map[xproto.Keysym]stroke{}
+		keystrokes := map[xproto.Keysym]keystroke{}
 		var missing []xproto.Keysym
 		for _, sym := range syms {
-			if _, seen := strokes[sym]; !seen {
-				strokes[sym], _ = t.m.find(sym, group)
+			if _, seen := keystrokes[sym]; !seen {
+				keystrokes[sym], _ = t.m.find(sym, group)
 			}
-			if strokes[sym].code == 0 {
+			if keystrokes[sym].code == 0 {
 				missing = append(missing, sym)
 			}
 		}
@@ -100,7 +103,7 @@ func (k *keyboard) typeText(ctx context.Context, w platform.Window, out striker,
 			return errNoSpareKey
 		}
 		for i, sym := range syms {
-			s := strokes[sym]
+			s := keystrokes[sym]
 			onLayout := s.code != 0
 			relent := !onLayout && t.lent[sym] == 0
 			if relent {
@@ -109,20 +112,25 @@ func (k *keyboard) typeText(ctx context.Context, w platform.Window, out striker,
 				}
 			}
 			if !onLayout {
-				s, missing = stroke{code: t.lent[sym], group: group}, missing[1:]
+				s, missing = keystroke{code: t.lent[sym], group: group}, missing[1:]
 			}
-			if relent || i%keysAtOnce == 0 {
-				if err := t.ready(ctx); err != nil {
+			if err := out.check(ctx, sym); err != nil {
+				return err
+			}
+			if relent || i == 0 {
+				if err := out.clear(t.m); err != nil {
 					return err
 				}
 			}
-			out.strike(t.m, s)
+			out.tap(t.m, s)
+			_, size := platform.NextKey(text[sent.Load():])
+			sent.Add(int64(size))
 		}
 		return nil
 	})
 }
 
-func (k *keyboard) press(ctx context.Context, w platform.Window, out striker, c platform.Chord) (err error) {
+func (k *keyboard) press(ctx context.Context, w platform.Window, out keySender, c platform.Chord) (err error) {
 	var sym xproto.Keysym
 	if c.Key != "" {
 		if sym, err = keySymbol(c.Key); err != nil {
@@ -134,7 +142,7 @@ func (k *keyboard) press(ctx context.Context, w platform.Window, out striker, c 
 		if err != nil {
 			return err
 		}
-		s := stroke{group: t.m.locks.group}
+		s := keystroke{group: t.m.locks.group}
 		if found, ok := t.m.findInAnyGroup(sym); sym != 0 && ok {
 			s = found
 		} else if sym != 0 {
@@ -143,11 +151,14 @@ func (k *keyboard) press(ctx context.Context, w platform.Window, out striker, c 
 			}
 			s.code = t.lent[sym]
 		}
-		if err := t.ready(ctx); err != nil {
+		if err := out.check(ctx, sym); err != nil {
+			return err
+		}
+		if err := out.clear(t.m); err != nil {
 			return err
 		}
 		s.mods |= mods
-		out.strike(t.m, s)
+		out.tap(t.m, s)
 		// A lock key is pressed for the sake of the change.
 		switch sym {
 		case symCapsLock:
@@ -157,13 +168,6 @@ func (k *keyboard) press(ctx context.Context, w platform.Window, out striker, c 
 		}
 		return nil
 	})
-}
-
-func (t *typing) ready(ctx context.Context) error {
-	if err := t.d.alive(ctx); err != nil {
-		return err
-	}
-	return t.out.clear(t.m)
 }
 
 var errNoSpareKey = fmt.Errorf("%w: the keyboard layout lacks some of these characters and has no spare key for them; paste the text instead", platform.ErrUnsupported)
@@ -206,9 +210,18 @@ func (t *typing) relend(syms []xproto.Keysym) {
 	for i, sym := range syms {
 		t.lent[sym], meanings[spare[i]] = spare[i], sym
 	}
-	if len(meanings) > 0 {
-		t.out.rebind(t.m, meanings)
+	if len(meanings) == 0 {
+		return
 	}
+	// The record names the old meanings and the new until the change is made.
+	k := t.d.keyboard
+	var bound []binding
+	for sym, code := range t.lent {
+		bound = append(bound, binding{code, sym})
+	}
+	k.record(func(l *loan) { l.Keycodes = append(l.Keycodes, bound...) })
+	t.out.rebind(t.m, meanings)
+	k.record(func(l *loan) { l.Keycodes = bound })
 }
 
 // rebindEverywhere changes the keycodes one at a time, on every keyboard.

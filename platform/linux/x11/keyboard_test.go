@@ -63,7 +63,7 @@ func TestTypesExactlyOnAnyLayout(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			r.Output(t, "sh", "-ec", c.setup)
-			_, err := input{r.d}.begin() // the state to compare is that of XTEST's keyboard
+			_, err := r.d.readOwnKeymap() // the state to compare is that of XTEST's keyboard
 			must(t, err)
 			before := r.keyboardState(t)
 			must(t, second(r.Input.Type(t.Context(), w, c.text+"a"))) // a pending accent would land on the a

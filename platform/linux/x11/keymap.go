@@ -78,8 +78,8 @@ func textSymbols(text string) (syms []xproto.Keysym, err error) {
 	return syms, nil
 }
 
-// stroke is one way to produce a keysym: a key, with modifiers, in a layout group.
-type stroke struct {
+// keystroke is one way to produce a keysym: a key, with modifiers, in a layout group.
+type keystroke struct {
 	code        xproto.Keycode
 	mods, group byte
 }
@@ -129,9 +129,9 @@ func (m *keymap) mask(modifiers platform.Modifiers) (mask byte, err error) {
 // plain is the locks to type under: NumLock stays, since it changes no key that is used.
 func (m *keymap) plain() locks { return locks{mods: m.locks.mods & m.numLock, group: m.locks.group} }
 
-// find gives the stroke that a person would use for sym in a group. Dead keys have keysyms of
+// find gives the keystroke that a person would use for sym in a group. Dead keys have keysyms of
 // their own, so they are never chosen.
-func (m *keymap) find(sym xproto.Keysym, group byte) (best stroke, found bool) {
+func (m *keymap) find(sym xproto.Keysym, group byte) (best keystroke, found bool) {
 	const shift, spaceBar = xproto.ModMaskShift, 65
 	lowest := 0
 	for _, k := range m.keys {
@@ -145,7 +145,7 @@ func (m *keymap) find(sym xproto.Keysym, group byte) (best stroke, found bool) {
 				cost += 3
 			}
 			if !found || cost < lowest {
-				best, lowest, found = stroke{k.code, mods, group}, cost, true
+				best, lowest, found = keystroke{k.code, mods, group}, cost, true
 			}
 		}
 	}
@@ -153,13 +153,13 @@ func (m *keymap) find(sym xproto.Keysym, group byte) (best stroke, found bool) {
 }
 
 // findInAnyGroup is for shortcuts, which applications know by their Latin keys.
-func (m *keymap) findInAnyGroup(sym xproto.Keysym) (stroke, bool) {
+func (m *keymap) findInAnyGroup(sym xproto.Keysym) (keystroke, bool) {
 	for _, group := range [...]byte{m.locks.group, 0, 1, 2, 3} {
 		if s, ok := m.find(sym, group); ok {
 			return s, true
 		}
 	}
-	return stroke{}, false
+	return keystroke{}, false
 }
 
 // spare lists the keycodes that mean nothing, which can be lent to any character.

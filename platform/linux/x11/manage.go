@@ -13,8 +13,10 @@ import (
 	"time"
 
 	"github.com/jezek/xgb/xproto"
+	"golang.org/x/sync/semaphore"
 
 	"deskhand/platform"
+	"deskhand/platform/poll"
 )
 
 const (
@@ -29,24 +31,28 @@ const (
 
 // managerProbe is the state of awaitManager.
 type managerProbe struct {
-	turn  platform.Turn
+	lock  *semaphore.Weighted
 	width uint16
 }
 
 // awaitManager returns once the window manager, if there is one, has dealt with everything so
 // far. It resizes our hidden window, which the server leaves to the manager to carry out.
 func (d *Display) awaitManager(ctx context.Context) error {
-	if err := d.probe.turn.Take(ctx); err != nil {
+	return d.awaitManagerWithin(ctx, managerLimit)
+}
+
+func (d *Display) awaitManagerWithin(ctx context.Context, limit time.Duration) error {
+	if err := d.probe.lock.Acquire(ctx, 1); err != nil {
 		return err
 	}
-	defer d.probe.turn.Give()
+	defer d.probe.lock.Release(1)
 	const widths = 1000 // enough that a late answer is not taken for this one
 	d.probe.width = (d.probe.width + 1) % widths
 	width := 2 + d.probe.width
 	done, stop := expect(d, func(e xproto.ConfigureNotifyEvent) bool { return e.Window == d.own && e.Width == width })
 	defer stop()
 	xproto.ConfigureWindow(d.conn, d.own, xproto.ConfigWindowWidth, []uint32{uint32(width)})
-	_, err := await(ctx, d, done, managerLimit)
+	_, err := await(ctx, d, done, limit)
 	return blame("the window manager", err)
 }
 
@@ -54,8 +60,16 @@ func (d *Display) awaitManager(ctx context.Context) error {
 // them stays behind when it dies; its claim on the root does not.
 func (d *Display) managerOffers(request xproto.Atom) bool {
 	supported := d.askProperty(d.root, d.atoms.supported)
-	root, err := xproto.GetWindowAttributes(d.conn, d.root).Reply()
-	return err == nil && root.AllEventMasks&xproto.EventMaskSubstructureRedirect != 0 && supported.has(request)
+	return d.hasManager() && supported.has(request)
+}
+
+func (d *Display) hasManager() bool {
+	return redirects(xproto.GetWindowAttributes(d.conn, d.root).Reply())
+}
+
+// redirects reports whether a window manager has claimed a window's children.
+func redirects(a *xproto.GetWindowAttributesReply, err error) bool {
+	return err == nil && a.AllEventMasks&xproto.EventMaskSubstructureRedirect != 0
 }
 
 func (d *Display) tellManager(w xproto.Window, kind xproto.Atom, data ...uint32) {
@@ -83,6 +97,7 @@ func (d screen) Activate(ctx context.Context, w platform.Window) error {
 	if w.ID == platform.WholeScreen {
 		return nil
 	}
+	d.follow(xproto.Window(w.ID)) // to see whether it grabs the keyboard
 	// A window that is in front already needs nothing, not even a window manager that answers.
 	ready, err := call(ctx, d.Display, func() (bool, error) {
 		s, f, err := d.locate(w)
@@ -113,7 +128,7 @@ func (d *Display) activate(ctx context.Context, f *surface) error {
 		return err
 	}
 	start := time.Now()
-	err = d.until(ctx, managerLimit, func() (bool, error) {
+	err = poll.Until(ctx, managerLimit, func() (bool, error) {
 		s, f, err := d.locate(f.Window)
 		if err != nil || !f.shown || f.Focused {
 			return err == nil && f.shown, err
@@ -128,7 +143,7 @@ func (d *Display) activate(ctx context.Context, f *surface) error {
 		}
 		return false, nil
 	})
-	if errors.Is(err, errLate) {
+	if errors.Is(err, poll.ErrTimeout) {
 		return fmt.Errorf("the window stays %w: the window manager would not give it the keyboard", platform.ErrCovered)
 	}
 	return err
@@ -209,11 +224,11 @@ func (d *Display) setState(ctx context.Context, f *surface, state platform.Windo
 		}
 		d.tellManager(f.client, d.atoms.state, action, uint32(d.atoms.maximizedAcross), uint32(d.atoms.maximizedDown), byPager)
 	}
-	err := d.until(ctx, managerLimit, func() (bool, error) {
+	err := poll.Until(ctx, managerLimit, func() (bool, error) {
 		_, f, err := d.locate(f.Window)
 		return err == nil && f.State == state, err
 	})
-	if errors.Is(err, errLate) {
+	if errors.Is(err, poll.ErrTimeout) {
 		return fmt.Errorf("%w for this window: the window manager declined", platform.ErrUnsupported)
 	}
 	return cmp.Or(err, d.awaitManager(ctx))

@@ -13,6 +13,7 @@ import (
 	"github.com/jezek/xgb/xproto"
 
 	"deskhand/platform"
+	"deskhand/platform/poll"
 )
 
 const (
@@ -31,15 +32,18 @@ const (
 // Shift+Insert pastes in editors and terminals alike, but some take the clipboard and some the
 // primary selection, so both are offered. The exception is an editor that holds the primary
 // selection: losing it would unselect the text that the paste is meant to replace.
-func (c *clipboard) paste(ctx context.Context, w platform.Window, out striker, text string) (err error) {
+func (c *clipboard) paste(ctx context.Context, w platform.Window, out keySender, text string) (err error) {
 	if text == "" {
 		return nil
 	}
-	if err := c.turn.Take(ctx); err != nil {
+	if err := c.lock.Acquire(ctx, 1); err != nil {
 		return err
 	}
-	defer c.turn.Give()
+	defer c.lock.Release(1)
 	d := c.d
+	if err := out.check(ctx, 0); err != nil {
+		return err
+	}
 	// A frozen application would find the old content by the time it read the key.
 	if err := d.awaitReadWithin(ctx, w, syncLimit); err != nil {
 		return err
@@ -62,27 +66,27 @@ func (c *clipboard) paste(ctx context.Context, w platform.Window, out striker, t
 	for i, selection := range selections {
 		defer func() {
 			if d.selectionOwner(selection) == d.own { // else someone has copied something since
-				err = errors.Join(err, c.hold(context.WithoutCancel(ctx), selection, saved[i]))
+				err = errors.Join(err, c.hold(context.WithoutCancel(ctx), selection, saved[i], saved[i]))
 			}
 		}()
-		if err := c.hold(ctx, selection, offered); err != nil {
+		if err := c.hold(ctx, selection, offered, saved[i]); err != nil {
 			return err
 		}
 	}
 	// Chromium reads the text whenever the owner changes, which must not be taken for the paste.
-	taker := &taker{d: d, w: w, requests: requests, offered: offered, quiet: fetchQuiet}
-	if _, err := taker.awaitSilence(ctx, 0); err != nil {
+	target := &pasteTarget{d: d, w: w, requests: requests, offered: offered, quiet: fetchQuiet}
+	if _, err := target.awaitSilence(ctx, 0); err != nil {
 		return err
 	}
 	if err := d.keyboard.press(ctx, w, out, chord); err != nil {
 		return err
 	}
-	if fetched, err := taker.awaitSilence(ctx, fetchLimit); err != nil {
+	if fetched, err := target.awaitSilence(ctx, fetchLimit); err != nil {
 		return err
 	} else if !fetched {
 		return fmt.Errorf("pasting is %w here: the application did not ask for the text", platform.ErrUnsupported)
 	}
-	return frozen(w, d.until(ctx, readLimit, func() (bool, error) {
+	return frozen(w, poll.Until(ctx, readLimit, func() (bool, error) {
 		c.mu.Lock()
 		transfers := slices.Clone(c.transfers)
 		c.mu.Unlock()
@@ -90,8 +94,8 @@ func (c *clipboard) paste(ctx context.Context, w platform.Window, out striker, t
 	}))
 }
 
-// taker is the application that is offered text to paste.
-type taker struct {
+// pasteTarget is the application that is offered text to paste.
+type pasteTarget struct {
 	d        *Display
 	w        platform.Window
 	requests <-chan xproto.SelectionRequestEvent
@@ -101,7 +105,7 @@ type taker struct {
 
 // awaitSilence returns once the application has stopped asking about the selections, and says
 // whether it took the text. Until it has, a silence must also last for patience.
-func (t *taker) awaitSilence(ctx context.Context, patience time.Duration) (fetched bool, err error) {
+func (t *pasteTarget) awaitSilence(ctx context.Context, patience time.Duration) (fetched bool, err error) {
 	for deadline := time.Now().Add(readLimit); time.Now().Before(deadline); {
 		if start := time.Now(); len(t.requests) == 0 {
 			if err := t.d.awaitRead(ctx, t.w); err != nil {
@@ -113,7 +117,7 @@ func (t *taker) awaitSilence(ctx context.Context, patience time.Duration) (fetch
 			}
 		}
 		request, err := await(ctx, t.d, t.requests, max(patience, t.quiet))
-		if errors.Is(err, errLate) {
+		if errors.Is(err, poll.ErrTimeout) {
 			break
 		} else if err != nil {
 			return fetched, err

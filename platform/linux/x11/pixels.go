@@ -13,6 +13,7 @@ import (
 
 	"github.com/jezek/xgb/shm"
 	"github.com/jezek/xgb/xproto"
+	"golang.org/x/sync/semaphore"
 	"golang.org/x/sys/unix"
 
 	"deskhand/platform"
@@ -21,7 +22,7 @@ import (
 // frameBuffer is memory shared with the server, reused for every picture. It is an anonymous
 // file, so nothing of it outlives the two processes however they end.
 type frameBuffer struct {
-	turn    platform.Turn
+	lock    *semaphore.Weighted
 	segment shm.Seg
 	memory  []byte
 	// refused is set once the server has failed to share memory.
@@ -43,10 +44,10 @@ func (d *Display) read(ctx context.Context, from xproto.Drawable, depth byte, vi
 	if err != nil {
 		return err
 	}
-	if err := d.frames.turn.Take(ctx); err != nil {
+	if err := d.frames.lock.Acquire(ctx, 1); err != nil {
 		return err
 	}
-	defer d.frames.turn.Give()
+	defer d.frames.lock.Release(1)
 	x, y, width, height := int16(area.Min.X), int16(area.Min.Y), uint16(area.Dx()), uint16(area.Dy())
 	if d.share(p.stride * area.Dy()) {
 		if _, err := shm.GetImage(d.conn, from, x, y, width, height, math.MaxUint32, xproto.ImageFormatZPixmap, d.frames.segment, 0).Reply(); err != nil {
@@ -110,8 +111,8 @@ func (b *frameBuffer) unmap() {
 }
 
 func (b *frameBuffer) close() {
-	b.turn <- struct{}{}
-	defer b.turn.Give()
+	_ = b.lock.Acquire(context.Background(), 1) // only a context that ends can fail it
+	defer b.lock.Release(1)
 	b.unmap()
 	b.refused = true
 }

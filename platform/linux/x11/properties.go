@@ -14,6 +14,7 @@ import (
 
 type atoms struct {
 	accessibilityBus, clock, overlay, transfer                                   xproto.Atom
+	loan, lastInput, lastGrab                                                    xproto.Atom
 	protocols, deleteWindow, ping, wmState, changeState                          xproto.Atom
 	clientList, activeWindow, supported, name, pid, shadow                       xproto.Atom
 	state, modal, maximizedAcross, maximizedDown                                 xproto.Atom
@@ -27,6 +28,7 @@ func (d *Display) internAtoms() error {
 	cookies := map[*xproto.Atom]xproto.InternAtomCookie{}
 	for name, atom := range map[string]*xproto.Atom{
 		"AT_SPI_BUS": &a.accessibilityBus, "_DESKHAND_CLOCK": &a.clock, "_DESKHAND_CURSOR": &a.overlay, "_DESKHAND_TRANSFER": &a.transfer,
+		"_DESKHAND_LOAN": &a.loan, "_DESKHAND_LAST_INPUT": &a.lastInput, "_DESKHAND_LAST_GRAB": &a.lastGrab,
 		"WM_PROTOCOLS": &a.protocols, "WM_DELETE_WINDOW": &a.deleteWindow, "_NET_WM_PING": &a.ping,
 		"WM_STATE": &a.wmState, "WM_CHANGE_STATE": &a.changeState,
 		"_NET_CLIENT_LIST": &a.clientList, "_NET_ACTIVE_WINDOW": &a.activeWindow,

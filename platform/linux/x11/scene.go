@@ -21,8 +21,9 @@ type surface struct {
 	platform.Window
 	shown bool
 	// unmanaged windows bypass the window manager: menus, tooltips and the like.
-	unmanaged bool
-	role      role
+	unmanaged    bool
+	notification bool
+	role         role
 	// owner is the listed window that a pop-up or tooltip belongs to.
 	owner        *surface
 	transientFor xproto.Window
@@ -49,6 +50,8 @@ type scene struct {
 	size image.Rectangle
 	// surfaces has the topmost first.
 	surfaces []*surface
+	// tops are all the children of the root.
+	tops []xproto.Window
 }
 
 func (s scene) find(id platform.WindowID) *surface {
@@ -60,13 +63,33 @@ func (s scene) find(id platform.WindowID) *surface {
 	return nil
 }
 
+// windowOf gives the listed window that a child of the root is, holds or belongs to, or nil.
+func (s scene) windowOf(top xproto.Window) *surface {
+	for _, f := range s.surfaces {
+		if f.top == top {
+			return f.window()
+		}
+	}
+	return nil
+}
+
+// window gives f if it is listed, and otherwise its owner, which may be nil.
+func (f *surface) window() *surface {
+	if f.role == listed {
+		return f
+	}
+	return f.owner
+}
+
 // readScene costs a handful of round trips however many windows there are: each step sends
 // all its requests before it reads any reply.
 func (d *Display) readScene() (scene, error) {
 	treeCookie := xproto.QueryTree(d.conn, d.root)
 	sizeCookie := xproto.GetGeometry(d.conn, xproto.Drawable(d.root))
 	focusCookie := xproto.GetInputFocus(d.conn)
+	rootCookie := xproto.GetWindowAttributes(d.conn, d.root)
 	managed := values[xproto.Window](d.askProperty(d.root, d.atoms.clientList).bytes())
+	hasManager := redirects(rootCookie.Reply())
 	tree, treeErr := treeCookie.Reply()
 	size, sizeErr := sizeCookie.Reply()
 	focus, focusErr := focusCookie.Reply()
@@ -95,16 +118,20 @@ func (d *Display) readScene() (scene, error) {
 			if !f.shown {
 				continue
 			}
-			f.client = top
-			if len(managed) == 0 {
-				f.client = d.clientWithin(top)
+			// A manager shows a frame before it lists the window, and hides it after the window has gone.
+			isFrame := hasManager && redirects(a, nil)
+			if isFrame || len(managed) == 0 {
+				f.client = d.clientWithin(top, isFrame)
+			}
+			if f.client = cmp.Or(f.client, top); isFrame && f.client == top {
+				continue
 			}
 		}
 		f.unmanaged = a.OverrideRedirect && f.client == top
 		f.Focused = top == tops[focus.Focus]
 		pending = append(pending, d.describe(f))
 	}
-	s := scene{size: image.Rect(0, 0, int(size.Width), int(size.Height))}
+	s := scene{tops: tree.Children, size: image.Rect(0, 0, int(size.Width), int(size.Height))}
 	for _, finish := range pending {
 		// Toolkits keep tiny or distant windows for grabs and messages.
 		if f := finish(); f != nil && f.outer.Dx() > 1 && f.outer.Dy() > 1 && (!f.unmanaged || f.outer.Overlaps(s.size)) {
@@ -144,9 +171,9 @@ func (d *Display) topsOf(windows, children []xproto.Window) map[xproto.Window]xp
 	return tops
 }
 
-// clientWithin finds the application's window in the frame of a window manager that keeps no
-// list, such as twm. Any other window is its own client.
-func (d *Display) clientWithin(top xproto.Window) xproto.Window {
+// clientWithin finds the application's window in a frame that the manager's list does not account
+// for. Some, such as twm, keep no list. Any other window is its own client.
+func (d *Display) clientWithin(top xproto.Window, isFrame bool) xproto.Window {
 	const deepestFrame = 3 // frame, container, client
 	level := []xproto.Window{top}
 	for range deepestFrame {
@@ -159,7 +186,9 @@ func (d *Display) clientWithin(top xproto.Window) xproto.Window {
 		}
 		var next []xproto.Window
 		for i, w := range level {
-			if len(states[i].bytes()) > 0 || w == top && len(classes[i].bytes()) > 0 {
+			hasState, hasClass := len(states[i].bytes()) > 0, len(classes[i].bytes()) > 0
+			// WM_STATE may not be set yet, and a frame may have a class of its own.
+			if isFrame && w != top && (hasState || !d.sameClient(w, top)) || !isFrame && (hasState || w == top && hasClass) {
 				return w
 			}
 			if tree, err := trees[i].Reply(); err == nil {
@@ -230,7 +259,7 @@ func (d *Display) classify(f *surface, types []xproto.Atom) {
 	case is(a.dock), is(a.desktop):
 		f.Kind = platform.ShellWindow
 	case is(a.notification):
-		f.Kind = platform.PopupWindow
+		f.Kind, f.notification = platform.PopupWindow, true
 	case f.unmanaged:
 		f.Kind, f.role = platform.PopupWindow, popup
 	case is(a.dialog), f.transientFor != 0:

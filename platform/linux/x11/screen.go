@@ -50,12 +50,8 @@ func (d screen) WindowAt(ctx context.Context, w platform.Window, p image.Point) 
 		if err != nil {
 			return platform.WholeScreen, err
 		}
-		for _, f := range s.surfaces {
-			if f.top == hit.Child && f.role == listed {
-				return f.ID, nil
-			} else if f.top == hit.Child && f.owner != nil {
-				return f.owner.ID, nil
-			}
+		if f := s.windowOf(hit.Child); f != nil {
+			return f.ID, nil
 		}
 		return platform.WholeScreen, nil
 	})

@@ -13,6 +13,7 @@ import (
 	"github.com/jezek/xgb/xproto"
 
 	"deskhand/platform"
+	"deskhand/platform/poll"
 )
 
 const (
@@ -32,9 +33,9 @@ const (
 
 // datum is a selection's content in one format.
 type datum struct {
-	kind xproto.Atom
-	bits byte
-	data []byte
+	Kind xproto.Atom
+	Bits byte
+	Data []byte
 }
 
 // content is a selection in every format, by target.
@@ -55,11 +56,18 @@ type transfer struct {
 }
 
 // hold makes us the owner of a selection; with no content, it leaves the selection without one.
-func (c *clipboard) hold(ctx context.Context, selection xproto.Atom, with content) error {
+// afterExit is what the selection is to hold should this process end.
+func (c *clipboard) hold(ctx context.Context, selection xproto.Atom, with, afterExit content) error {
 	now, err := c.d.now(ctx)
 	if err != nil {
 		return err
 	}
+	c.d.keeper.send(c.d, keptSelection{selection, now, afterExit})
+	return c.holdSince(now, selection, with)
+}
+
+// holdSince fails if anyone has taken the selection after the given time.
+func (c *clipboard) holdSince(now xproto.Timestamp, selection xproto.Atom, with content) error {
 	owner := c.d.own
 	if len(with) == 0 {
 		owner = xproto.WindowNone
@@ -95,10 +103,10 @@ func (c *clipboard) serve(event xgb.Event) {
 		}
 		t := c.transfers[i]
 		piece := t.rest
-		piece.data = piece.data[:min(len(piece.data), pieceSize)]
-		t.rest.data = t.rest.data[len(piece.data):]
+		piece.Data = piece.Data[:min(len(piece.Data), pieceSize)]
+		t.rest.Data = t.rest.Data[len(piece.Data):]
 		c.put(t.to, t.property, piece)
-		if len(piece.data) == 0 {
+		if len(piece.Data) == 0 {
 			c.transfers = slices.Delete(c.transfers, i, i+1)
 		}
 	case xproto.SelectionClearEvent:
@@ -164,21 +172,21 @@ func (c *clipboard) convert(h holding, target xproto.Atom) (datum, bool) {
 }
 
 func (c *clipboard) put(to xproto.Window, property xproto.Atom, v datum) {
-	if len(v.data) > pieceSize {
+	if len(v.Data) > pieceSize {
 		c.transfers = slices.DeleteFunc(c.transfers, func(t *transfer) bool {
 			return t.to == to && t.property == property || time.Since(t.started) > transferLimit
 		})
 		c.transfers = append(c.transfers, &transfer{to, property, v, time.Now()})
 		c.d.follow(to)
-		v = datum{c.d.atoms.incr, 32, words(uint32(len(v.data)))}
+		v = datum{c.d.atoms.incr, 32, words(uint32(len(v.Data)))}
 	}
-	xproto.ChangeProperty(c.d.conn, xproto.PropModeReplace, to, property, v.kind, v.bits, uint32(len(v.data)*8/int(v.bits)), v.data)
+	xproto.ChangeProperty(c.d.conn, xproto.PropModeReplace, to, property, v.Kind, v.Bits, uint32(len(v.Data)*8/int(v.Bits)), v.Data)
 }
 
 // fetch asks a selection's owner for one format. A refusal gives a datum of no kind.
 func (c *clipboard) fetch(ctx context.Context, selection, target xproto.Atom) (v datum, err error) {
 	for _, limit := range [...]time.Duration{askAgainAfter, ownerLimit} {
-		if v, err = c.fetchWithin(ctx, selection, target, limit); !errors.Is(err, errLate) {
+		if v, err = c.fetchWithin(ctx, selection, target, limit); !errors.Is(err, poll.ErrTimeout) {
 			return v, err
 		}
 	}
@@ -210,12 +218,12 @@ func (c *clipboard) fetchWithin(ctx context.Context, selection, target xproto.At
 		if err != nil {
 			return datum{}, err
 		}
-		if reply.BytesAfter > 0 || len(v.data)+len(reply.Value) > selectionLimit {
+		if reply.BytesAfter > 0 || len(v.Data)+len(reply.Value) > selectionLimit {
 			return datum{}, errSelectionTooLarge
 		}
 		return datum{reply.Type, reply.Format, reply.Value}, nil
 	}
-	if first, err := take(); err != nil || first.kind != d.atoms.incr {
+	if first, err := take(); err != nil || first.Kind != d.atoms.incr {
 		return first, err
 	}
 	for {
@@ -223,11 +231,11 @@ func (c *clipboard) fetchWithin(ctx context.Context, selection, target xproto.At
 			return v, err
 		}
 		piece, err := take()
-		if err != nil || piece.kind != xproto.AtomNone && len(piece.data) == 0 {
+		if err != nil || piece.Kind != xproto.AtomNone && len(piece.Data) == 0 {
 			return v, err
 		}
-		if piece.kind != xproto.AtomNone {
-			v = datum{piece.kind, piece.bits, append(v.data, piece.data...)}
+		if piece.Kind != xproto.AtomNone {
+			v = datum{piece.Kind, piece.Bits, append(v.Data, piece.Data...)}
 		}
 	}
 }
@@ -249,7 +257,7 @@ func (c *clipboard) save(ctx context.Context, selection xproto.Atom) (content, e
 	if err != nil {
 		return nil, err
 	}
-	targets := values[xproto.Atom](list.data)
+	targets := values[xproto.Atom](list.Data)
 	if len(targets) == 0 {
 		targets = []xproto.Atom{a.utf8, xproto.AtomString}
 	}
@@ -264,10 +272,10 @@ func (c *clipboard) save(ctx context.Context, selection xproto.Atom) (content, e
 		if err != nil {
 			return nil, err
 		}
-		if size += len(v.data); size > selectionLimit {
+		if size += len(v.Data); size > selectionLimit {
 			return nil, errSelectionTooLarge
 		}
-		if v.kind != xproto.AtomNone {
+		if v.Kind != xproto.AtomNone {
 			saved[target] = v
 		}
 	}

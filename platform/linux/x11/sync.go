@@ -14,6 +14,7 @@ import (
 	"github.com/jezek/xgb/xproto"
 
 	"deskhand/platform"
+	"deskhand/platform/poll"
 )
 
 const (
@@ -36,6 +37,11 @@ func (d *Display) ping(ctx context.Context, w platform.Window, limit time.Durati
 	if err := d.requireProtocol(w, d.atoms.ping); err != nil {
 		return err
 	}
+	return d.exchangePing(ctx, w, limit)
+}
+
+// exchangePing is ping for a window that is known to answer.
+func (d *Display) exchangePing(ctx context.Context, w platform.Window, limit time.Duration) error {
 	id, token := xproto.Window(w.ID), rand.Uint32()
 	answer := make(chan error, 1)
 	defer d.listen(func(event xgb.Event) {
@@ -72,7 +78,7 @@ func (e frozenError) Unwrap() []error { return []error{platform.ErrFrozen, e.lim
 
 // blame names the program that was waited for, if err is that of a wait that ran out.
 func blame(who string, err error) error {
-	if errors.Is(err, errLate) || errors.Is(err, context.DeadlineExceeded) {
+	if errors.Is(err, poll.ErrTimeout) || errors.Is(err, context.DeadlineExceeded) {
 		return frozenError{who, err}
 	}
 	return err
@@ -112,7 +118,7 @@ func (d *Display) awaitReadWithin(ctx context.Context, w platform.Window, limit 
 	case !errors.Is(err, platform.ErrUnsupported):
 		return err
 	case w.PID == 0:
-		return d.pause(ctx, blindWait)
+		return poll.Sleep(ctx, blindWait)
 	}
 	return d.awaitSleep(ctx, w, limit)
 }
@@ -120,7 +126,7 @@ func (d *Display) awaitReadWithin(ctx context.Context, w platform.Window, limit 
 // awaitSleep is the proof for an application that answers no pings, such as xterm. A process
 // that stays asleep while the server answers us has no events left, and no reply to wait for.
 func (d *Display) awaitSleep(ctx context.Context, w platform.Window, limit time.Duration) error {
-	return frozen(w, d.until(ctx, limit, func() (bool, error) {
+	return frozen(w, poll.Until(ctx, limit, func() (bool, error) {
 		// The server writes to its clients in turn, so the second answer comes after all that it had for w.
 		twice := func() error { return cmp.Or(d.roundTrip(), d.roundTrip()) }
 		if err := twice(); err != nil {

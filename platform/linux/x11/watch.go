@@ -24,9 +24,9 @@ type watch struct {
 	d       *Display
 	id      platform.WindowID
 	changes chan platform.Change
-	// stirred says that the scene may have changed. Reading it again tells whether it did, which
+	// dirty says that the scene may have changed. Reading it again tells whether it did, which
 	// keeps tooltips and the cursor out.
-	stirred chan struct{}
+	dirty   chan struct{}
 	windows []platform.Window
 
 	mu      sync.Mutex
@@ -53,7 +53,7 @@ func (d screen) Watch(ctx context.Context, w platform.Window) (<-chan platform.C
 		}
 		v := &watch{
 			d: d.Display, id: w.ID, tracked: map[xproto.Window]*tracked{},
-			changes: make(chan platform.Change, changeBuffer), stirred: make(chan struct{}, 1),
+			changes: make(chan platform.Change, changeBuffer), dirty: make(chan struct{}, 1),
 		}
 		stop := d.listen(v.handle)
 		s, err := d.readScene()
@@ -82,7 +82,7 @@ func (v *watch) run(ctx context.Context) {
 			return
 		case <-v.d.lost:
 			return
-		case <-v.stirred:
+		case <-v.dirty:
 		}
 		s, err := v.d.readScene()
 		if err != nil {
@@ -131,14 +131,14 @@ func (v *watch) handle(event xgb.Event) {
 	switch e := event.(type) {
 	case xproto.ConfigureNotifyEvent:
 		if !v.d.sameClient(e.Window, v.d.own) {
-			platform.Offer(v.stirred, struct{}{})
+			platform.Offer(v.dirty, struct{}{})
 		}
 	case xproto.PropertyNotifyEvent:
 		if a := &v.d.atoms; e.Atom == a.name || e.Atom == xproto.AtomWmName || e.Atom == a.state || e.Atom == a.activeWindow || e.Atom == a.clientList {
-			platform.Offer(v.stirred, struct{}{})
+			platform.Offer(v.dirty, struct{}{})
 		}
 	case xproto.MapNotifyEvent, xproto.UnmapNotifyEvent, xproto.DestroyNotifyEvent, xproto.FocusInEvent, xproto.FocusOutEvent:
-		platform.Offer(v.stirred, struct{}{})
+		platform.Offer(v.dirty, struct{}{})
 	}
 	e, ok := v.d.asDamage(event)
 	if !ok {

@@ -12,6 +12,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jezek/xgb/xproto"
+
 	"deskhand/platform"
 	"deskhand/platform/linux/virtual"
 	"deskhand/test/desk"
@@ -198,4 +200,24 @@ func TestSyncWithFrozenSilentAndClosingApplications(t *testing.T) {
 	refused(t, r.Screen.Sync(ctx, w), platform.ErrFrozen)
 	time.AfterFunc(50*time.Millisecond, func() { _ = syscall.Kill(editor.PID, syscall.SIGKILL) })
 	refused(t, r.Screen.Sync(t.Context(), w), platform.ErrGone)
+}
+
+func TestAFrameIsNeverListed(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, desk.Options{})
+	app, owner := r.coloured(t, "red", image.Rect(100, 100, 400, 400))
+	app.eval(t, "toplevel .d; wm title .d wizard; wm transient .d .")
+	r.titled(t, "wizard")
+	// This is how things stand between the manager's showing a frame and its listing the window.
+	xproto.ChangeProperty(r.d.conn, xproto.PropModeReplace, r.d.root, r.d.atoms.clientList, xproto.AtomWindow, 32, 1, words(uint32(owner.ID)))
+	if all := r.windows(t); len(all) != 2 || all[0].Title != "wizard" || all[0].Kind != platform.DialogWindow || all[0].Owner != owner.ID {
+		t.Errorf("before the manager lists the dialog, the windows are %+v", all)
+	}
+
+	// A frame outlasts its window for as long as the manager is busy.
+	freeze(t, r.Desktop.PID(virtual.WindowManager))
+	app.eval(t, "destroy .d")
+	if all := r.windows(t); len(all) != 1 || all[0].ID != owner.ID {
+		t.Errorf("before the manager removes the frame, the windows are %+v", all)
+	}
 }

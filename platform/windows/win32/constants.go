@@ -158,6 +158,9 @@ const (
 	VK_RETURN   = 0x0D
 	VK_PAUSE    = 0x13
 	VK_CAPITAL  = 0x14
+	VK_LBUTTON  = 0x01
+	VK_RBUTTON  = 0x02
+	VK_MBUTTON  = 0x04
 	VK_ESCAPE   = 0x1B
 	VK_SPACE    = 0x20
 	VK_PRIOR    = 0x21

@@ -2,6 +2,7 @@ package win32
 
 import (
 	"image"
+	"time"
 	"unsafe"
 )
 
@@ -42,8 +43,22 @@ func SetCursorPos(p image.Point) error {
 	return user32.call("SetCursorPos", signed(p.X), signed(p.Y)).check()
 }
 
-// SendMouse injects one mouse event.
-func SendMouse(event MOUSEINPUT) error { return send([]INPUT{{Type: INPUT_MOUSE, Mi: event}}) }
+// IdleTime is the time since the last input of this session, injected input included.
+func IdleTime() time.Duration {
+	info := LASTINPUTINFO{CbSize: uint32(unsafe.Sizeof(LASTINPUTINFO{}))}
+	user32.call("GetLastInputInfo", uintptr(unsafe.Pointer(&info)))
+	// An injected event may bear a time just ahead of the clock.
+	return time.Duration(max(int32(uint32(kernel32.call("GetTickCount").value)-info.DwTime), 0)) * time.Millisecond
+}
+
+// SendMouse injects mouse events, with nobody else's in between.
+func SendMouse(events ...MOUSEINPUT) error {
+	inputs := make([]INPUT, len(events))
+	for i, event := range events {
+		inputs[i] = INPUT{Type: INPUT_MOUSE, Mi: event}
+	}
+	return send(inputs)
+}
 
 // SendKeys injects keyboard events, with nobody else's in between.
 func SendKeys(events []KEYBDINPUT) error {

@@ -80,8 +80,8 @@ type Description struct {
 	Location                             image.Rectangle
 }
 
-// Stroke is one keyboard event. Without a Key it carries the UTF-16 unit Char.
-type Stroke struct {
+// KeyEvent is one keyboard event. Without a Key it carries the UTF-16 unit Char.
+type KeyEvent struct {
 	Key, Char uint16
 	Up        bool
 }
@@ -173,3 +173,9 @@ func (r RECT) Rectangle() image.Rectangle {
 
 // LoopClass is the class of every window that a deskhand process makes for itself.
 const LoopClass = "DeskhandOverlay"
+
+// LASTINPUTINFO is what GetLastInputInfo fills in.
+type LASTINPUTINFO struct {
+	CbSize uint32
+	DwTime uint32
+}

@@ -1,0 +1,243 @@
+//go:build linux
+
+package x11
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"math"
+	"slices"
+
+	"github.com/jezek/xgb"
+	"github.com/jezek/xgb/xproto"
+	"github.com/jezek/xgb/xtest"
+
+	"deskhand/platform"
+	"deskhand/platform/idle"
+)
+
+const (
+	fakeInputRequest = 2
+	// xtestPointer is the third device that every server makes, and they are numbered from 2.
+	xtestPointer = 4
+)
+
+func pointerPosition(p *xproto.QueryPointerReply) image.Point {
+	return image.Pt(int(p.RootX), int(p.RootY))
+}
+
+// onScreen goes by w.Bounds, not by where the window is now: it may be the very thing being dragged.
+func onScreen(w platform.Window, p image.Point) image.Point {
+	p = p.Add(w.Bounds.Min)
+	return image.Pt(min(max(p.X, 0), math.MaxInt16), min(max(p.Y, 0), math.MaxInt16))
+}
+
+func (d input) Pointer(ctx context.Context, w platform.Window) (image.Point, error) {
+	return call(ctx, d.Display, func() (image.Point, error) {
+		p, err := xproto.QueryPointer(d.conn, d.root).Reply()
+		if err != nil {
+			return image.Point{}, err
+		}
+		return pointerPosition(p).Sub(w.Bounds.Min), nil
+	})
+}
+
+func (d *Display) fakeMotion(at image.Point) {
+	const absolute = 0
+	xtest.FakeInput(d.conn, xproto.MotionNotify, absolute, 0, d.root, int16(at.X), int16(at.Y), 0)
+}
+
+// fakeButton presses or releases a button at a place. A real mouse is heard between any two
+// requests, even while the server is grabbed, so the place has to be part of the same one. Only
+// XInput's form of the event can say it.
+func (d *Display) fakeButton(button byte, down bool, at image.Point) {
+	const deviceValuator, deviceButtonPress, deviceButtonRelease = 0, 3, 4
+	core, device := byte(xproto.ButtonRelease), byte(deviceButtonRelease)
+	if down {
+		core, device = xproto.ButtonPress, deviceButtonPress
+	}
+	if !d.ext.xinput {
+		xtest.FakeInput(d.conn, core, button, 0, 0, 0, 0, 0)
+		return
+	}
+	body := make([]byte, 2*messageSize)
+	event, axes := body[:messageSize], body[messageSize:]
+	event[0], event[1], event[31] = d.ext.firstDeviceEvent+device, button, xtestPointer
+	axes[0], axes[1], axes[6] = d.ext.firstDeviceEvent+deviceValuator, xtestPointer, 2
+	xgb.Put32(axes[8:], uint32(at.X))
+	xgb.Put32(axes[12:], uint32(at.Y))
+	d.request("XTEST", fakeInputRequest, false, body)
+}
+
+// notePointer keeps our own move from counting as somebody's use. The pointer may have stopped
+// short, as at the edge of the screen.
+func (d *Display) notePointer(sent image.Point) error {
+	p, err := xproto.QueryPointer(d.conn, d.root).Reply()
+	if err == nil {
+		d.activity.placed(sent, pointerPosition(p))
+	}
+	return err
+}
+
+func (d input) Move(ctx context.Context, w platform.Window, p image.Point) error {
+	return d.inject(ctx, func() error {
+		if _, _, err := d.pointerUse(); err != nil { // our move would hide that of somebody else
+			return err
+		}
+		d.fakeMotion(onScreen(w, p))
+		return d.notePointer(onScreen(w, p))
+	})
+}
+
+func buttonNumber(b platform.MouseButton) byte { return byte(b-platform.LeftButton) + 1 }
+
+// physicalButton undoes a left-handed mapping, which applies to injected presses too.
+func (d *Display) physicalButton(number byte) (byte, error) {
+	mapping, err := xproto.GetPointerMapping(d.conn).Reply()
+	if err != nil {
+		return 0, err
+	}
+	if i := slices.Index(mapping.Map, number); i >= 0 {
+		return byte(i + 1), nil
+	}
+	return number, nil
+}
+
+// wheel lists the button presses that make up a scroll.
+func wheel(dx, dy int) []byte {
+	const up, down, left, right = 4, 5, 6, 7
+	repeat := func(button byte, notches int) []byte { return slices.Repeat([]byte{button}, max(notches, 0)) }
+	return slices.Concat(repeat(up, -dy), repeat(down, dy), repeat(left, -dx), repeat(right, dx))
+}
+
+func (d input) Click(ctx context.Context, w platform.Window, p image.Point, b platform.MouseButton, _ int) error {
+	return d.inject(ctx, func() error { return d.pressButton(ctx, w, p, buttonNumber(b), false) })
+}
+
+func (d input) Scroll(ctx context.Context, w platform.Window, p image.Point, dx, dy int) error {
+	return d.inject(ctx, func() error {
+		for _, number := range wheel(dx, dy) {
+			if err := d.pressButton(ctx, w, p, number, false); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (d input) Button(ctx context.Context, w platform.Window, p image.Point, b platform.MouseButton, down bool) error {
+	return d.inject(ctx, func() error {
+		if down {
+			return d.pressButton(ctx, w, p, buttonNumber(b), true)
+		}
+		button, err := d.physicalButton(buttonNumber(b))
+		if err != nil {
+			return err
+		}
+		return d.releaseButton(button, onScreen(w, p))
+	})
+}
+
+func (d input) releaseButton(button byte, at image.Point) error {
+	end := d.wire.batch()
+	d.fakeMotion(at)
+	d.fakeButton(button, false, at)
+	d.keyboard.record(func(l *loan) {
+		l.Buttons = slices.DeleteFunc(l.Buttons, func(h heldButton) bool { return h.Button == button })
+	})
+	end()
+	return d.notePointer(at)
+}
+
+// pressButton presses a button at p if w would get it, and releases it unless told to hold it.
+//
+// Most window managers hold each press back, to see whether it changes the focus. A frozen one
+// would keep it for later, and keys or a ping could overtake even a quick one, so the manager is
+// waited for on both sides, while the server is not grabbed. The release waits for it too: one that
+// was held back is reported wherever the mouse has got to by then.
+func (d input) pressButton(ctx context.Context, w platform.Window, p image.Point, number byte, hold bool) error {
+	button, err := d.physicalButton(number)
+	if err != nil {
+		return err
+	}
+	if err := d.awaitManager(ctx); err != nil {
+		return err
+	}
+	d.follow(xproto.Window(w.ID)) // to see whether it grabs the pointer
+	if hold {
+		d.keeper.start(d.Display)
+	}
+	at, releaseLater := p.Add(w.Bounds.Min), hold || number <= xproto.ButtonIndex3 && d.hasManager()
+	err = d.whenFree(ctx, func() error {
+		return d.exclusively(ctx, func() error { return d.checkPointer(ctx, w, at) }, func() {
+			if releaseLater {
+				d.keyboard.record(func(l *loan) { l.Buttons = append(l.Buttons, heldButton{button, at}) })
+			}
+			d.fakeMotion(at)
+			d.fakeButton(button, true, at)
+			if !releaseLater {
+				d.fakeButton(button, false, at)
+			}
+		})
+	})
+	if err != nil {
+		return err
+	}
+	_ = d.awaitManager(ctx) // the press is made; a manager that is dragging a window may not answer
+	if releaseLater && !hold {
+		return d.releaseButton(button, at)
+	}
+	return d.notePointer(at)
+}
+
+// checkPointer gives an error unless a press at a place on the screen would reach w as it was seen.
+func (d *Display) checkPointer(ctx context.Context, w platform.Window, at image.Point) error {
+	if since, held, err := d.pointerUse(); err != nil {
+		return err
+	} else if held && since < idle.HoldLimit {
+		return fmt.Errorf("%w: somebody is holding a mouse button", platform.ErrInterrupted)
+	} else if held {
+		// X keeps down the buttons of a program that has ended, and swallows every later press. One
+		// that a person holds is on another device, and stays.
+		for number := range byte(3) {
+			xtest.FakeInput(d.conn, xproto.ButtonRelease, number+1, 0, 0, 0, 0, 0)
+		}
+	}
+	// The server's own answer honours shapes and click-through windows.
+	hitCookie, grabbed := xproto.TranslateCoordinates(d.conn, d.root, d.root, int16(at.X), int16(at.Y)), d.askPointerGrab()
+	s, err := d.readScene()
+	hit, hitErr := hitCookie.Reply()
+	if err := cmp.Or(err, hitErr); err != nil {
+		return err
+	}
+	if !at.In(s.size) {
+		return errors.New("that point is off the screen; move the window first")
+	}
+	if w.ID == platform.WholeScreen {
+		return nil
+	}
+	switch now, under := s.find(w.ID), s.windowOf(hit.Child); {
+	case now == nil:
+		return errWindowGone
+	case under != now:
+		return interruptedBy(under, "is in the way")
+	case now.Bounds.Min != w.Bounds.Min:
+		return fmt.Errorf("%w: the window has moved", platform.ErrInterrupted)
+	case grabbed() && len(d.keyboard.loan.Buttons) == 0:
+		if holder := d.grabHolder(ctx, s, now); holder != now {
+			return unsettled{interruptedBy(holder, "has grabbed the pointer")}
+		}
+	}
+	return nil
+}
+
+// interruptedBy names the window that would get the input, if it is known.
+func interruptedBy(f *surface, what string) error {
+	if f == nil {
+		return fmt.Errorf("%w: something else %s", platform.ErrInterrupted, what)
+	}
+	return fmt.Errorf("%w: a window of %q %s", platform.ErrInterrupted, f.App, what)
+}
