@@ -141,9 +141,19 @@ func (d input) Button(ctx context.Context, w platform.Window, p image.Point, b p
 	})
 }
 
+// pointerElsewhere reports whether a button's event needs a motion before it. One that is not
+// needed could pass for the start of a drag.
+func (d *Display) pointerElsewhere(at image.Point) bool {
+	p, err := xproto.QueryPointer(d.conn, d.root).Reply()
+	return err != nil || pointerPosition(p) != at || !d.ext.xinput
+}
+
 func (d input) releaseButton(button byte, at image.Point) error {
+	elsewhere := d.pointerElsewhere(at)
 	end := d.wire.batch()
-	d.fakeMotion(at)
+	if elsewhere {
+		d.fakeMotion(at)
+	}
 	d.fakeButton(button, false, at)
 	d.keyboard.record(func(l *loan) {
 		l.Buttons = slices.DeleteFunc(l.Buttons, func(h heldButton) bool { return h.Button == button })
@@ -172,11 +182,14 @@ func (d input) pressButton(ctx context.Context, w platform.Window, p image.Point
 	}
 	at, releaseLater := p.Add(w.Bounds.Min), hold || number <= xproto.ButtonIndex3 && d.hasManager()
 	err = d.whenFree(ctx, func() error {
+		elsewhere := d.pointerElsewhere(at)
 		return d.exclusively(ctx, func() error { return d.checkPointer(ctx, w, at) }, func() {
 			if releaseLater {
 				d.keyboard.record(func(l *loan) { l.Buttons = append(l.Buttons, heldButton{button, at}) })
 			}
-			d.fakeMotion(at)
+			if elsewhere {
+				d.fakeMotion(at)
+			}
 			d.fakeButton(button, true, at)
 			if !releaseLater {
 				d.fakeButton(button, false, at)
