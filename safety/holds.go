@@ -19,7 +19,8 @@ const (
 // can take the call up again.
 type Hold struct {
 	// Call identifies the call's steps on one desktop.
-	Call     string
+	Call string
+	// Approval is empty once some call has carried out the action that it was for.
 	Approval string
 	// State is the approval's. It is Expired once the approval has lapsed, been used or been withdrawn,
 	// and if it is another session's.
@@ -71,7 +72,7 @@ func (t *transaction) spend(p *Approval, o Outcome) error {
 	case p != nil && o.NothingSent:
 		return t.insert(*p)
 	case p != nil && o.Code == "":
-		return t.exec(`DELETE FROM holds WHERE approval = ?`, p.ID)
+		return t.exec(`UPDATE holds SET approval = '' WHERE approval = ?`, p.ID)
 	}
 	return nil
 }

@@ -98,6 +98,9 @@ func (r *runner) resume(ctx context.Context, call string, steps []step.Step) err
 	if err != nil || !found || json.Unmarshal(stored.Progress, &h) != nil {
 		return err
 	}
+	if stored.Approval == "" && len(h.Typed) == 0 {
+		return r.view.Guard.DropHold(ctx, call) // another call has finished the job
+	}
 	current, hasCurrent := r.scope.Current()
 	elsewhere := hasCurrent && current != h.Current
 	if stored.State != safety.Approved && !h.begun() && elsewhere || stored.State == safety.Expired && (elsewhere || !h.begun()) {

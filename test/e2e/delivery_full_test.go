@@ -1,0 +1,106 @@
+//go:build linux && full
+
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"deskhand/test/desk"
+)
+
+func TestDeliveryInAWebPage(t *testing.T) {
+	t.Parallel()
+	for name, open := range map[string]func(*testing.T, *site) *agent{
+		"Chromium": func(t *testing.T, _ *site) *agent { return withBrowser(t) },
+		"Firefox":  withFirefox,
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newSite(t)
+			a := open(t, s)
+			visit := func(page, text string) {
+				a.do("computer_batch", `{"steps":[{"action":"key","key":"ctrl+l"},{"action":"type","text":%s,"submit":true},{"action":"wait","text":%s,"ms":30000}]}`, js(s.url+page), js(text))
+			}
+			a.browse(s.url+"/covers.html", "Styled box")
+			a.refused("covered", "computer_click", `{"label":"Stuck at the top"}`)
+			for _, label := range []string{"Styled box", "Low on the screen", "Far below"} {
+				a.do("computer_click", `{"label":%s}`, js(label))
+			}
+			const clicked = "/styled {}\n/low {}\n/far {}"
+			desk.Eventually(t, "three posts", func() bool { return strings.Count(s.received(), "\n") >= 2 })
+
+			const call = `{"label":"Reason","text":"bored","submit":true}`
+			visit("/longform.html", "Link 3")
+			a.refused("approval_required", "computer_type", call).has("Delete account")
+
+			visit("/closing.html", "Delete account")
+			a.owner("approve", "--deny", a.refused("approval_required", "computer_type", call).approval())
+			a.do("computer_key", `{"key":"f5"}`).has(`text "Reason" value=""`)
+			a.approve(a.refused("approval_required", "computer_type", call).lacks("not repeated").approval())
+			s.gets(t, clicked)
+			a.do("computer_type", call).has("Thank you")
+			s.gets(t, clicked+"\n"+`/deleted {"reason":["bored"]}`)
+		})
+	}
+}
+
+func TestAPageThatFillsLateIsWaitedFor(t *testing.T) {
+	t.Parallel()
+	a := withBrowser(t)
+	a.browse(newSite(t).url+"/closing.html", "Delete account")
+	r := a.do("computer_batch", `{"steps":[{"action":"key","key":"ctrl+l"},{"action":"type","text":"chrome://settings/cookies","submit":true}]}`)
+	if !strings.Contains(r.Text, "still working") {
+		r.has("Block third-party cookies")
+	}
+}
+
+func TestCalcsChartWizardAndSaveAreSettled(t *testing.T) {
+	t.Parallel()
+	a := start(t, options{})
+	a.do("app_launch", `{"name":"LibreOffice Calc"}`)
+	a.do("computer_type", `{"label":"A1","text":"1\n2\n"}`)
+	a.do("computer_click", `{"label":"A1"}`)
+	a.do("computer_menu", `{"path":["Insert","Chart"]}`).has("now the current window", `button "Finish"`).lacks("openbox")
+	a.do("computer_click", `{"label":"Finish"}`)
+	if r := a.do("computer_key", `{"key":"ctrl+s"}`); !strings.Contains(r.Text, "still working") {
+		r.has("now the current window", `button "Save"`)
+	}
+}
+
+func TestAnExportFromGIMPEndsInAWindowThatIsThere(t *testing.T) {
+	t.Parallel()
+	a := start(t, options{})
+	folder := t.TempDir()
+	source, exported := filepath.Join(folder, "in.png"), filepath.Join(folder, "out.png")
+	a.desktop.Output(t, "convert", "-size", "200x200", "xc:red", source)
+	a.do("app_launch", `{"name":"gimp","open":%s}`, js(source))
+	a.observeWhen("gimp", "in.png")
+	a.do("computer_key", `{"key":"ctrl+shift+e"}`)
+	r := a.do("computer_batch", `{"steps":[{"action":"key","key":"ctrl+a"},{"action":"type","text":%s,"submit":true}]}`, js(exported)).lacks("is gone")
+	if !strings.Contains(r.Text, "still working") {
+		r.has("Export Image as PNG")
+	}
+	a.observeWhen("Export Image as PNG", "Export")
+	a.do("computer_key", `{"key":"alt+e"}`).lacks("is gone")
+	desk.Eventually(t, "the exported file", func() bool { _, err := os.Stat(exported); return err == nil })
+}
+
+func TestRowsThatChangePlacesAreNotVouchedFor(t *testing.T) {
+	t.Parallel()
+	a := start(t, options{})
+	folder := t.TempDir()
+	for _, name := range []string{"apple.txt", "banana.txt", "cherry.txt"} {
+		check(t, os.WriteFile(filepath.Join(folder, name), nil, 0o600))
+	}
+	a.do("app_launch", `{"name":"thunar","open":%s}`, js(folder))
+	a.do("computer_key", `{"key":"ctrl+2"}`)
+	apple := a.observeWhen("thunar", "apple.txt").element(`cell "apple.txt"`)
+	r := a.do("computer_batch", `{"steps":[{"action":"click","element":%d},{"action":"key","key":"f2"},{"action":"type","text":"zebra.txt","replace":true,"submit":true}]}`, apple)
+	must(os.Stat(filepath.Join(folder, "zebra.txt")))
+	if !strings.Contains(r.Text, fmt.Sprintf(`- [%d]`, apple)) {
+		r.has(fmt.Sprintf(`~ [%d] cell`, apple)).lacks("numbers still hold")
+	}
+}
