@@ -92,6 +92,7 @@ func printPlan(out io.Writer, plan setup.Plan, remove bool) error {
 	var lines []string
 	for _, change := range plan.Changes {
 		switch {
+		case change.Incidental:
 		case remove && change.Deletes():
 			lines = append(lines, "would delete "+change.Name)
 		case remove && change.Needed():
@@ -111,6 +112,7 @@ func reportSetup(out io.Writer, plan setup.Plan, remove bool) {
 	var lines []string
 	for _, change := range plan.Changes {
 		switch {
+		case change.Incidental:
 		case change.Deletes():
 			lines = append(lines, "deleted "+change.Name)
 		case change.BacksUp():

@@ -93,10 +93,14 @@ type Hook struct {
 // if there is nothing to note. An error means that a denial could not be printed.
 func (h Hook) Answer(stdin io.Reader, stdout io.Writer) (*Note, error) {
 	in, out, note := h.decide(stdin)
-	if out == (answer{}) {
-		return note, nil
+	var err error
+	switch {
+	case in.cursor(), in.Event == "" && h.Source == "cursor":
+		err = out.writeForCursor(stdout, in)
+	case out != answer{}:
+		err = out.write(stdout, in)
 	}
-	if err := out.write(stdout, in); err != nil && out.denial != "" {
+	if err != nil && out.denial != "" {
 		return note, errors.New(out.denial)
 	}
 	return note, nil
@@ -134,23 +138,30 @@ func (h Hook) decide(stdin io.Reader) (in input, out answer, note *Note) {
 	return in, out, in.note(h.Source, out.denial != "")
 }
 
-// answer holds a denial, or words for the model. It never allows: in Claude Code that would
-// skip the user's own permission prompt.
+// answer holds a denial, or words for the model.
 type answer struct{ denial, context string }
 
+// writeForCursor always prints an object: Cursor blocks a call whose hook prints nothing, or no permission.
+func (a answer) writeForCursor(stdout io.Writer, in input) error {
+	permission := ""
+	switch {
+	case a.denial != "":
+		permission = "deny"
+	case in.kind() == preToolUse:
+		permission = "allow"
+	}
+	return json.NewEncoder(stdout).Encode(struct {
+		Permission string `json:"permission,omitempty"`
+		Continue   bool   `json:"continue,omitempty"`
+		ToUser     string `json:"user_message,omitempty"`
+		ToAgent    string `json:"agent_message,omitempty"`
+		Context    string `json:"additional_context,omitempty"`
+	}{permission, in.kind() == "beforesubmitprompt", a.denial, a.denial, a.context})
+}
+
+// write never allows: in Claude Code that would skip the user's own permission prompt.
 func (a answer) write(stdout io.Writer, in input) error {
-	decision, encoder := "", json.NewEncoder(stdout)
-	if a.denial != "" {
-		decision = "deny"
-	}
-	if in.cursor() {
-		return encoder.Encode(struct {
-			Permission string `json:"permission,omitempty"`
-			ToUser     string `json:"user_message,omitempty"`
-			ToAgent    string `json:"agent_message,omitempty"`
-			Context    string `json:"additional_context,omitempty"`
-		}{decision, a.denial, a.denial, a.context})
-	}
+	decision := ""
 	// Codex takes a field that it does not know for a failed hook, and then runs the tool.
 	type specific struct {
 		Event    string `json:"hookEventName"`
@@ -159,9 +170,9 @@ func (a answer) write(stdout io.Writer, in input) error {
 		Context  string `json:"additionalContext,omitempty"`
 	}
 	if a.denial != "" {
-		in.Event = "PreToolUse"
+		in.Event, decision = "PreToolUse", "deny"
 	}
-	return encoder.Encode(struct {
+	return json.NewEncoder(stdout).Encode(struct {
 		Output specific `json:"hookSpecificOutput"`
 	}{specific{in.Event, decision, a.denial, a.context}})
 }

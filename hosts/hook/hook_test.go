@@ -78,6 +78,9 @@ func TestVerdicts(t *testing.T) {
 		"own file":           {event("PreToolUse", `"tool_name":"Write","tool_input":{"file_path":`+string(ownFile)+`}`), denial + "tool_denied: "},
 		"VS Code":            {`{"hookEventName":"PreToolUse","tool_name":"WebFetch"}`, denial + "tool_denied: "},
 		"Cursor":             {call("preToolUse", "WebFetch"), `{"permission":"deny","user_message":"tool_denied: `},
+		"Cursor, a pass":     {call("preToolUse", "Shell"), `{"permission":"allow"}`},
+		"Cursor, a prompt":   {event("beforeSubmitPrompt"), `{"continue":true}`},
+		"Cursor, a stop":     {event("stop"), `{}`},
 		"empty":              {"", denial + "unavailable: "},
 		"null":               {"null", denial + "unavailable: "},
 		"cut short":          {call("PreToolUse", "Bash")[:60], denial + "unavailable: "},
@@ -95,6 +98,14 @@ func TestVerdicts(t *testing.T) {
 				t.Errorf("got %q, want %q…", got, c.want)
 			}
 		})
+	}
+}
+
+func TestCursorIsRefusedInItsOwnFormWhenTheEventIsUnreadable(t *testing.T) {
+	r := newRig(t)
+	r.Source = "cursor"
+	if got := r.send(t, "{"); !strings.HasPrefix(got, `{"permission":"deny","user_message":"unavailable: `) {
+		t.Errorf("got %q", got)
 	}
 }
 

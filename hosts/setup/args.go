@@ -48,8 +48,10 @@ func jsonArgs(path, section string) []string {
 }
 
 // peekJSON gives as much of a file as fits T.
-func peekJSON[T any](path string) (value T) {
-	if plain, err := hujson.Standardize([]byte(peek(path) + "\n")); err == nil {
+func peekJSON[T any](path string) T { return decodeJSON[T](peek(path)) }
+
+func decodeJSON[T any](text string) (value T) {
+	if plain, err := hujson.Standardize([]byte(text + "\n")); err == nil {
 		_ = json.Unmarshal(plain, &value)
 	}
 	return value

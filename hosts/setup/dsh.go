@@ -37,7 +37,7 @@ func planDsh(userHome string, o Options) (Plan, error) {
 		Advice: []string{
 			"Restart dsh. Under dsh, deskhand's settings are " + filepath.Join(home, "config.yaml") + ".",
 			"Give that home to approve, stop, resume, inbox, log, doctor and console:",
-			"  deskhand console --home " + shellWord(home),
+			"  deskhand console --home " + anyWindowsShell.here().word(home),
 		},
 	}, nil
 }

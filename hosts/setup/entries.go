@@ -1,11 +1,8 @@
 package setup
 
 import (
-	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
-	"strings"
 )
 
 // jsonServer edits the server's entry in a host's JSON file. Keys that the user added to it stay.
@@ -15,7 +12,9 @@ func jsonServer(section string, typed bool, o Options) editor {
 			if servers, i := top.find(section); i >= 0 {
 				if _, i := servers.find(serverName); i >= 0 {
 					servers.cut(i)
-					top.cutIfEmpty(section)
+					if !slices.Contains(o.kept, section) {
+						top.cutIfEmpty(section)
+					}
 				}
 			}
 			return nil
@@ -41,8 +40,9 @@ func jsonServer(section string, typed bool, o Options) editor {
 type hookFile struct {
 	host      string
 	events    []string
-	grouped   bool // an entry is a group of handlers, not a handler
-	versioned bool // the file must say "version": 1
+	grouped   bool  // an entry is a group of handlers, not a handler
+	shell     shell // that which runs the hooks on Windows
+	versioned bool  // the file must say "version": 1
 }
 
 type handler struct {
@@ -56,16 +56,16 @@ type group struct {
 }
 
 func (f hookFile) editor(o Options) editor {
-	program := shellWord(o.Command) + " hook"
+	program := f.shell.here().program(o.Command) + " hook"
 	command := program + " --host " + f.host
 	if o.Home != "" {
-		command += " --home " + shellWord(o.Home)
+		command += " --home " + f.shell.here().word(o.Home)
 	}
 	// A hook from a deskhand that has moved since is ours too.
 	ours := regexp.MustCompile(`(deskhand(\.exe)?['"]? hook|` + regexp.QuoteMeta(program) + `)( |$)`)
 	return editJSON(func(top node, remove bool) error {
 		if remove {
-			removeHooks(top, ours)
+			removeHooks(top, ours, o.kept)
 			return nil
 		}
 		if _, i := top.find("version"); f.versioned && i < 0 {
@@ -109,15 +109,19 @@ func (f hookFile) register(entries node, command string, ours *regexp.Regexp) {
 	}
 }
 
-func removeHooks(top node, ours *regexp.Regexp) {
+func removeHooks(top node, ours *regexp.Regexp, kept []string) {
 	hooks, i := top.find("hooks")
 	if i < 0 {
 		return
 	}
 	events, _ := hooks.items()
 	for i, event := range slices.Backward(events) {
-		if sift(hooks.child(event.value), func(h node) bool { return ours.MatchString(h.text("command")) }) {
-			hooks.cut(i)
+		emptied := sift(hooks.child(event.value), func(h node) bool { return ours.MatchString(h.text("command")) })
+		if !emptied || slices.Contains(kept, "hooks/"+event.name()) {
+			continue
+		}
+		hooks.cut(i)
+		if !slices.Contains(kept, "hooks") {
 			top.cutIfEmpty("hooks")
 		}
 	}
@@ -137,18 +141,4 @@ func sift(list node, unwanted func(handler node) bool) (emptied bool) {
 		}
 	}
 	return left == 0 && len(entries) > 0
-}
-
-// shellWord writes a path as one word of a shell command.
-func shellWord(path string) string {
-	// Git Bash, cmd and PowerShell all take forward slashes, and the first eats backslashes.
-	path = filepath.ToSlash(path)
-	switch {
-	case !strings.ContainsAny(path, " \t\n\"'`\\$&|;<>()[]{}*?!#^"):
-		return path
-	case runtime.GOOS == "windows":
-		return `"` + path + `"`
-	default:
-		return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
-	}
 }

@@ -26,7 +26,7 @@ var commonEvents = []string{
 
 func planClaudeCode(userHome string, o Options) (Plan, error) {
 	moved := os.Getenv("CLAUDE_CONFIG_DIR")
-	hooks := hookFile{host: "claude-code", grouped: true, events: slices.Concat(commonEvents, []string{
+	hooks := hookFile{host: "claude-code", shell: anyWindowsShell, grouped: true, events: slices.Concat(commonEvents, []string{
 		"SessionEnd", "PermissionRequest", "PermissionDenied", "PostToolUseFailure", "StopFailure",
 		"Notification", "Elicitation", "ElicitationResult",
 	})}
@@ -34,7 +34,7 @@ func planClaudeCode(userHome string, o Options) (Plan, error) {
 	settings := filepath.Join(cmp.Or(moved, filepath.Join(userHome, ".claude")), "settings.json")
 	o = o.keeping(jsonArgs(servers, "mcpServers"))
 	plan := Plan{
-		Changes: []Change{edit(servers, o.Remove, jsonServer("mcpServers", true, o)), edit(settings, o.Remove, hooks.editor(o))},
+		Changes: append(editServers(servers, "mcpServers", true, o), editJSONFile(settings, o, hooks.editor)...),
 		Advice:  []string{"Restart Claude Code."},
 	}
 	if peekJSON[struct{ DisableAllHooks bool }](settings).DisableAllHooks {
@@ -57,41 +57,35 @@ func planClaudeDesktop(_ string, o Options) (Plan, error) {
 	servers := filepath.Join(dir, "Claude", "claude_desktop_config.json")
 	o = o.keeping(jsonArgs(servers, "mcpServers"))
 	return Plan{
-		Changes: []Change{edit(servers, o.Remove, jsonServer("mcpServers", false, o))},
+		Changes: editServers(servers, "mcpServers", false, o),
 		Advice:  []string{"Quit Claude Desktop and start it again."},
 	}, nil
 }
 
 func planCodex(userHome string, o Options) (Plan, error) {
 	dir := cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(userHome, ".codex"))
-	hooks := hookFile{host: "codex", grouped: true, events: slices.Concat(commonEvents, []string{
+	hooks := hookFile{host: "codex", shell: powerShell, grouped: true, events: slices.Concat(commonEvents, []string{
 		"SessionEnd", "PermissionRequest", "Interrupt",
 	})}
 	servers := filepath.Join(dir, "config.toml")
 	present, _ := readCodexEntry(peek(servers))
 	o = o.keeping(present.Args)
 	return Plan{
-		Changes: []Change{
-			edit(servers, o.Remove, codexServer(o)),
-			edit(filepath.Join(dir, "hooks.json"), o.Remove, hooks.editor(o)),
-		},
-		Advice: []string{"Restart Codex, and trust deskhand's hooks in /hooks: until then Codex skips them, and its own tools are not guarded."},
+		Changes: append([]Change{edit(servers, o.Remove, codexServer(o))}, editJSONFile(filepath.Join(dir, "hooks.json"), o, hooks.editor)...),
+		Advice:  []string{"Restart Codex, and trust deskhand's hooks in /hooks: until then Codex skips them, and its own tools are not guarded."},
 	}, nil
 }
 
 func planCursor(userHome string, o Options) (Plan, error) {
 	dir := filepath.Join(userHome, ".cursor")
-	hooks := hookFile{host: "cursor", versioned: true, events: []string{
+	hooks := hookFile{host: "cursor", shell: anyWindowsShell, versioned: true, events: []string{
 		"sessionStart", "sessionEnd", "beforeSubmitPrompt", "preToolUse", "postToolUse", "postToolUseFailure", "preCompact", "stop",
 	}}
 	servers := filepath.Join(dir, "mcp.json")
 	o = o.keeping(jsonArgs(servers, "mcpServers"))
 	return Plan{
-		Changes: []Change{
-			edit(servers, o.Remove, jsonServer("mcpServers", true, o)),
-			edit(filepath.Join(dir, "hooks.json"), o.Remove, hooks.editor(o)),
-		},
-		Advice: []string{"Restart Cursor."},
+		Changes: append(editServers(servers, "mcpServers", true, o), editJSONFile(filepath.Join(dir, "hooks.json"), o, hooks.editor)...),
+		Advice:  []string{"Restart Cursor."},
 	}, nil
 }
 
@@ -102,14 +96,27 @@ func planVSCode(userHome string, o Options) (Plan, error) {
 	}
 	servers := filepath.Join(dir, "Code", "User", "mcp.json")
 	o = o.keeping(jsonArgs(servers, "servers"))
-	hooks, err := hookFile{host: "vscode", events: commonEvents}.editor(o)("", false)
+	hooks, err := hookFile{host: "vscode", shell: powerShell, events: commonEvents}.editor(o)("", false)
 	if err != nil {
 		return Plan{}, err
 	}
 	hookChange := own(filepath.Join(userHome, ".copilot", "hooks", "deskhand.json"), o.Remove, []byte(hooks))
 	hookChange.Entry = hooks
-	return Plan{
-		Changes: []Change{edit(servers, o.Remove, jsonServer("servers", true, o)), hookChange},
+	plan := Plan{
+		Changes: append(editServers(servers, "servers", true, o), hookChange),
 		Advice:  []string{"In VS Code, run \"MCP: List Servers\" and start deskhand."},
-	}, nil
+	}
+	settings := filepath.Join(filepath.Dir(servers), "settings.json")
+	chat := peekJSON[struct {
+		UseHooks  *bool           `json:"chat.useHooks"`
+		Locations map[string]bool `json:"chat.hookFilesLocations"`
+	}](settings)
+	if on, listed := chat.Locations["~/.copilot/hooks"]; listed && !on || chat.UseHooks != nil && !*chat.UseHooks {
+		plan.Advice = append(plan.Advice, "In "+settings+", switch on chat.useHooks, and ~/.copilot/hooks in chat.hookFilesLocations: until then VS Code's own tools are not guarded.")
+	}
+	return plan, nil
+}
+
+func editServers(path, section string, typed bool, o Options) []Change {
+	return editJSONFile(path, o, func(o Options) editor { return jsonServer(section, typed, o) })
 }

@@ -70,6 +70,14 @@ func (n node) child(v *hujson.Value) node { return node{v, n.indent + n.step, n.
 // item is a member or an element: where the space before it is, and where its value is.
 type item struct{ head, value *hujson.Value }
 
+// name is that of a member, and empty for an element.
+func (i item) name() string {
+	if literal, ok := i.head.Value.(hujson.Literal); ok && i.head != i.value {
+		return literal.String()
+	}
+	return ""
+}
+
 // items gives what an object or array holds, and the space before its closing bracket.
 func (n node) items() (items []item, tail *hujson.Extra) {
 	switch v := n.Value.Value.(type) {

@@ -27,6 +27,7 @@ type Options struct {
 	Remove  bool
 
 	otherArgs []string // those that the user has added to serve's
+	kept      []string // the members of a JSON file that stay even when empty
 }
 
 // Plan is everything that a set-up would do. Making one writes nothing.
@@ -43,6 +44,8 @@ type Change struct {
 	// Entry is deskhand's part of the file, to show: the rest may hold the user's keys.
 	// It is empty for a file of the dsh plugin.
 	Entry string
+	// Incidental marks a note of set-up's own, which is not worth reporting.
+	Incidental bool
 
 	before, after []byte // nil: no such file
 	shared        bool   // the file is the user's, and deskhand has only a part of it

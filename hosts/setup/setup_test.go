@@ -1,11 +1,11 @@
 package setup
 
 import (
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -136,9 +136,25 @@ func TestArgumentsThatTheUserAddedStay(t *testing.T) {
 }
 
 func TestHooksThatAreSwitchedOffAreReported(t *testing.T) {
-	put(t, filepath.Join(newUser(t), ".claude", "settings.json"), `{"disableAllHooks": true}`)
-	if plan, err := New("claude-code", installed); err != nil || !strings.Contains(strings.Join(plan.Advice, ""), "not guarded") {
-		t.Errorf("got %q, %v", plan.Advice, err)
+	home := newUser(t)
+	folder, err := os.UserConfigDir()
+	if err != nil {
+		t.Fatal(err)
+	}
+	vsCode := filepath.Join(folder, "Code", "User", "settings.json")
+	for _, c := range []struct {
+		host, path, text string
+		off              bool
+	}{
+		{"claude-code", filepath.Join(home, ".claude", "settings.json"), `{"disableAllHooks": true}`, true},
+		{"vscode", vsCode, `{"chat.useHooks": false} // mine`, true},
+		{"vscode", vsCode, `{"chat.hookFilesLocations": {"~/.copilot/hooks": false}}`, true},
+		{"vscode", vsCode, `{"chat.hookFilesLocations": {".github/hooks": false}}`, false},
+	} {
+		put(t, c.path, c.text)
+		if plan, err := New(c.host, installed); err != nil || strings.Contains(strings.Join(plan.Advice, ""), "not guarded") != c.off {
+			t.Errorf("%s: got %q, %v", c.text, plan.Advice, err)
+		}
 	}
 }
 
@@ -149,6 +165,9 @@ var usersFiles = []struct{ name, host, path, text string }{
 	{"trailing commas", "cursor", ".cursor/mcp.json", "{\n    \"mcpServers\": {\n        \"db\": {},\n    },\n}\n// last\n"},
 	{"other hooks", "claude-code", ".claude/settings.json",
 		"{\n  \"hooks\": {\n    \"PreToolUse\": [\n      {\"matcher\": \"Bash\", \"hooks\": [{\"type\": \"command\", \"command\": \"lint <a >b\"}]}\n    ]\n  },\n  \"model\": \"opus\"\n}\n"},
+	{"an empty list of hooks", "claude-code", ".claude/settings.json", "{\n  \"hooks\": {\n    \"Stop\": [],\n    \"Setup\": []\n  }\n}\n"},
+	{"no hooks yet", "codex", ".codex/hooks.json", "{\n  \"hooks\": {}\n}\n"},
+	{"no servers yet", "cursor", ".cursor/mcp.json", "{\n  \"mcpServers\": {}\n}\n"},
 	{"TOML", "codex", ".codex/config.toml",
 		"# mine\nmodel = \"o\" # why\nnote = \"\"\"\n[mcp_servers.deskhand]\n\"\"\"\n\n[mcp_servers.db]\ncommand = \"db\"\n# last\n"},
 	{"YAML", "dsh", ".dsh/cordis.patch.yml",
@@ -175,7 +194,11 @@ func TestTheRestOfAFileIsKept(t *testing.T) {
 				if backup := get(t, path+BackupSuffix); backup != text {
 					t.Errorf("the backup is %q", backup)
 				}
+				run(t, file.host, Options{Command: "/moved/deskhand"}) // which replaces the backup
 				run(t, file.host, Options{Command: installed.Command, Remove: true})
+				if _, err := os.Stat(path + keptSuffix); err == nil {
+					t.Error("the note was left behind")
+				}
 				if after := get(t, path); after != text {
 					t.Errorf("set-up gave\n%s\nand removal\n%s\nwant\n%s", got, after, text)
 				}
@@ -276,13 +299,25 @@ func TestVariablesMoveTheHostsFiles(t *testing.T) {
 	}
 }
 
-func TestShellWord(t *testing.T) {
-	want := `'/my apps/it'\''s'`
-	if runtime.GOOS == "windows" {
-		want = `"/my apps/it's"`
-	}
-	if got := shellWord("/my apps/it's"); got != want {
-		t.Errorf("got %s, want %s", got, want)
+func TestAHookStartsInItsHostsShell(t *testing.T) {
+	for _, c := range []struct {
+		shell      shell
+		path, want string
+	}{
+		{posix, "/my apps/it's", `'/my apps/it'\''s'`},
+		{powerShell, "C:/bin/deskhand.exe", "C:/bin/deskhand.exe"},
+		{powerShell, "C:/Program Files/$it's’/deskhand.exe", `& 'C:/Program Files/$it''s’’/deskhand.exe'`},
+		{anyWindowsShell, "C:/Program Files/deskhand.exe", `C:/"Program Files/deskhand.exe"`},
+	} {
+		got := c.shell.program(c.path)
+		if got != c.want {
+			t.Errorf("got %s, want %s", got, c.want)
+		}
+		// A later set-up has to know the hook for its own.
+		file := fmt.Sprintf(`{"hooks":{"Stop":[{"command":%q}]}}`, got+" hook")
+		if left, err := (hookFile{}).editor(installed)(file, true); c.shell != posix && (err != nil || left != "{}") {
+			t.Errorf("removal left %s, %v", left, err)
+		}
 	}
 }
 
