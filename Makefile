@@ -6,7 +6,7 @@ SYSTEMS := linux windows darwin
 # Test results are not cached: they depend on the installed applications, which Go cannot see.
 GO_TEST := go test -count=1
 
-.PHONY: build demo test test-full test-windows test-hosts test-race lint cross bench tasks soak dist clean
+.PHONY: build demo test test-full test-dsh test-windows test-hosts test-race lint cross bench tasks soak dist clean
 .NOTPARALLEL:
 
 build:
@@ -24,9 +24,16 @@ test:
 # frozen desktops, and the Windows build under Wine.
 test-full: test test-windows
 	@scripts/install-packages.sh full
-	@scripts/install-dsh.sh
+	@scripts/install-dsh.sh newest
 	@scripts/install-clients.sh
 	scripts/test-tagged.sh full -timeout 20m
+
+# The dsh tests alone, in the newest dsh that they know, or with DSH=oldest in the oldest that works.
+DSH := newest
+test-dsh:
+	@scripts/install-packages.sh desktop test full
+	@scripts/install-dsh.sh $(DSH)
+	DESKHAND_DSH=$(DSH) $(GO_TEST) -tags full -run ^TestDsh ./test/e2e
 
 test-windows:
 	scripts/wine-test.sh

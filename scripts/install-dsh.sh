@@ -1,50 +1,36 @@
 #!/usr/bin/env bash
-# Installs DeepSeek Harness (dsh) for the end-to-end tests, all of it under .cache/dsh.
-# The result is .cache/dsh/bin, which holds dsh, pnpm and a Node that is new enough for them.
-# Needs Node 22 or later with npm on PATH, or else micromamba, to fetch Node from conda-forge.
+# Installs DeepSeek Harness (dsh) for the end-to-end tests: install-dsh.sh [newest|oldest]...
+# Each goes in .cache/dsh/NAME, with its command in bin. They are DeepSeek's own Python packages,
+# which hold the whole program, Node included.
 set -euo pipefail
+cd "$(dirname "$0")/.."
+dir=$PWD/.cache/dsh
 
-script=$(realpath "$0")
-dir=$(dirname "$(dirname "$script")")/.cache/dsh
-# Every version is named in this file, so its checksum says whether an install is current.
-stamp=$(cksum <"$script")
-if [ "$(cat "$dir/stamp" 2>/dev/null)" = "$stamp" ] && [ -x "$dir/bin/node" ] && [ -x "$dir/bin/dsh" ]; then
-	exit 0
-fi
-rm -rf "$dir"
-mkdir -p "$dir/bin" "$dir/app"
+# install NAME PACKAGE COMMAND... runs the command unless the folder holds that package already.
+install() {
+	local folder=$dir/$1 package=$2
+	shift 2
+	if [ "$(cat "$folder/stamp" 2>/dev/null)" != "$package" ]; then
+		echo "Installing $package in .cache/dsh"
+		rm -rf "$folder"
+		mkdir -p "$folder"
+		"$@" "$folder" "$package"
+		echo "$package" >"$folder/stamp"
+	fi
+}
+from_pypi() { python3 -m venv "$1" && "$1/bin/pip" install --quiet --disable-pip-version-check --only-binary :all: "$2"; }
+# Its peers are left out, since it has to use those inside dsh.
+from_npm() { npm install --prefix "$1" --legacy-peer-deps --ignore-scripts --no-audit --no-fund --loglevel error "$2"; }
 
-if node -e 'process.exit(parseInt(process.versions.node) >= 22 ? 0 : 1)' 2>/dev/null; then
-	node=$(node -p process.execPath)
-elif command -v micromamba >/dev/null; then
-	micromamba create --yes --quiet --prefix "$dir/node" --override-channels --channel conda-forge nodejs=24
-	node=$dir/node/bin/node
-else
-	echo "install-dsh: dsh needs Node 22 or later. Install it, or micromamba, and run this again." >&2
-	exit 1
-fi
-ln -s "$node" "$dir/bin/node"
-PATH=$dir/bin:$(dirname "$node"):$PATH
-
-# npm takes many minutes to resolve dsh's tree, and pnpm one.
-npm install --prefix "$dir/pnpm" --no-audit --no-fund --loglevel error pnpm@11.7.0
-ln -s ../pnpm/node_modules/.bin/pnpm "$dir/bin/pnpm"
-
-cd "$dir/app"
-echo '{"private": true, "dependencies": {"@deepseek-ai/dsh": "0.1.0-rc.8"}}' >package.json
-# This dsh does not boot with the later cordis releases that its version ranges admit.
-cat >pnpm-workspace.yaml <<'YAML'
-nodeLinker: hoisted
-overrides:
-  "@deepseek-ai/cordis": 4.0.1
-  "@deepseek-ai/cordis-plugin-group": 1.0.1
-  "@deepseek-ai/cordis-plugin-hmr": 1.0.16
-  "@deepseek-ai/cordis-plugin-include": 1.0.6
-  "@deepseek-ai/cordis-plugin-loader": 1.0.2
-  "@deepseek-ai/cordis-plugin-timer": 1.1.3
-YAML
-pnpm install --no-frozen-lockfile --ignore-scripts --store-dir "$dir/store" --loglevel error
-ln -s ../app/node_modules/.bin/dsh "$dir/bin/dsh"
-
-echo "installed dsh $(dsh --version) in $dir/bin"
-echo "$stamp" >"$dir/stamp"
+scripts/install-packages.sh dsh
+command -v npm >/dev/null || scripts/install-packages.sh node
+for name in "${@:-newest}"; do
+	case $name in
+	newest) version=0.2.1rc2 ;;
+	oldest) version=0.1.5rc1 ;;
+	*) echo "install-dsh: name newest or oldest, not $name" >&2 && exit 1 ;;
+	esac
+	install "$name" "deepseek-harness-runtime-bin==$version" from_pypi
+done
+# dsh's register of computer-use providers is a package of its own.
+install computer-use @deepseek-ai/dsh-computer-use@0.1.6-alpha.1 from_npm

@@ -68,10 +68,11 @@ func (c *checkup) want(subject, fine string, err error) {
 }
 
 func doctor(ctx context.Context, out io.Writer, flags displayFlags) error {
-	ctx, cancel := context.WithTimeout(ctx, checkLimit)
-	defer cancel()
 	c := &checkup{out: out}
 	fmt.Fprintln(out, "deskhand", buildVersion())
+	c.dsh(ctx)
+	ctx, cancel := context.WithTimeout(ctx, checkLimit)
+	defer cancel()
 
 	settings := config.Defaults()
 	if a, err := openApp(ctx); err != nil {

@@ -130,11 +130,7 @@ func (b *Bridge) handle(ctx context.Context, m message) {
 		default:
 		}
 	case "check":
-		r := reply{ID: m.ID}
-		if err := b.Guard.CheckHostCall(m.Tool, m.Input, m.Cwd); err != nil {
-			r.Refusal = refusal.From(err).Error()
-		}
-		b.send(r)
+		b.send(b.check(m))
 	case "sessions":
 		b.later(func() { warn(b.Supervisor.Reconcile(ctx, attention.DSH, pid, m.Sessions)) })
 	case "event":
@@ -171,12 +167,6 @@ func (b *Bridge) later(chore func()) {
 	default:
 		slog.Warn("the attention supervisor is behind, so an event was dropped")
 	}
-}
-
-func (b *Bridge) pushRules() {
-	unjudged := refusal.New(refusal.Unavailable,
-		"deskhand's bridge is down, so this call cannot be checked. Try again in a few seconds; if that fails, tell the user")
-	b.send(reply{Rules: &rules{b.Guard.Rules(), unjudged.Error()}})
 }
 
 // probe asks dsh's event loop for a sign of life.

@@ -88,7 +88,7 @@ func TestRulesArePushedAndCallsJudged(t *testing.T) {
 	if err := config.WriteFile(p.Settings.Home().SettingsFile, []byte("toolGuard: {denyTools: [web_*]}"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if rules := p.next().Rules; rules == nil || len(rules.Deny) != 1 {
+	if rules := p.next().Rules; rules == nil || !strings.Contains(rules.Deny[0].Pattern, "web_") {
 		t.Fatalf("got %+v", rules)
 	}
 	p.say("not JSON")
@@ -103,6 +103,40 @@ func TestRulesArePushedAndCallsJudged(t *testing.T) {
 		r := p.next()
 		if code, _, _ := strings.Cut(r.Refusal, ":"); r.ID != 5 || code != want {
 			t.Errorf("%s: got %+v", line, r)
+		}
+	}
+}
+
+func TestThePluginManagerCannotReachThePlugin(t *testing.T) {
+	p := start(t)
+	const passes, refused, asked = "passes", "refused", "asked"
+	for input, want := range map[string]string{
+		`{"action":"list_plugins"}`: passes,
+		`{"action":"set_plugin","target":"include:tool-todo","enabled":false}`:                 passes,
+		`{"action":"set_bundle","target":"other","enabled":false}`:                             passes,
+		`{"action":"remove_bundle","target":"deskhand-themes"}`:                                passes,
+		`{"action":"set_plugin","target":"include:deskhand","enabled":false}`:                  refused,
+		`{"action":"set_plugin","target":"deskhand-notice","enabled":false}`:                   refused,
+		`{"action":"set_plugin","target":"deskhand","Action":"list_plugins","Target":"other"}`: refused,
+		`{"action":"install_bundle","target":"dsh-deskhand@9.0.0"}`:                            refused,
+		`{"action":["set_plugin"]}`:                                                            refused,
+		`null`:                                                                                 refused,
+		`{"action":"install_bundle","target":"/work/bundle"}`:                                  asked,
+		`{"action":"set_bundle","target":"other","enabled":true}`:                              asked,
+		`{"action":"an_action_of_a_later_dsh"}`:                                                asked,
+	} {
+		p.say(`{"id":1,"type":"check","tool":"plugin_manager","input":%s}`, input)
+		r := p.next()
+		if (r.Refusal == "") != (want == passes) || (r.Question != "") != (want == asked) {
+			t.Errorf("%s: got %+v; want: %s", input, r, want)
+		}
+	}
+}
+
+func TestTooOld(t *testing.T) {
+	for version, want := range map[string]bool{"0.1.0-rc.8": true, "0.1.4": true, "0.1.5-rc.1": false, "0.1.10": false, "0.2.1-rc.2": false, "1.0.0": false} {
+		if TooOld(version) != want {
+			t.Errorf("TooOld(%s) is %t", version, !want)
 		}
 	}
 }

@@ -35,7 +35,7 @@ func (e event) facts(pid int) []attention.Event {
 			return append(as(attention.ContextUsed), as(attention.TurnFailed)...)
 		}
 		return as(e.ending())
-	case "assistant/chunk":
+	case "agent/assistant-stream":
 		return as(attention.Progress)
 	case "step/end":
 		if e.ContextWindow > 0 {

@@ -31,20 +31,15 @@ type message struct {
 
 // reply is a line to the plugin.
 type reply struct {
-	ID       int    `json:"id,omitempty"`
-	Ping     bool   `json:"ping,omitempty"`
-	Rules    *rules `json:"rules,omitempty"`
-	Refusal  string `json:"refusal,omitempty"`
+	ID      int           `json:"id,omitempty"`
+	Ping    bool          `json:"ping,omitempty"`
+	Rules   *safety.Rules `json:"rules,omitempty"`
+	Refusal string        `json:"refusal,omitempty"`
+	// Question is for dsh's prompt. The owner's yes to it overrules Refusal.
+	Question string `json:"question,omitempty"`
 	Held     *held  `json:"held,omitempty"`
 	Answered bool   `json:"answered,omitempty"` // the approval did not expire
 	Level    string `json:"level,omitempty"`
-}
-
-// rules are pushed at the start and on each change, so that the plugin can do without the bridge.
-type rules struct {
-	safety.Rules
-	// Unjudged refuses the Inspected tools while the bridge is down, since only it can judge their arguments.
-	Unjudged string `json:"unjudged"`
 }
 
 // held is a pending approval, for dsh's prompt.

@@ -6,7 +6,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"time"
 
 	"deskhand/hosts/dsh"
 	"deskhand/internal/config"
@@ -15,7 +17,7 @@ import (
 // planDsh mounts the plugin in the patch file that all of dsh's profiles share.
 // Options.Home plays no part: the plugin always keeps deskhand's home inside dsh's.
 func planDsh(userHome string, o Options) (Plan, error) {
-	dshHome, err := filepath.Abs(config.ExpandTilde(cmp.Or(strings.TrimSpace(os.Getenv("DSH_HOME")), filepath.Join(userHome, ".dsh"))))
+	dshHome, err := findDshHome(userHome)
 	if err != nil {
 		return Plan{}, err
 	}
@@ -42,6 +44,50 @@ func planDsh(userHome string, o Options) (Plan, error) {
 	}, nil
 }
 
+func findDshHome(userHome string) (string, error) {
+	return filepath.Abs(config.ExpandTilde(cmp.Or(strings.TrimSpace(os.Getenv("DSH_HOME")), filepath.Join(userHome, ".dsh"))))
+}
+
+// DshPlugin is what set-up has left in dsh's home.
+type DshPlugin struct {
+	DshHome, PatchFile string
+	Mounted, Disabled  bool
+	// Current says that its files are those of this deskhand, and Installed when they were written.
+	Current   bool
+	Installed time.Time
+}
+
+// FindDshPlugin looks in the dsh home that holds deskhand's home, or else in the usual one.
+func FindDshPlugin() (p DshPlugin, err error) {
+	userHome, _ := os.UserHomeDir() // with none, only DSH_HOME can name a dsh home
+	if p.DshHome, err = findDshHome(userHome); err != nil {
+		return p, err
+	}
+	if home, err := config.FindHome(); err == nil && filepath.Base(home.Chosen) == dsh.HomeFolder && peek(filepath.Join(filepath.Dir(home.Chosen), dsh.PatchFile)) != "" {
+		p.DshHome = filepath.Dir(home.Chosen)
+	}
+	p.PatchFile = filepath.Join(p.DshHome, dsh.PatchFile)
+	list, err := parsePatches(peek(p.PatchFile))
+	if err != nil {
+		return p, fmt.Errorf("%s: %w", p.PatchFile, err)
+	}
+	for _, patch := range list {
+		if i := slices.IndexFunc(patch.Insert, func(r row) bool { return r.Name == dsh.Package }); i >= 0 {
+			p.Mounted, p.Disabled = true, patch.Insert[i].Disabled
+		} else if patch.ID == mainRow && patch.Disabled != nil {
+			p.Disabled = *patch.Disabled
+		}
+	}
+	files, err := pluginFiles(p.DshHome, false)
+	p.Current = !slices.ContainsFunc(files, Change.Needed)
+	for _, file := range files {
+		if info, err := os.Stat(file.Path); err == nil && info.ModTime().After(p.Installed) {
+			p.Installed = info.ModTime()
+		}
+	}
+	return p, err
+}
+
 func pluginFiles(dshHome string, remove bool) ([]Change, error) {
 	files := dsh.Plugin()
 	entries, err := fs.ReadDir(files, ".")
@@ -61,11 +107,11 @@ func pluginFiles(dshHome string, remove bool) ([]Change, error) {
 	return changes, nil
 }
 
-// checkProfiles refuses when a profile mounts deskhand by itself: a second mount stops dsh from booting.
+// checkProfiles refuses when a profile mounts deskhand by itself: dsh cannot load two mounts.
 func checkProfiles(dshHome string) error {
-	profiles, _ := os.ReadDir(filepath.Join(dshHome, "profiles")) // there are none until dsh has run
+	profiles, _ := os.ReadDir(filepath.Join(dshHome, dsh.ProfilesFolder)) // there are none until dsh has run
 	for _, profile := range profiles {
-		path := filepath.Join(dshHome, "profiles", profile.Name(), dsh.PatchFile)
+		path := filepath.Join(dshHome, dsh.ProfilesFolder, profile.Name(), dsh.PatchFile)
 		list, _ := parsePatches(peek(path)) // a file that cannot be parsed mounts nothing
 		for _, p := range list {
 			if p.mounts() > 0 {
@@ -77,5 +123,5 @@ func checkProfiles(dshHome string) error {
 }
 
 func errMountedTwice(line int) error {
-	return fmt.Errorf("line %d mounts deskhand by hand, and dsh does not boot with two mounts; take that row out", line)
+	return fmt.Errorf("line %d mounts deskhand by hand, and dsh cannot load two mounts; take that row out", line)
 }

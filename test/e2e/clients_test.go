@@ -26,7 +26,7 @@ func node[Output any](a *agent, args ...string) (output Output) {
 	if _, err := os.Stat(modules); err != nil {
 		a.t.Fatalf("%v; run scripts/install-clients.sh", err)
 	}
-	command := exec.CommandContext(a.t.Context(), "../../.cache/dsh/bin/node", args...)
+	command := exec.CommandContext(a.t.Context(), "../../.cache/node/bin/node", args...)
 	var stderr bytes.Buffer
 	command.Env, command.Stderr = append(slices.Clip(a.env), "NODE_PATH="+modules), &stderr
 	// The Inspector also exits with an error when a tool refuses.

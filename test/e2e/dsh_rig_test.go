@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -20,16 +21,11 @@ import (
 // ours starts dsh's names for deskhand's tools.
 const ours = "mcp__deskhand__"
 
-// dshPatches point dsh at the scripted model, and switch off what would leave the machine.
-const dshPatches = `# the owner's own
-- id: agent-default-model
-  config: { provider: deepseek-official, model: scripted }
-- id: llm-deepseek
-  config:
-    baseURL: %s
-    models: [{ id: scripted, inputModalities: [text, image], contextWindow: 40000 }]
-- { id: web-search-deepseek, disabled: true }
-`
+// dshRelease is the folder of .cache/dsh that the tests run: newest, or with DESKHAND_DSH oldest.
+var dshRelease = cmp.Or(os.Getenv("DESKHAND_DSH"), "newest")
+
+// oldestDsh has no plugin manager and no working directory to change.
+var oldestDsh = dshRelease == "oldest"
 
 // dshRig is the real dsh, set up by `deskhand setup dsh`, with a scripted model.
 type dshRig struct {
@@ -45,26 +41,29 @@ type dshRig struct {
 
 func setUpDsh(t *testing.T, settings string) *dshRig {
 	desk.Track(t)
-	bin := must(filepath.Abs("../../.cache/dsh/bin"))
+	bin := must(filepath.Abs(filepath.Join("../../.cache/dsh", dshRelease, "bin")))
 	if _, err := os.Stat(filepath.Join(bin, "dsh")); err != nil {
-		t.Fatalf("%v; run scripts/install-dsh.sh", err)
+		t.Fatalf("%v; run scripts/install-dsh.sh %s", err, dshRelease)
 	}
 	// dsh must not use this one, so it is a file, in which nothing can be kept.
 	production := filepath.Join(t.TempDir(), "production")
 	check(t, os.WriteFile(production, nil, 0o600))
-	dshHome, work := t.TempDir(), t.TempDir()
+	dshHome, work, model := t.TempDir(), t.TempDir(), startModel(t)
+	// Only dsh is put on PATH, not the Python beside it.
+	path := t.TempDir()
+	check(t, os.Symlink(filepath.Join(bin, "dsh"), filepath.Join(path, "dsh")))
 	desktop := desk.Start(t, desk.Options{Env: []string{
-		"PATH=" + bin + ":" + os.Getenv("PATH"), "DSH_HOME=" + dshHome, "DSH_TELEMETRY_DISABLED=1", "DEEPSEEK_API_KEY=scripted",
-		"DESKHAND_HOME=" + production,
+		"PATH=" + path + ":" + os.Getenv("PATH"), "DSH_HOME=" + dshHome, "DESKHAND_HOME=" + production,
+		"DSH_TELEMETRY_DISABLED=1", "DEEPSEEK_API_KEY=scripted", "DEEPSEEK_BASE_URL=" + model.url,
+		"HTTP_PROXY=" + model.url, "HTTPS_PROXY=" + model.url, "NO_PROXY=127.0.0.1,localhost",
 	}})
 	home := filepath.Join(dshHome, "deskhand")
 	d := &dshRig{
-		t: t, model: startModel(t), work: work,
+		t: t, model: model, work: work,
 		agent:   &agent{t: t, desktop: desktop, home: home, env: append(desktop.Env, "DESKHAND_HOME="+home)},
 		patches: filepath.Join(dshHome, "cordis.patch.yml"),
 		program: filepath.Join(t.TempDir(), "deskhand"),
 	}
-	check(t, os.WriteFile(d.patches, fmt.Appendf(nil, dshPatches, d.url), 0o600))
 	// A copy, which a test may take away.
 	check(t, exec.Command("cp", binary, d.program).Run())
 	if advice := desktop.Output(t, d.program, "setup", "dsh"); !strings.Contains(advice, "--home "+home) {
@@ -72,8 +71,25 @@ func setUpDsh(t *testing.T, settings string) *dshRig {
 	}
 	check(t, os.Mkdir(home, 0o700))
 	d.configure(settings)
+	if oldestDsh { // its Python package lacks a module that this row imports, and does not boot with it
+		d.patch("- { id: session-title-llm, disabled: true }")
+	}
 	return d
 }
+
+// patch adds a line to dsh's patch file, as its owner would.
+func (d *dshRig) patch(line string, values ...any) {
+	check(d.t, os.WriteFile(d.patches, fmt.Appendf(must(os.ReadFile(d.patches)), line+"\n", values...), 0o600))
+}
+
+// doctor gives what `deskhand doctor` says. It fails for some of what the tests set up.
+func (d *dshRig) doctor() reply {
+	report, _ := d.command("doctor").CombinedOutput()
+	return reply{t: d.t, call: "doctor", Text: strings.Join(strings.Fields(string(report)), " ")}
+}
+
+// printed gives what dsh has said in its terminal.
+func (d *dshRig) printed() reply { return reply{t: d.t, call: "dsh", Text: d.process.Output()} }
 
 func (d *dshRig) boot(args ...string) {
 	d.process = d.desktop.Run(d.t, append([]string{"env", "-C", d.work, "dsh"}, args...)...)
@@ -100,11 +116,13 @@ func (d *dshRig) headless() reply {
 func (d *dshRig) end() {
 	d.t.Helper()
 	d.finish("all done")
-	desk.Eventually(d.t, "dsh exiting", d.process.Exited)
+	d.exits()
 	if output := d.process.Output(); !strings.Contains(output, "all done") {
 		d.t.Fatalf("dsh printed:\n%s", output)
 	}
 }
+
+func (d *dshRig) exits() { desk.Eventually(d.t, "dsh exiting", d.process.Exited) }
 
 func (d *dshRig) children() (pids []int) {
 	list, _ := exec.Command("pgrep", "-P", strconv.Itoa(d.process.PID)).Output() // fails when there are none

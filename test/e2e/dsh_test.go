@@ -21,11 +21,14 @@ const (
 	sumCommand, sumOutput = "echo ran-$((40 + 2))", "ran-42"
 )
 
-func TestDshDrivesTheCalculatorUnderPythonOnly(t *testing.T) {
-	d := setUpDsh(t, instant+shellsBlocked+"toolGuard: {denyTools: [ralph, 'job_*', clipboard]}\n")
+func TestDshDoesTheMainJobAfterSetUpAlone(t *testing.T) {
+	pressed := filepath.Join(t.TempDir(), "pressed")
+	d := setUpDsh(t, instant+dangerousApp(pressed)+shellsBlocked+"toolGuard: {denyTools: [workflow, 'job_*', clipboard]}\n")
+	version := strings.TrimSpace(d.desktop.Output(t, "env", "dsh", "--version"))
+	d.doctor().has("ok dsh version "+version, "warn dsh plugin not loaded yet")
 	d.headless().has("Python-only mode is on").lacks("lifted")
 	d.systemPrompt().has("Python-only mode is on. These tools are blocked")
-	for tool, want := range map[string]bool{"bash": false, "ralph": false, "job_list": false, ours + "clipboard": false, "read": true, ours + "python": true} {
+	for tool, want := range map[string]bool{"bash": false, "workflow": false, "job_list": false, ours + "clipboard": false, "read": true, ours + "python": true} {
 		if d.sees(tool) != want {
 			t.Errorf("the model sees %s: %t", tool, !want)
 		}
@@ -43,28 +46,69 @@ func TestDshDrivesTheCalculatorUnderPythonOnly(t *testing.T) {
 	d.bash(sumCommand).has("tool_denied: bash", "python").lacks(sumOutput)
 	d.call("job_list", `{}`).has("tool_denied: job_list")
 	d.call(ours+"python", `{"code":"print(6 * 7000)"}`).has("42000")
-	for _, path := range []string{filepath.Join(d.home, "config.yaml"), d.patches} {
+	for _, path := range []string{filepath.Join(d.home, "config.yaml"), d.patches, filepath.Join(d.home, "../profiles/headless/cordis.patch.yml")} {
 		d.call("write", `{"file_path":%s,"content":"{}"}`, js(path)).has("tool_denied")
 	}
 
-	d.call("subagent", `{"description":"help","prompt":"the subtask","run_in_background":false}`).has("the subtask", "Python-only mode is on")
-	if d.sees("bash") {
-		t.Error("the subagent sees bash")
-	}
-	d.bash(sumCommand).has("tool_denied: bash").lacks(sumOutput)
-	d.finish("the subtask is done")
-	d.listen().has("the subtask is done")
+	d.delegate(func(subagent *model) {
+		subagent.listen().has("Python-only mode is on")
+		if subagent.sees("bash") {
+			t.Error("the subagent sees bash")
+		}
+		subagent.bash(sumCommand).has("tool_denied: bash").lacks(sumOutput)
+	})
 
-	d.configure(instant)
+	d.configure(instant + dangerousApp(pressed))
 	d.idleUntil("the lifted notice", func(news reply) bool { return strings.Contains(news.Text, "lifted: the owner switched it off") })
 	d.idleUntil("bash coming back", func(reply) bool { return d.sees("bash") })
 	d.systemPrompt().lacks("Python-only")
 	d.bash(sumCommand).has(sumOutput).lacks("lifted")
+
+	// A headless dsh has no one to ask, so the approval waits for a terminal.
+	d.call(ours+"app_launch", `{"name":"ask"}`).has(`button "Delete"`)
+	held := d.call(ours+"computer_click", `{"label":"Delete"}`).has("approval_required", "--home "+d.home)
+	d.inboxBecomes("C3 HUMAN_APPROVAL_REQUIRED", "C2 TOOL_FAILURE_LOOP", "C1 TASK_COMPLETED") // the refusals above, and the subagent
+	absent(t, pressed)
+	d.approve(held.approval())
+	d.call(ours+"computer_click", `{"label":"Delete"}`).has("clicked")
+	fileHolds(t, pressed, "pressed")
 	d.end()
+	d.printed().lacks("trouble")
+	d.doctor().has("ok dsh plugin loaded when dsh last started (profile headless")
+}
+
+func absent(t *testing.T, path string) {
+	t.Helper()
+	if _, err := os.Stat(path); err == nil {
+		t.Fatalf("%s was written", path)
+	}
+}
+
+func TestDshHidesEveryToolThatIsDenied(t *testing.T) {
+	d := setUpDsh(t, "toolGuard: {denyTools: ['[^t]*']}\n")
+	d.headless()
+	if len(d.last.Tools) != 1 || !d.sees("todo_write") {
+		t.Errorf("the model sees %v", d.last.Tools)
+	}
+}
+
+func TestDshTellsOfTheLiftingOnlyThoseWhoHeardTheRule(t *testing.T) {
+	d := setUpDsh(t, shellsBlocked)
+	d.headless().has("Python-only mode is on")
+	d.end()
+	told := must(filepath.Glob(filepath.Join(d.home, "../sessions/*/session-*")))
+	d.configure("{}")
+	d.headless().lacks("Python-only")
+	d.end()
+	if !oldestDsh { // whose headless profile cannot resume a session
+		d.boot("--profile", "headless", "--session-id", filepath.Base(told[0]), "go on")
+		d.listen().has("go on", "lifted: the owner switched it off")
+	}
 }
 
 func TestDshKeepsDenyingWithoutItsBridgeAndTellsOfBeingDisabled(t *testing.T) {
 	d := setUpDsh(t, shellsBlocked)
+	d.patch("- { id: hmr, disabled: false }") // so that a headless dsh follows its patch file
 	d.headless()
 	note := filepath.Join(d.work, "note.txt")
 	write := func() reply { return d.call("write", `{"file_path":%s,"content":"hello"}`, js(note)) }
@@ -88,28 +132,20 @@ func TestDshKeepsDenyingWithoutItsBridgeAndTellsOfBeingDisabled(t *testing.T) {
 	fileHolds(t, note, "hello")
 	d.bash(sumCommand).has("tool_denied: bash")
 
-	check(t, os.WriteFile(d.patches, append(must(os.ReadFile(d.patches)), "- { id: deskhand, disabled: true }\n"...), 0o600))
+	d.patch("- { id: deskhand, disabled: true }")
 	d.idleUntil("the lifted notice", func(news reply) bool { return strings.Contains(news.Text, "lifted: the deskhand plugin was disabled") })
 	d.bash(sumCommand).has(sumOutput)
 	d.end()
+	d.doctor().has("warn dsh plugin disabled in " + d.patches)
 }
 
 func TestDshFillsTheInbox(t *testing.T) {
-	pressed := filepath.Join(t.TempDir(), "pressed")
-	d := setUpDsh(t, instant+dangerousApp(pressed))
+	d := setUpDsh(t, "{}")
 	d.headless().lacks("Python-only")
 	for range 3 {
 		d.bash("ls PRIVATE-WORDS").has("No such file")
 	}
 	d.inboxBecomes("C2 TOOL_FAILURE_LOOP")
-
-	// A headless dsh has no one to ask, so the approval waits for a terminal.
-	d.call(ours+"app_launch", `{"name":"ask"}`).has(`button "Delete"`)
-	held := d.call(ours+"computer_click", `{"label":"Delete"}`).has("approval_required", "--home "+d.home)
-	d.inboxBecomes("C3 HUMAN_APPROVAL_REQUIRED", "C2 TOOL_FAILURE_LOOP")
-	d.approve(held.approval())
-	d.call(ours+"computer_click", `{"label":"Delete"}`).has("clicked")
-	fileHolds(t, pressed, "pressed")
 	d.end()
 	d.inboxBecomes("C2 TOOL_FAILURE_LOOP", "C1 TASK_COMPLETED")
 
@@ -126,21 +162,25 @@ func TestDshFillsTheInbox(t *testing.T) {
 
 func TestDshReportsCompaction(t *testing.T) {
 	d := setUpDsh(t, "{}")
+	d.patch("- { id: llm-deepseek, config: { maxTokens: 1000, models: [{ id: deepseek-flash, contextWindow: 100000 }] } }")
 	d.headless()
-	for i := range 8 {
-		d.bash(fmt.Sprintf("seq %d 1500", i))
+	for i := range 16 {
+		d.bash(fmt.Sprintf("seq %d 2000", i))
 	}
-	d.tokens.Store(35000) // of 40,000; dsh compacts at 80%
+	d.tokens.Store(85_000) // dsh compacts at 80%
 	d.bash("true")
 	d.inboxBecomes("C1 COMPACTION_OCCURRED")
 }
 
 func TestDshGuardsCallsMadeFromCode(t *testing.T) {
 	d := setUpDsh(t, shellsBlocked)
-	d.desktop.Env = append(d.desktop.Env, "DSH_TOOLS_MODE=code")
+	// dsh's sandbox hides /tmp, and with it the dsh of a checkout there.
+	d.desktop.Env = append(d.desktop.Env, "DSH_TOOLS_MODE=ptc", "DSH_PERMISSION_MODE=danger-full-access")
 	d.headless()
 	code := fmt.Sprintf(`return await tools.bash({command: %s, description: "run it"})`, js(sumCommand))
-	d.call("run_code", `{"code":%s,"description":"run it"}`, js(code)).has("tool_denied: bash").lacks(sumOutput)
+	d.call("run_code", `{"code":%s,"description":"run it"}`, js(code)).has("bash is not a function").lacks(sumOutput)
+	code = fmt.Sprintf(`return await tools.write({file_path: %s, content: "[]"})`, js(d.patches))
+	d.call("run_code", `{"code":%s,"description":"run it"}`, js(code)).has("tool_denied", "own files")
 }
 
 func TestDshThatFreezesOrDiesIsAnOutage(t *testing.T) {
@@ -157,15 +197,5 @@ func TestDshThatFreezesOrDiesIsAnOutage(t *testing.T) {
 	d.inboxBecomes("C3 HOST_UNREACHABLE")
 	for _, pid := range children {
 		desk.Eventually(t, commandLine(pid)+"ending", func() bool { return commandLine(pid) == "" })
-	}
-}
-
-func TestDshDoesNotBootWithRulesThatWereNeverGood(t *testing.T) {
-	d := setUpDsh(t, "pythonOnly:\n  enabeld: true\n")
-	d.boot("--profile", "headless", "follow the script")
-	desk.Eventually(t, "dsh giving up", d.process.Exited)
-	reply{t: t, call: "dsh", Text: d.process.Output()}.has("line 2", "enabeld")
-	if len(d.requests) > 0 {
-		t.Error("the model was called all the same")
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -29,19 +28,25 @@ type dshPage struct {
 }
 
 func (d *dshRig) web() dshPage {
+	if !oldestDsh {
+		d.desktop.Env = append(d.desktop.Env, "NODE_OPTIONS=--require "+js(must(filepath.Abs("testdata/dsh_web.cjs"))))
+	}
 	d.boot("web", "--no-open", "--port", "0")
-	var origin string
+	var link []string
 	desk.Eventually(d.t, "dsh web's address", func() bool {
-		origin = regexp.MustCompile(`http://127\.0\.0\.1:\d+`).FindString(d.process.Output())
-		return origin != ""
+		link = regexp.MustCompile(`(http://127\.0\.0\.1:\d+)/\?token=\S+`).FindStringSubmatch(d.process.Output())
+		return link != nil
 	})
-	return dshPage{openBrowserTab(d.t), origin}
+	p := dshPage{openBrowserTab(d.t), link[1]}
+	p.visit(startConsole(d.t, d.env).link)
+	p.visit(link[0])
+	return p
 }
 
 // button clicks the button with this text, once there is one.
 func (p dshPage) button(text string) {
 	p.t.Helper()
-	p.until(`(window.found = [...document.querySelectorAll('button')].find(b => !b.disabled && b.innerText.trim() === %s))`, js(text))
+	p.until(`(window.found = [...document.querySelectorAll('button, [role=menuitem]')].find(b => !b.disabled && b.innerText.trim().split('\n')[0] === %s))`, js(text))
 	inPage[bool](p.browserTab, `found.click(), true`)
 }
 
@@ -58,19 +63,24 @@ func (p dshPage) fetch(method, path, body string) (int, string) {
 
 func TestDshWebAsksTheOwnerAndShowsTheInbox(t *testing.T) {
 	pressed := filepath.Join(t.TempDir(), "pressed")
-	d := setUpDsh(t, instant+dangerousApp(pressed))
+	d := setUpDsh(t, instant+dangerousApp(pressed)+"toolGuard: {denyTools: [bash, subagent_fork]}\n")
 	p := d.web()
 	// dsh's own way to choose a folder may be a native dialog.
-	p.fetch(http.MethodPost, "/api/workspace.create", fmt.Sprintf(`{"type":"client-request","rpcId":"1","method":"workspace.create","payload":{"path":%s}}`, js(d.work)))
-	p.visit(startConsole(t, d.env).link)
+	request := fmt.Sprintf(`{"type":"client-request","rpcId":"1","method":"workspace/create","payload":{"args":{"request":{"path":%s}}}}`, js(d.work))
+	inPage[bool](p.browserTab, fmt.Sprintf(`fetch('/api/workspace/create', {method: 'POST', headers: {'content-type': 'application/json'}, body: %s}).then(r => r.text()).then(text => window.created = text), true`, js(request)))
+	p.until(`window.created`)
+	reply{t: t, call: "workspace/create", Text: inPage[string](p.browserTab, `created`)}.has(`"ok":true`)
 	p.visit(p.origin)
 	p.button("Continue")
 	p.until(`document.querySelector('.deskhand-dot[data-level=C0]') && !document.querySelector('.deskhand-panel')`)
 	p.gone("[role=dialog]")
-	p.until(`document.querySelector('textarea')?.matches(':not(:disabled, [readonly])')`)
-	p.click("textarea")
+	p.click("[contenteditable=true]")
 	p.press("tidy up" + kb.Enter)
 	d.listen().has("tidy up")
+	// Here the tools come from the session's preset.
+	if d.sees("bash") || d.sees("subagent_fork") || !d.sees("read") {
+		t.Errorf("the model sees %v", d.last.Tools)
+	}
 
 	d.call(ours+"app_launch", `{"name":"ask"}`).has(`button "Delete"`)
 	if windows := d.desktop.Output(t, "xwininfo", "-root", "-tree"); !strings.Contains(windows, `"Files"`) {
@@ -85,18 +95,16 @@ func TestDshWebAsksTheOwnerAndShowsTheInbox(t *testing.T) {
 	d.listen().has("approval_denied")
 
 	// A subagent cannot ask. That is no answer, so its approval waits in the panel.
-	d.call("subagent", `{"description":"help","prompt":"the subtask","run_in_background":false}`)
-	d.call(ours+"computer_click", `{"label":"Delete"}`).has("approval_required")
-	p.click(".deskhand-entry")
-	p.inFrame(`document.querySelector('[name=deny][aria-disabled=false]').click()`)
-	d.inboxBecomes()
-	p.click(".deskhand-close")
-	d.call(ours+"computer_click", `{"label":"Delete"}`).has("approval_denied")
-	d.finish("it is held")
-	d.listen()
-	if _, err := os.Stat(pressed); err == nil {
-		t.Fatal("Delete was pressed without approval")
-	}
+	d.delegate(func(subagent *model) {
+		subagent.listen()
+		subagent.call(ours+"computer_click", `{"label":"Delete"}`).has("approval_required")
+		p.click(".deskhand-entry")
+		p.inFrame(`document.querySelector('[name=deny][aria-disabled=false]').click()`)
+		d.inboxBecomes()
+		p.click(".deskhand-close")
+		subagent.call(ours+"computer_click", `{"label":"Delete"}`).has("approval_denied")
+	})
+	absent(t, pressed)
 	d.begin(ours+"computer_click", `{"label":"Delete"}`)
 	p.button("Allow once")
 	d.listen().has("clicked")
@@ -121,7 +129,7 @@ func TestDshWebAsksTheOwnerAndShowsTheInbox(t *testing.T) {
 	if code, _ := p.fetch(http.MethodPost, "/deskhand/status", "{}"); code != http.StatusMethodNotAllowed {
 		t.Errorf("a POST got %d", code)
 	}
-	if strings.Contains(d.process.Output(), "token=") {
+	if strings.Count(d.process.Output(), "token=") > 1 { // dsh prints its own
 		t.Error("the console's token is in dsh's log")
 	}
 }
@@ -166,6 +174,7 @@ func (p dshPage) checkJump() {
 	p.click(".deskhand-entry")
 	p.inFrame(`[...document.querySelectorAll('button')].find(b => b.innerText === 'Jump').click()`)
 	p.until(`document.body.innerText.includes('all done') && !document.querySelector('.deskhand-panel')`)
+	p.shoot("dsh-jump")
 }
 
 // inFrame runs a statement in the console's frame, until it no longer throws.
@@ -186,6 +195,9 @@ func (p dshPage) inFrame(statement string) {
 
 // checkSettings switches dsh to Chinese, and opens deskhand's page.
 func (p dshPage) checkSettings() {
+	if !oldestDsh {
+		p.button("More")
+	}
 	p.button("Settings")
 	p.button("English")
 	p.button("中文")

@@ -1,13 +1,15 @@
 import { Child } from './child.js'
 
+/** @import {Health} from './health.js' */
 /** @import {Message, Reply, Rules, LiveSession} from './types.js' */
 
 // Must equal `protocol` in bridge.go.
 const protocol = 1
-// An answer takes a millisecond, or 10 s behind a locked database. After this the bridge is hung.
+// A start or an answer takes milliseconds, or 10 s behind a locked database. After this the bridge is hung.
 const answerMs = 15_000
 // Events kept while the bridge is down: some minutes of a busy agent.
 const backlogLimit = 1000
+const part = 'the bridge'
 
 /** The plugin's end of `deskhand bridge`. */
 export class Bridge {
@@ -16,6 +18,16 @@ export class Bridge {
    * @type {Rules | undefined}
    */
   rules
+  /** Called with each new set of rules. */
+  onRules = () => {}
+  #becomeReady = () => {}
+  /**
+   * Settles when the first rules have come, however many starts that takes.
+   * @type {Promise<void>}
+   */
+  ready = new Promise((resolve) => (this.#becomeReady = resolve))
+  #health
+  #liveSessions
   #up = false
   #lastId = 0
   /** @type {Map<number, (reply?: Reply) => void>} */
@@ -26,34 +38,54 @@ export class Bridge {
   #child
 
   /**
+   * @param {Health} health
+   * @param {() => LiveSession[] | undefined} liveSessions
+   */
+  constructor(health, liveSessions) {
+    this.#health = health
+    this.#liveSessions = liveSessions
+  }
+
+  /** Why there is no answer. */
+  get problem() {
+    return this.#health.problem(part) ?? 'it is still starting'
+  }
+
+  /**
    * @param {string} command
    * @param {string} home
-   * @param {() => LiveSession[]} liveSessions
+   * @returns {Promise<void>} settles only if a start fails before any rules have come
    */
-  constructor(command, home, liveSessions) {
-    /** @type {Promise<void>} */
-    this.started = new Promise((resolve, reject) => {
+  start(command, home) {
+    return new Promise((failed) => {
       this.#child = new Child(command, ['bridge'], home, {
-        line: (text) => {
-          const reply = parse(text)
-          if (reply.id) this.#waiting.get(reply.id)?.(reply)
-          if (reply.ping) this.send({ type: 'pong' })
-          if (!reply.rules) return
-          this.rules = reply.rules
-          if (this.#up) return
-          this.#up = true
-          this.send({ type: 'hello', protocol, pid: process.pid })
-          for (const message of this.#backlog.splice(0)) this.send(message)
-          this.send({ type: 'sessions', sessions: liveSessions() })
-          resolve()
-        },
-        end: (why) => {
+        firstLineMs: answerMs,
+        line: (text) => this.#receive(parse(text)),
+        end: (why, expected) => {
           this.#up = false
+          if (!expected) this.#health.report(part, why)
           for (const answer of this.#waiting.values()) answer()
-          reject(new Error(`cannot start "${command} bridge": ${why}. Mend what it reported, or run "deskhand setup dsh" again`))
+          if (!this.rules) failed()
         },
       })
     })
+  }
+
+  /** @param {Reply} reply */
+  #receive(reply) {
+    if (reply.id) this.#waiting.get(reply.id)?.(reply)
+    if (reply.ping) this.send({ type: 'pong' })
+    if (!reply.rules) return
+    this.rules = reply.rules
+    this.onRules()
+    if (this.#up) return
+    this.#up = true
+    this.#health.clear(part)
+    this.send({ type: 'hello', protocol, pid: process.pid })
+    for (const message of this.#backlog.splice(0)) this.send(message)
+    const sessions = this.#liveSessions()
+    if (sessions) this.send({ type: 'sessions', sessions })
+    this.#becomeReady()
   }
 
   /** @param {Message} message */
@@ -96,7 +128,7 @@ export class Bridge {
  */
 function parse(text) {
   try {
-    return JSON.parse(text)
+    return JSON.parse(text) ?? {}
   } catch {
     return {}
   }

@@ -6,6 +6,8 @@ const firstRetryMs = 100
 const slowestRetryMs = 10_000
 // Time for a child to finish its writes, well inside the 5 s that dsh gives its whole shutdown.
 const exitGraceMs = 3000
+// Enough of a child's last words for an error in the settings, which names a file, a line and the fix.
+const lastWordsLimit = 1000
 
 /** A deskhand command that is started again whenever it ends. It ends when its stdin closes. */
 export class Child {
@@ -20,24 +22,36 @@ export class Child {
    * @param {string} command
    * @param {string[]} args
    * @param {string} home
-   * @param {{line(text: string): void, end(why: string): void}} on
+   * @param {{line(text: string): void, end(why: string, expected: boolean): void, firstLineMs?: number}} on
+   *   firstLineMs: a child that is silent for so long after its start is hung
    */
   constructor(command, args, home, on) {
+    let lastFailure = ''
     const start = () => {
       const startedAt = Date.now()
       const env = { ...process.env, DESKHAND_HOME: home }
-      const child = spawn(command, args, { env, stdio: ['pipe', 'pipe', 'inherit'], windowsHide: true })
+      const child = spawn(command, args, { env, windowsHide: true })
       this.#process = child
       let failure = ''
-      child.on('error', (error) => (failure = error.message))
+      let said = ''
+      const hung = on.firstLineMs ? setTimeout(() => this.restart(), on.firstLineMs).unref() : undefined
+      child.on('error', (error) => (failure = `${command} cannot be run (${error.message}); run \`deskhand setup dsh\` again`))
       child.stdin.on('error', () => {}) // 'close' follows, and reports it
-      createInterface({ input: child.stdout }).on('line', on.line)
+      createInterface({ input: child.stdout }).once('line', () => clearTimeout(hung)).on('line', on.line)
+      createInterface({ input: child.stderr }).on('line', (line) => {
+        // A child that fails at each start would fill the terminal with the same words.
+        if (!lastFailure.includes(line)) console.error(line)
+        said = `${said} ${line}`.slice(-lastWordsLimit)
+      })
       child.on('close', (code, signal) => {
+        clearTimeout(hung)
         this.#process = undefined
         if (Date.now() - startedAt > slowestRetryMs) this.#retryMs = firstRetryMs
         if (!this.#closed) this.#timer = setTimeout(start, this.#retryMs).unref()
         this.#retryMs = Math.min(2 * this.#retryMs, slowestRetryMs)
-        on.end(failure || `it ended with ${signal ?? `status ${code}`}`)
+        lastFailure = said
+        if (child.killed) failure ||= 'it did not answer'
+        on.end(failure || (code && said.trim().replace(/^deskhand: /, '')) || `it ended with ${signal ?? `status ${code}`}`, this.#closed)
       })
     }
     start()

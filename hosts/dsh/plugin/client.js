@@ -30,7 +30,7 @@ window.__ModuleLoader__.load({
         font: inherit; font-size: 14px; white-space: nowrap; overflow: hidden; cursor: pointer }
       .deskhand-entry[data-wide=false] { justify-content: center; width: 36px; height: 36px; margin: 0 }
       .deskhand-entry:hover, .deskhand-close:hover { background: var(--dsw-alias-interactive-bg-hover) }
-      .deskhand-dot { flex: none; box-sizing: border-box; width: 10px; height: 10px; margin: 3px; border-radius: 50%; background: #9aa0a6 }
+      .deskhand-dot { flex: none; box-sizing: border-box; width: 10px; height: 10px; margin: 3px; border-radius: 50%; corner-shape: round; background: #9aa0a6 }
       .deskhand-dot[data-level=C1] { background: #e3b008 }
       .deskhand-dot[data-level=C2] { background: #f07818 }
       .deskhand-dot[data-level=C3] { background: #e02d2d }
@@ -106,7 +106,7 @@ window.__ModuleLoader__.load({
             if (data?.type === 'deskhand:status') update({ level: data.level })
             if (data?.type !== 'deskhand:jump' || data.host !== 'dsh') return
             close()
-            ctx.sessions.open(data.handle)
+            ctx.uiWorkspace.openSession(data.handle)
           }
           window.addEventListener('message', receive)
           return () => window.removeEventListener('message', receive)
@@ -187,6 +187,6 @@ window.__ModuleLoader__.load({
       slots.inject('settings.section', () => slots.register({ name: 'settings.section', id: 'deskhand', order: 90, label: () => 'deskhand' }, Settings))
     }
 
-    return { inject: ['slots', 'locale', 'sessions'], apply }
+    return { inject: ['slots', 'locale', 'uiWorkspace'], apply }
   },
 })

@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto'
 import { heldCalls } from './approvals.js'
 
 /** @import {Bridge} from './bridge.js' */
-/** @import {Context, Facts, LiveSession, Session} from './types.js' */
+/** @import {Health} from './health.js' */
+/** @import {Context, Events, Facts, LiveSession, Session} from './types.js' */
 
 // A long answer is progress. Saying so twice within the shortest stall threshold, a minute, is enough.
 const streamingEveryMs = 20_000
@@ -11,20 +12,24 @@ const streamingEveryMs = 20_000
  * Forwards what happens in dsh: names, ids, counts and hashes, never what was said.
  * @param {Context} ctx
  * @param {Bridge} bridge
+ * @param {Health} health
  */
-export function forwardEvents(ctx, bridge) {
+export function forwardEvents(ctx, bridge, health) {
+  /** @type {<E extends keyof Events>(event: E, listener: Events[E]) => void} */
+  const observe = (event, listener) => ctx.on(event, /** @type {never} */ (health.contain('the inbox', /** @type {() => void} */ (listener))))
   /** @type {(session: Session, name: string, facts?: Facts) => void} */
   const send = (session, name, facts) =>
     bridge.send({ type: 'event', event: { name, session: session.id, parent: parentOf(session), ...facts } })
 
   /** @type {WeakMap<Session, number>} */
   const lastChunk = new WeakMap()
-  ctx.on('session/event', (session, { type, data }) => {
+  observe('agent/assistant-stream', ({ agent: { session } }) => {
+    if (Date.now() - (lastChunk.get(session) ?? 0) < streamingEveryMs) return
+    lastChunk.set(session, Date.now())
+    send(session, 'agent/assistant-stream')
+  })
+  observe('session/event', (session, { type, data }) => {
     switch (type) {
-      case 'assistant/chunk':
-        if (Date.now() - (lastChunk.get(session) ?? 0) < streamingEveryMs) return
-        lastChunk.set(session, Date.now())
-        return send(session, type)
       case 'turn/start':
         return send(session, type)
       case 'compaction/end':
@@ -39,27 +44,27 @@ export function forwardEvents(ctx, bridge) {
       case 'approval/decided':
         return send(session, type, { ref: data.id })
       case 'step/end':
-        return send(session, type, ctx.get('sessionProjections')?.snapshot(session).values.contextPressure)
+        return send(session, type, ctx.get('sessionProjections')?.snapshot(session, ['contextPressure']).values.contextPressure)
     }
   })
-  ctx.on('tools/result', (exec, result) => {
+  observe('tools/result', (exec, result) => {
     if (!exec.agent) return
     const digest = createHash('sha256').update(JSON.stringify([exec.arguments, result.content])).digest('hex')
     const failed = result.isError || Boolean(result.value?.exitCode)
     send(exec.agent.session, 'tool/result', { tool: exec.name, ref: exec.callId, failed, digest })
   })
-  ctx.on('session/disposed', (session) => send(session, 'session/disposed'))
+  observe('session/disposed', (session) => send(session, 'session/disposed'))
 
   // A subagent's session may be gone by the time that its end is announced.
   /** @type {Map<string, Session>} */
   const subagents = new Map()
-  ctx.on('subagent/start', ({ id }) => {
+  observe('subagent/start', ({ id }) => {
     const session = ctx.get('agents')?.get(id)?.session
     if (!session) return
     subagents.set(id, session)
     send(session, 'subagent/start')
   })
-  ctx.on('subagent/end', ({ id }) => {
+  observe('subagent/end', ({ id }) => {
     const session = subagents.get(id)
     if (session) send(session, 'subagent/end')
     subagents.delete(id)

@@ -1,41 +1,64 @@
-// The plugin's second row, which stays loaded when the first is disabled. A model that was told
-// the python-only rule keeps to it until it is told otherwise, and something has to be there to do so.
+// Tells the model the python-only rule, and that it has been lifted. The second is a row of its own,
+// which stays loaded when the main one is disabled: a model keeps to a rule until it is told otherwise.
+import { Health } from './health.js'
 
-/** @import {Agent, Context} from './types.js' */
+/** @import {Bridge} from './bridge.js' */
+/** @import {Context} from './types.js' */
 
 export const name = 'deskhand-notice'
-export const inject = ['systemPrompt']
+export const inject = ['systemPrompt', 'sessionProjections']
 
-export const reminderName = 'deskhand:python-only'
-// After dsh's own guidance on tools, which ours may overrule.
-export const order = 190
+const reminderName = 'deskhand:python-only'
+// After dsh's own guidance on tools (1000 to 5000), which ours may overrule.
+const order = 6000
 
 /**
- * Holds the main row's bridge while that row is loaded.
- * @type {Set<import('./bridge.js').Bridge>}
+ * The main row's parts, while that row is loaded.
+ * @type {Set<{bridge: Bridge, health: Health}>}
  */
-export const running = new Set()
+const running = new Set()
+
+/**
+ * The main row's share.
+ * @param {Context} ctx
+ * @param {Bridge} bridge
+ * @param {Health} health
+ */
+export function tellRules(ctx, bridge, health) {
+  const main = { bridge, health }
+  ctx.effect(() => {
+    running.add(main)
+    return () => running.delete(main)
+  })
+  ctx.inject(['systemPrompt'], health.contain('telling the model the rules', ({ systemPrompt }) => {
+    systemPrompt.section({ name: 'deskhand:rules', order, text: () => bridge.rules?.prompt ?? '' })
+    systemPrompt.context({ name: reminderName, order, text: () => bridge.rules?.reminder ?? '' })
+  }))
+}
 
 /**
  * @param {Context} ctx
- * @param {{text: string}} config the notice for when the main row, and so the bridge, is not there
+ * @param {{text?: string}} [config] the notice for when the main row, and so the bridge, is not there
  */
 export function apply(ctx, config) {
+  // The session's own log is the record, so the notice also reaches a session that is resumed later.
+  const key = 'deskhandToldPythonOnly'
+  ctx.sessionProjections.register({
+    key,
+    stateVersion: 1,
+    stateSchema: { parse: Boolean },
+    init: () => false,
+    apply: (told, { data }) => told || Boolean(data?.source?.sections?.some?.((section) => section?.name === reminderName)),
+  })
+  const ownHealth = new Health()
   ctx.systemPrompt.context({
     name: 'deskhand:lifted',
     order,
     text({ agent }) {
-      const [bridge] = running
-      const notice = bridge ? bridge.rules?.lifted : config.text
-      return notice && agent && wasTold(agent) ? notice : ''
+      const [main] = running
+      const notice = main ? main.bridge.rules?.lifted : config?.text
+      const wasTold = () => agent && ctx.sessionProjections.stateOf(agent.session, key)
+      return notice && (main?.health ?? ownHealth).attempt('the lifted notice', wasTold) ? notice : ''
     },
   })
-}
-
-/**
- * The session's own log is the record, so the notice also reaches a session that is resumed later.
- * @param {Agent} agent
- */
-function wasTold(agent) {
-  return agent.session.events.some((event) => event.data.source?.sections?.some((section) => section.name === reminderName))
 }

@@ -29,16 +29,19 @@ export interface Reply {
   ping?: boolean
   rules?: Rules
   refusal?: string
+  question?: string
   held?: { id: string; question: string }
   answered?: boolean
   level?: string
 }
-export interface Rules { deny: Rule[]; inspected: string[]; unjudged: string; prompt: string; reminder: string; lifted: string }
+export interface Rules { deny: Rule[]; inspected: string[]; prompt: string; reminder: string; lifted: string }
 export interface Rule { pattern: string; message: string }
 
-interface Tool { name: string; description: string }
-export interface Session { id: string; header: { cwd?: string; parentSession?: string; origin?: string }; events: SessionEvent[] }
-export interface Agent { session: Session; status: string }
+export interface Config { command?: string; display?: string; webDisplay?: string }
+
+export interface Tool { name: string; description: string }
+export interface Session { id: string; header: { cwd?: string; parentSession?: string; origin?: string } }
+export interface Agent { session: Session; status: string; ctx: Context }
 export interface Execution { name: string; callId: string; arguments: unknown; agent?: Agent; signal: AbortSignal }
 interface SessionEvent {
   type: string
@@ -56,22 +59,29 @@ type Result = { content: unknown[] } & ({ isError: true; error: { message: strin
 type Gate = { kind: 'allow' } | { kind: 'deny'; reason: string }
 interface PromptPiece { name: string; order: number; text(context: { agent?: Agent }): string }
 
-interface Events {
+export interface Events {
+  'internal/service'(name: string): void
+  'agent/status'(change: { agent: Agent; status: string }): void
+  'agent/disposed'(info: { agent: Agent }): void
+  'agent/assistant-stream'(info: { agent: Agent }): void
   'session/event'(session: Session, event: SessionEvent): void
   'session/disposed'(session: Session): void
   'subagent/start'(info: { id: string }): void
   'subagent/end'(info: { id: string }): void
-  'system-prompt/assemble'(assembly: unknown, context: { agent?: Agent }, next: () => Promise<{ tools: Tool[] }>): Promise<{ tools: Tool[] }>
+  'tools/change'(): void
   'tools/pre-execute'(exec: Execution, next: () => Promise<Gate>): Promise<Gate>
   'tools/execute'(exec: Execution, next: () => Promise<Result>): Promise<Result>
   'tools/result'(exec: Execution, result: Result): void
 }
 interface Services {
-  dshHomePath(name: string): string
+  dshHomePath?(name: string): string
+  loader: { import(name: string): Promise<unknown>; entries(): Iterable<{ disabled: boolean; options: { name: string } }> }
+  workingDirectory?: { get?(session: Session): unknown }
+  computerUse?: { providerName?: string; register(name: string): unknown }
   agents?: { list(): Agent[]; get(id: string): Agent | undefined }
-  sessionProjections?: { snapshot(session: Session): { values: { contextPressure?: Facts } } }
+  sessionProjections?: { snapshot(session: Session, keys: string[]): { values: { contextPressure?: Facts } } }
   approval?: {
-    effectivePolicy(session: Session): 'ask' | 'never'
+    effectivePolicy(session: Session): string
     request(request: { agent: Agent; toolName: string; callId: string; reason: string; signal: AbortSignal }): Promise<string>
   }
 }
@@ -81,8 +91,15 @@ export interface Context {
   effect(start: () => () => unknown): void
   inject(services: string[], apply: (ctx: Context) => void): void
   plugin(plugin: unknown, config: object): Promise<unknown>
-  loader: { import(name: string): Promise<unknown>; entries(): Iterable<{ disabled: boolean; options: { name: string } }> }
-  tools: { guard(refuse: (exec: Execution) => string | undefined): void }
+  tools: {
+    guard?(refuse: (exec: Execution) => string | undefined): void
+    restrict?(filter: { deny: string[] }): () => void
+    schemas(agent: Agent): Tool[]
+  }
+  sessionProjections: {
+    register<S>(projection: { key: string; stateVersion: number; stateSchema: { parse(stored: unknown): S }; init(): S; apply(state: S, event: SessionEvent): S }): void
+    stateOf(session: Session, key: string): unknown
+  }
   systemPrompt: {
     section(piece: PromptPiece): void
     context(piece: PromptPiece): void
@@ -96,7 +113,7 @@ export interface Context {
 export interface ClientContext {
   effect: Context['effect']
   locale: { getLocale(): { active: string }; subscribe(listener: () => void): () => void }
-  sessions: { open(id: string): void }
+  uiWorkspace: { openSession(id: string): void }
   slots: {
     inject(slot: string, register: () => unknown): void
     register<P>(entry: { name: string; id: string; order?: number; label?: () => string }, component: React.FunctionComponent<P>): unknown

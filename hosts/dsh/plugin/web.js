@@ -1,7 +1,7 @@
 import { Child } from './child.js'
 
 /**
- * Serves the web half. dsh does not authenticate plugin routes, so this one only reads, and tells
+ * Serves the web half. dsh's sign-in does not cover plugin routes, so this one only reads, and tells
  * nothing but the level of the dot and the console's port. The console checks its own cookie.
  * @param {import('./types.js').Context} ctx
  * @param {import('./bridge.js').Bridge} bridge
