@@ -96,22 +96,31 @@ func (s *Scene) Navigated(before *Scene) bool {
 	return ok && had && s.Lag > 0 && (page.Ref != was.Ref || page.Name != was.Name)
 }
 
-// minLockedUp is more controls than an ordinary change of selection disables.
-const minLockedUp = 12
+const (
+	// manyButtons is more than an ordinary change of selection disables.
+	manyButtons = 12
+	// fewButtons is more than a form disables while it is incomplete.
+	fewButtons = 4
+)
 
-// LockedUp reports whether most of the controls have been disabled since before, as an
-// application does while it saves, or while it builds a dialog.
+// LockedUp reports whether most of the buttons have been disabled since before, as an
+// application does while it saves, or while it builds a dialog. With no before, it goes by all.
 func (s *Scene) LockedUp(before *Scene) bool {
-	enabled, disabled := 0, 0
-	for _, was := range before.Listed {
-		if now, ok := s.index[was.Ref]; ok && HasRole(platform.Button, platform.Toggle)(was) && !was.State.Has(platform.Disabled) {
-			enabled++
-			if s.Elements[now].State.Has(platform.Disabled) {
-				disabled++
-			}
+	buttons := list.Filter(s.Listed, func(e platform.Element) bool {
+		if !HasRole(platform.Button, platform.Toggle)(e) || before == nil {
+			return HasRole(platform.Button, platform.Toggle)(e)
 		}
-	}
-	return disabled >= minLockedUp && 2*disabled > enabled && s.Dialogs() <= before.Dialogs()
+		was, ok := before.Element(e.Ref)
+		return ok && !was.State.Has(platform.Disabled)
+	})
+	disabled := len(list.Filter(buttons, func(e platform.Element) bool { return e.State.Has(platform.Disabled) }))
+	most := disabled >= manyButtons && 2*disabled > len(buttons) || disabled >= fewButtons && 4*disabled >= 3*len(buttons)
+	return most && (before == nil || s.Dialogs() <= before.Dialogs())
+}
+
+// IsSplash reports whether the window shows progress and nothing to operate.
+func (s *Scene) IsSplash() bool {
+	return slices.ContainsFunc(s.Elements, HasRole(platform.Progress)) && !slices.ContainsFunc(s.Elements, IsOperable)
 }
 
 // LitUp reports whether a button without the focus has become checked since before.

@@ -78,7 +78,9 @@ func (w *Watch) Wait(ctx context.Context, o *plan.Outcome) error {
 	if o.Frozen, o.Working = rest.frozen, o.Working || rest.restless; err != nil || o.Frozen != "" {
 		return err
 	}
-	o.Changed = o.Changed || !v.IsOpen(before.Key())
+	if !v.IsOpen(before.Key()) {
+		o.Changed, o.Working = true, false
+	}
 	if err := w.follow(ctx, o); err != nil {
 		return err
 	}
@@ -139,7 +141,7 @@ func (w *Watch) follow(ctx context.Context, o *plan.Outcome) error {
 			patience = commandLimit
 		}
 		from, windows, o.Changed = next, v.Windows, true
-		rest, err := awaitWindow(ctx, v, next, patience)
+		rest, err := awaitWindow(ctx, v, next, patience, !opened && next.Kind == platform.DialogWindow)
 		if o.Frozen, o.Working = rest.frozen, rest.restless; err != nil || o.Frozen != "" {
 			return err
 		}
@@ -149,11 +151,12 @@ func (w *Watch) follow(ctx context.Context, o *plan.Outcome) error {
 
 // Window waits until a window has stopped changing, and up to patience for it to have content.
 func Window(ctx context.Context, v *session.View, w platform.Window, patience time.Duration) error {
-	_, err := awaitWindow(ctx, v, w, patience)
+	_, err := awaitWindow(ctx, v, w, patience, false)
 	return err
 }
 
-func awaitWindow(ctx context.Context, v *session.View, w platform.Window, patience time.Duration) (rest, error) {
+// awaitWindow is Window. A dialog that is returned to may still be locked for the work that it started.
+func awaitWindow(ctx context.Context, v *session.View, w platform.Window, patience time.Duration, returned bool) (rest, error) {
 	ctx, stopWatching := context.WithCancel(ctx)
 	defer stopWatching()
 	blank := scene.New(w, scene.Space{}, platform.Reading{})
@@ -164,12 +167,15 @@ func awaitWindow(ctx context.Context, v *session.View, w platform.Window, patien
 	if err != nil {
 		return rest{}, err
 	}
-	began := time.Now()
-	return watcher.untilStill(ctx, v, blank, func(now *scene.Scene) time.Duration {
-		loading := now.Busy || slices.ContainsFunc(now.Elements, scene.HasRole(platform.Document)) && !now.ShowsPage()
-		if now.HasTree && !loading || time.Since(began) > patience {
-			return 0
+	began, working := time.Now(), false
+	end, err := watcher.untilStill(ctx, v, blank, func(now *scene.Scene) time.Duration {
+		working = returned && now.LockedUp(nil) || now.IsSplash()
+		empty := !now.HasTree || now.Busy || slices.ContainsFunc(now.Elements, scene.HasRole(platform.Document)) && !now.ShowsPage()
+		if waited := time.Since(began); empty && waited < patience || working && waited < WindowLimit {
+			return session.PollInterval
 		}
-		return session.PollInterval
+		return 0
 	})
+	end.restless = end.restless || working && v.IsOpen(blank.Key())
+	return end, err
 }

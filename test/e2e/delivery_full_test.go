@@ -47,14 +47,20 @@ func TestDeliveryInAWebPage(t *testing.T) {
 	}
 }
 
+// settledOrWorking wants an answer to have all the parts, unless it says that it is not final.
+func settledOrWorking(r reply, parts ...string) {
+	r.t.Helper()
+	if !strings.Contains(r.lacks("is gone").Text, "still working") && !strings.Contains(r.Text, "not responding") {
+		r.has(parts...)
+	}
+}
+
 func TestAPageThatFillsLateIsWaitedFor(t *testing.T) {
 	t.Parallel()
 	a := withBrowser(t)
 	a.browse(newSite(t).url+"/closing.html", "Delete account")
 	r := a.do("computer_batch", `{"steps":[{"action":"key","key":"ctrl+l"},{"action":"type","text":"chrome://settings/cookies","submit":true}]}`)
-	if !strings.Contains(r.Text, "still working") {
-		r.has("Block third-party cookies")
-	}
+	settledOrWorking(r, "Block third-party cookies")
 }
 
 func TestCalcsChartWizardAndSaveAreSettled(t *testing.T) {
@@ -63,28 +69,25 @@ func TestCalcsChartWizardAndSaveAreSettled(t *testing.T) {
 	a.do("app_launch", `{"name":"LibreOffice Calc"}`)
 	a.do("computer_type", `{"label":"A1","text":"1\n2\n"}`)
 	a.do("computer_click", `{"label":"A1"}`)
-	a.do("computer_menu", `{"path":["Insert","Chart"]}`).has("now the current window", `button "Finish"`).lacks("openbox")
+	settledOrWorking(a.do("computer_menu", `{"path":["Insert","Chart"]}`).lacks("openbox"), "now the current window", `button "Finish"`)
+	a.observeWhen("Chart", `button "Finish"`)
 	a.do("computer_click", `{"label":"Finish"}`)
-	if r := a.do("computer_key", `{"key":"ctrl+s"}`); !strings.Contains(r.Text, "still working") {
-		r.has("now the current window", `button "Save"`)
-	}
+	settledOrWorking(a.do("computer_key", `{"key":"ctrl+s"}`), "now the current window", `button "Save"`)
 }
 
 func TestAnExportFromGIMPEndsInAWindowThatIsThere(t *testing.T) {
 	t.Parallel()
-	a := start(t, options{})
+	a := start(t, options{Settings: instant + "  apps:\n    gimp: [env, 'GTK_MODULES=gail:atk-bridge', gimp]\n"})
 	folder := t.TempDir()
 	source, exported := filepath.Join(folder, "in.png"), filepath.Join(folder, "out.png")
 	a.desktop.Output(t, "convert", "-size", "200x200", "xc:red", source)
-	a.do("app_launch", `{"name":"gimp","open":%s}`, js(source))
-	a.observeWhen("gimp", "in.png")
-	a.do("computer_key", `{"key":"ctrl+shift+e"}`)
-	r := a.do("computer_batch", `{"steps":[{"action":"key","key":"ctrl+a"},{"action":"type","text":%s,"submit":true}]}`, js(exported)).lacks("is gone")
-	if !strings.Contains(r.Text, "still working") {
-		r.has("Export Image as PNG")
-	}
-	a.observeWhen("Export Image as PNG", "Export")
-	a.do("computer_key", `{"key":"alt+e"}`).lacks("is gone")
+	a.do("app_launch", `{"name":"gimp","open":%s}`, js(source)).lacks("Startup")
+	a.observeWhen("imported", `menu "File"`)
+	settledOrWorking(a.do("computer_key", `{"key":"ctrl+shift+e"}`), `"Export Image"`)
+	a.observeWhen("Export Image", `text "Name:"`)
+	settledOrWorking(a.do("computer_type", `{"text":%s,"replace":true,"submit":true}`, js(exported)), "Export Image as PNG")
+	a.observeWhen("Export Image as PNG", `button "Export"`)
+	settledOrWorking(a.do("computer_click", `{"label":"Export"}`), `closed gimp "Export Image" `)
 	desk.Eventually(t, "the exported file", func() bool { _, err := os.Stat(exported); return err == nil })
 }
 
