@@ -55,7 +55,7 @@ type WindowKind int
 const (
 	NormalWindow WindowKind = iota
 	DialogWindow
-	// PopupWindow is a menu, notification or tooltip that belongs to no listed window.
+	// PopupWindow is a menu, notification, splash screen or tooltip that belongs to no listed window.
 	PopupWindow
 	// ShellWindow is a panel, dock or desktop background.
 	ShellWindow

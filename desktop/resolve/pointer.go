@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"deskhand/desktop/hittest"
 	"deskhand/desktop/plan"
 	"deskhand/desktop/scene"
 	"deskhand/desktop/session"
@@ -89,6 +90,16 @@ func (r *Resolver) Hover(ctx context.Context, t Target) (plan.Plan, error) {
 	t, err := r.clearPoint(ctx, t)
 	if err == nil {
 		err = r.uncover(ctx, t)
+	}
+	// A page's disabled control lets the pointer through, and is hovered over all the same.
+	if err == nil && t.Element != nil && t.Scene.InPage(*t.Element) && !t.Element.State.Has(platform.Disabled) {
+		var hit hittest.Hit
+		if hit, err = r.hitTest(ctx, t); err == nil && !onTarget(t, hit) {
+			var a aimed
+			if a, err = r.aim(ctx, t, Approach{Hover: true}); err == nil {
+				t = a.Target
+			}
+		}
 	}
 	return r.Plan(t.Scene, safety.Action{Verb: safety.Hover}, plan.Input{Hover: &plan.Hover{At: t.Point, Width: t.Width()}}), err
 }

@@ -102,7 +102,7 @@ func awaitLaunch(ctx context.Context, scope *session.Scope, app platform.App, pr
 				return w, err
 			}
 			// A splash screen is gone by now, and the real window is still to come.
-			if w, open := v.Window(w.ID); open && !isSplash(ctx, v, w) {
+			if w, open := v.Window(w.ID); open {
 				if dialog, ok := v.ModalOver(w); ok {
 					w = dialog
 				}
@@ -114,12 +114,6 @@ func awaitLaunch(ctx context.Context, scope *session.Scope, app platform.App, pr
 		}
 	}
 	return platform.Window{}, refusal.New(refusal.Timeout, "%s started but has shown no window in %v. Check app_list later", words.Name(app.Name), launchLimit)
-}
-
-// isSplash reports whether a window only stands in for an application that is still starting.
-func isSplash(ctx context.Context, v *session.View, w platform.Window) bool {
-	s, err := v.Scene(ctx, w.ID)
-	return err == nil && s.IsSplash() && w.Kind == platform.NormalWindow
 }
 
 // awaitContent spares the model a call to wait: a browser's window comes before its page, and an

@@ -118,11 +118,6 @@ func (s *Scene) LockedUp(before *Scene) bool {
 	return most && (before == nil || s.Dialogs() <= before.Dialogs())
 }
 
-// IsSplash reports whether the window shows progress and nothing to operate.
-func (s *Scene) IsSplash() bool {
-	return slices.ContainsFunc(s.Elements, HasRole(platform.Progress)) && !slices.ContainsFunc(s.Elements, IsOperable)
-}
-
 // LitUp reports whether a button without the focus has become checked since before.
 func (s *Scene) LitUp(before *Scene) bool {
 	return slices.ContainsFunc(s.Elements, func(e platform.Element) bool {

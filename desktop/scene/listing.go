@@ -30,7 +30,7 @@ func (s *Scene) WorthListing(e platform.Element) bool {
 	}
 	parent := s.Elements[i]
 	if parent.Role == platform.MenuItem && parent.Name != "" {
-		return false // GTK 4 lists the accelerator too
+		return false // it is the accelerator, which some toolkits list apart
 	}
 	if parent.Role == platform.Item && len([]rune(e.Name)) == 1 && strings.Contains("•◦■▪", e.Name) {
 		return false
@@ -93,7 +93,7 @@ func withoutEchoes(listed []platform.Element) []platform.Element {
 	var kept []platform.Element
 	for i, e := range listed {
 		named := func(other platform.Element) bool {
-			// Firefox puts a field's value in the name of the caption that wraps it.
+			// Some browsers put a field's value in the name of the caption that wraps it.
 			return IsControl(other) && (other.Name == e.Name || other.Parent == e.Ref && other.Name+" "+other.Value == e.Name)
 		}
 		frames := e.Role == platform.Group && !e.State.Has(platform.Clickable) && i+1 < len(listed) && listed[i+1].Parent == e.Ref

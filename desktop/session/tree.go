@@ -36,6 +36,12 @@ func (v *View) Scene(ctx context.Context, id platform.WindowID) (*scene.Scene, e
 			reading.Incomplete, reading.Stalled = err.Error(), errors.Is(err, platform.ErrFrozen)
 		}
 	}
+	if len(reading.Elements) == 0 && !reading.Stalled && w.ID != platform.WholeScreen {
+		// It may have closed while it was being read.
+		if err := v.listWindows(ctx); err != nil || !v.IsOpen(scene.KeyOf(w)) {
+			return nil, cmp.Or(err, v.errClosed(id))
+		}
+	}
 	s := scene.New(w, scene.NewSpace(w.View(), v.Settings.ComputerUse), reading)
 	v.scenes[id] = s
 	if seen := v.Snapshot(w); seen != nil {

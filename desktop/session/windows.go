@@ -146,9 +146,13 @@ func (v *View) ByID(ctx context.Context, id platform.WindowID) (platform.Window,
 	}
 	w, ok := v.Window(id)
 	if !ok {
-		return w, refusal.New(refusal.NotFound, "window %d has closed. %s", id, v.WindowList())
+		return w, v.errClosed(id)
 	}
 	return w, v.MayLook(w)
+}
+
+func (v *View) errClosed(id platform.WindowID) error {
+	return refusal.New(refusal.NotFound, "window %d has closed. %s", id, v.WindowList())
 }
 
 // ChooseFront gives the window in Front, or the whole screen when there is none.

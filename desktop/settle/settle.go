@@ -169,7 +169,7 @@ func awaitWindow(ctx context.Context, v *session.View, w platform.Window, patien
 	}
 	began, working := time.Now(), false
 	end, err := watcher.untilStill(ctx, v, blank, func(now *scene.Scene) time.Duration {
-		working = returned && now.LockedUp(nil) || now.IsSplash()
+		working = returned && now.LockedUp(nil)
 		empty := !now.HasTree || now.Busy || slices.ContainsFunc(now.Elements, scene.HasRole(platform.Document)) && !now.ShowsPage()
 		if waited := time.Since(began); empty && waited < patience || working && waited < WindowLimit {
 			return session.PollInterval

@@ -128,6 +128,9 @@ func (w *watcher) untilStill(ctx context.Context, v *session.View, start *scene.
 			return rest{}, err
 		}
 		now, err := v.Scene(ctx, window.ID)
+		if !v.IsOpen(start.Key()) {
+			return rest{}, nil
+		}
 		if err != nil {
 			return rest{}, err
 		}

@@ -18,7 +18,7 @@ type atoms struct {
 	protocols, deleteWindow, ping, wmState, changeState                          xproto.Atom
 	clientList, activeWindow, supported, name, pid, shadow                       xproto.Atom
 	state, modal, maximizedAcross, maximizedDown                                 xproto.Atom
-	windowType, dialog, dock, desktop, tooltip, dragIcon, notification           xproto.Atom
+	windowType, dialog, dock, desktop, tooltip, dragIcon, notification, splash   xproto.Atom
 	clipboard, targets, timestamp, multiple, incr, saveTargets, clipboardManager xproto.Atom
 	deleteTarget, insertSelection, insertProperty, utf8, plainUTF8, textAtom     xproto.Atom
 }
@@ -37,7 +37,7 @@ func (d *Display) internAtoms() error {
 		"_NET_WM_STATE_MAXIMIZED_HORZ": &a.maximizedAcross, "_NET_WM_STATE_MAXIMIZED_VERT": &a.maximizedDown,
 		"_NET_WM_WINDOW_TYPE": &a.windowType, "_NET_WM_WINDOW_TYPE_DIALOG": &a.dialog, "_NET_WM_WINDOW_TYPE_DOCK": &a.dock,
 		"_NET_WM_WINDOW_TYPE_DESKTOP": &a.desktop, "_NET_WM_WINDOW_TYPE_TOOLTIP": &a.tooltip,
-		"_NET_WM_WINDOW_TYPE_DND": &a.dragIcon, "_NET_WM_WINDOW_TYPE_NOTIFICATION": &a.notification,
+		"_NET_WM_WINDOW_TYPE_DND": &a.dragIcon, "_NET_WM_WINDOW_TYPE_NOTIFICATION": &a.notification, "_NET_WM_WINDOW_TYPE_SPLASH": &a.splash,
 		"CLIPBOARD": &a.clipboard, "TARGETS": &a.targets, "TIMESTAMP": &a.timestamp, "MULTIPLE": &a.multiple, "INCR": &a.incr,
 		"CLIPBOARD_MANAGER": &a.clipboardManager, "SAVE_TARGETS": &a.saveTargets,
 		"DELETE": &a.deleteTarget, "INSERT_SELECTION": &a.insertSelection,

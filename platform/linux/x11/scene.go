@@ -258,7 +258,7 @@ func (d *Display) classify(f *surface, types []xproto.Atom) {
 		f.role = tooltip
 	case is(a.dock), is(a.desktop):
 		f.Kind = platform.ShellWindow
-	case is(a.notification):
+	case is(a.notification), is(a.splash):
 		f.Kind, f.notification = platform.PopupWindow, true
 	case f.unmanaged:
 		f.Kind, f.role = platform.PopupWindow, popup
