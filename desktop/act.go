@@ -17,6 +17,7 @@ import (
 	"deskhand/internal/refusal"
 	"deskhand/internal/wait"
 	"deskhand/safety"
+	"deskhand/safety/secret"
 )
 
 // Act runs steps in order, stops at the first that fails, and answers with what changed.
@@ -102,7 +103,7 @@ func (d *Desktop) WriteClipboard(ctx context.Context, text string) (Answer, erro
 func (d *Desktop) useClipboard(ctx context.Context, evidence safety.Action, input plan.Clipboard) (string, error) {
 	answer, err := d.operate(ctx, func(ctx context.Context, scope *session.Scope) (Answer, error) {
 		o, err := d.executor.Clipboard(ctx, scope.View, plan.Plan{Session: d.options.Guard.Session(), Input: plan.Input{Clipboard: &input}, Evidence: evidence})
-		return Answer{Text: o.Text}, err
+		return Answer{Text: secret.Mask(o.Text)}, err
 	})
 	return answer.Text, err
 }

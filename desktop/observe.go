@@ -97,7 +97,10 @@ func listing(v *session.View, s *scene.Scene, mode scene.Mode) report.Listing {
 
 // illustrate gives the image for a page, or says on the page why there is none.
 func illustrate(ctx context.Context, v *session.View, p *report.Page, s *scene.Scene, marked bool) (jpeg []byte) {
-	pixels, err := v.Capture(ctx, s.Window)
+	pixels, blanked, err := v.Image(ctx, s.Window)
+	if blanked {
+		p.Add("%s", session.BlankedNote)
+	}
 	if err == nil {
 		scaled := vision.Scale(pixels, s.Space.Size)
 		var marks []vision.Mark

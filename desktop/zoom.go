@@ -45,7 +45,7 @@ func (d *Desktop) Zoom(ctx context.Context, region Region) (Answer, error) {
 		if err != nil {
 			return Answer{}, err
 		}
-		pixels, err := v.Capture(ctx, w)
+		pixels, blanked, err := v.Image(ctx, w)
 		if err != nil {
 			return Answer{}, err
 		}
@@ -54,9 +54,13 @@ func (d *Desktop) Zoom(ctx context.Context, region Region) (Answer, error) {
 		jpeg, err := vision.JPEG(vision.Scale(session.Crop(pixels, area), size))
 		shown := space.BoxToImage(area)
 		step := float64(area.Dx()) * float64(space.Size.X) / float64(space.View.Dx()) / float64(size.X)
-		return Answer{JPEG: jpeg, Text: fmt.Sprintf(
+		answer := Answer{JPEG: jpeg, Text: fmt.Sprintf(
 			"%s size=%s\nzoom of %s, as %dx%d. Actions still take the window's coordinates: its pixel (u,v) is x=%d+u*%.4g, y=%d+v*%.4g",
-			words.Window(w), space, words.Span(shown), size.X, size.Y, shown.Min.X, step, shown.Min.Y, step)}, err
+			words.Window(w), space, words.Span(shown), size.X, size.Y, shown.Min.X, step, shown.Min.Y, step)}
+		if blanked {
+			answer.Text += "\n" + session.BlankedNote
+		}
+		return answer, err
 	})
 }
 

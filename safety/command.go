@@ -51,37 +51,47 @@ func (app App) isEmulator() bool {
 	})
 }
 
+// IsTerminal reports whether the app is a terminal, or runs in one.
+func (app App) IsTerminal() bool { return app.Terminal || app.isEmulator() }
+
+// IsScript reports whether the app's program is a script, or a shell or interpreter that is given one.
+func (app App) IsScript() bool {
+	return !app.Terminal && (app.isIn(interpreters) || app.isIn([]string{"sh", "bash", "zsh", "fish"}) ||
+		slices.ContainsFunc(app.names(), func(name string) bool { return hasExtension(name, scriptFiles) }))
+}
+
 // isTerminal also knows xterm.js, the terminal pane of most editors and web pages, by its classes.
 func (c Control) isTerminal() bool {
 	return c.Role == "terminal" || slices.ContainsFunc(strings.Fields(c.Hints), func(hint string) bool { return hint == "xterm" || strings.HasPrefix(hint, "xterm-") })
 }
 
 func (a Action) reachesTerminal() bool {
-	return a.App.Terminal || a.App.isEmulator() || slices.ContainsFunc(a.Controls, Control.isTerminal)
+	return a.App.IsTerminal() || slices.ContainsFunc(a.Controls, Control.isTerminal)
 }
 
-func (app App) isRunDialog() bool {
+// IsRunDialog reports whether the window runs what is typed into its field.
+func (app App) IsRunDialog() bool {
 	return app.isIn(runners) || app.isIn(shells) && slices.Contains(runTitles, strings.ToLower(strings.TrimRight(app.Title, ".… ")))
 }
 
 // TakesCommands reports whether the input goes to a terminal or a Run dialog, so that it needs its Command.
 func (a Action) TakesCommands() bool {
-	return a.Verb.operates() && (a.reachesTerminal() || a.App.isRunDialog())
+	return a.Verb.operates() && (a.reachesTerminal() || a.App.IsRunDialog())
 }
 
-// runs reports whether the action could run a command.
-func (a Action) runs() bool {
+// Runs reports whether the action could run a command.
+func (a Action) Runs() bool {
 	switch {
 	case a.Verb == Launch:
 		return a.launchRuns()
-	case a.Verb == Drag && a.Into != nil && (a.Into.Terminal || a.Into.isEmulator()):
+	case a.Verb == Drag && a.Into != nil && a.Into.IsTerminal():
 		return true
 	case !a.TakesCommands():
 		return a.opensProgram()
 	case a.Verb == Type:
 		// Text that is not known may hold a line's end.
 		return a.Text == "" && a.TextLength > 0 || strings.ContainsFunc(a.Text, func(r rune) bool { return unicode.IsControl(r) && r != '\t' })
-	case a.App.isRunDialog():
+	case a.App.IsRunDialog():
 		key, ctrl, _, _, _ := splitChord(a.Chord)
 		return key == "enter" || ctrl && (key == "j" || key == "m") || slices.ContainsFunc(a.Controls, func(c Control) bool {
 			return c.Acts && c.Role != "text" && c.Role != "combobox" && !c.says(leaveWords)
@@ -144,7 +154,7 @@ func (a Action) opensProgram() bool {
 }
 
 func (a Action) commandFindings() []finding {
-	if !a.runs() {
+	if !a.Runs() {
 		return nil
 	}
 	found := []finding{{config.Run, "it runs a command, outside the host's shell permissions"}}
@@ -157,17 +167,19 @@ func (a Action) commandFindings() []finding {
 // refuseCommand holds a terminal to the rules of the host's shell, so that a grant to run commands
 // is no way to answer for the owner.
 func (p policy) refuseCommand(a Action) error {
-	if !a.runs() {
+	if !a.Runs() {
 		return nil
 	}
 	if secret.Has(a.Command, secret.PrivateKey) {
 		return refusal.New(refusal.PasswordField, "a command cannot hold a private key, since the owner could not be shown it. Ask the user to do this step")
 	}
 	// The line may have been read from the screen, with the prompt in front.
-	scripts := []string{a.Command}
-	for _, promptEnd := range []string{"$ ", "# ", "% ", ">", "❯ "} {
-		if _, rest, found := strings.Cut(a.Command, promptEnd); found {
-			scripts = append(scripts, rest)
+	scripts := []string{a.Command, a.Text}
+	for _, line := range []string{a.Command, a.Context.Row.Text + " " + a.Text} {
+		for _, promptEnd := range []string{"$ ", "# ", "% ", ">", "❯ "} {
+			if _, rest, found := strings.Cut(line, promptEnd); found {
+				scripts = append(scripts, rest)
+			}
 		}
 	}
 	files := ownFiles{settings: p.home.SettingsFile, protected: p.protected}

@@ -110,6 +110,12 @@ func (g *Guard) policy() policy {
 // MayLook says whether an app's window may be read, captured or listed. It touches no state.
 func (g *Guard) MayLook(app App) error { return g.policy().mayLook(app) }
 
+// MayReadClipboard reports whether the model may see the clipboard with no question. It touches no state.
+func (g *Guard) MayReadClipboard() bool {
+	v := g.policy().judge(Action{Verb: ReadClipboard})
+	return v.refused == nil && len(v.asks) == 0 && g.CheckTool("clipboard") == nil
+}
+
 // Doubts reports whether the settings would have the owner asked about an action. It touches no state.
 func (g *Guard) Doubts(a Action) bool {
 	v := g.policy().judge(a)

@@ -73,7 +73,7 @@ func (p policy) refuse(a Action) error {
 	if p.entersPassword(a) {
 		return refusal.New(refusal.PasswordField, "text cannot be entered in a field for a password or a payment card, or copied from one. Ask the user to fill it in, then go on")
 	}
-	if pythonOnly(p.PythonOnly) && (a.reachesTerminal() && (a.Verb.operates() || a.Verb == Launch) || a.runs()) {
+	if pythonOnly(p.PythonOnly) && (a.reachesTerminal() && (a.Verb.operates() || a.Verb == Launch) || a.Runs()) {
 		return refusal.New(refusal.ToolDenied, "python-only mode is on, and %s is a terminal or would run a command. %s", a.App.describe(), pythonAdvice(p.Settings))
 	}
 	return cmp.Or(refuseCard(a), p.refuseOpening(a), p.refuseCommand(a))

@@ -84,7 +84,7 @@ func detailsOf(a Action, v verdict) Details {
 	if a.Context.Form.Certainty == Partial {
 		d.Unread = append(d.Unread, "form")
 	}
-	if a.TakesCommands() && a.runs() && a.Command == "" {
+	if a.TakesCommands() && a.Runs() && a.Command == "" {
 		d.Unread = append(d.Unread, "command")
 	}
 	return d

@@ -25,7 +25,7 @@ func (a Action) site() (origin config.Origin, known bool) {
 	address := a.Context.Address
 	if address.Certainty != Known {
 		// A terminal shows no site, and an app that is being launched shows none yet.
-		return origin, a.Verb == Launch || a.App.Terminal || a.App.isEmulator() || a.App.isRunDialog()
+		return origin, a.Verb == Launch || a.App.IsTerminal() || a.App.IsRunDialog()
 	}
 	text := strings.TrimPrefix(strings.TrimPrefix(address.Text, "blob:"), "filesystem:")
 	if origin, ok := config.OriginOf(text); ok {
@@ -35,7 +35,8 @@ func (a Action) site() (origin config.Origin, known bool) {
 	scheme, _, _ := strings.Cut(strings.ToLower(text), ":")
 	scripted := slices.Contains([]string{"http", "https", "data", "javascript"}, scheme) || text != address.Text ||
 		strings.HasPrefix(text, "about:blank") || strings.HasPrefix(text, "about:srcdoc")
-	nameless := text == "" && a.App.isIn(browsers) && slices.ContainsFunc(a.Controls, func(c Control) bool { return c.InPage })
+	// So may a browser's dialog, which a page can open.
+	nameless := text == "" && a.App.isIn(browsers) && slices.ContainsFunc(a.Controls, func(c Control) bool { return c.InPage || c.Dialog != "" })
 	return config.Origin{}, !scripted && !nameless
 }
 

@@ -123,6 +123,13 @@ func (a Action) namedFiles() (names []string) {
 			names = append(names, c.Link)
 		}
 	}
+	// A chooser's button opens what is selected, or what its field names.
+	if confirms && slices.ContainsFunc(a.Controls, func(c Control) bool { return c.Acts && c.Dialog != "" && !c.InPage }) {
+		names = append(names, strings.Split(a.Context.Row.Text, " | ")...)
+		for _, field := range a.Context.Form.Fields {
+			names = append(names, field.Value)
+		}
+	}
 	if location {
 		names = append(names, a.entered()...)
 	}

@@ -22,7 +22,7 @@ const (
 // picture shows the owner a part of a window, with a frame round it. It is nil if the window
 // cannot be captured, since the question stands without one.
 func picture(ctx context.Context, v *session.View, w platform.Window, part image.Rectangle) []byte {
-	pixels, err := v.Capture(ctx, w)
+	pixels, _, err := v.Image(ctx, w)
 	if err != nil {
 		return nil
 	}

@@ -14,6 +14,7 @@ import (
 	"deskhand/internal/refusal"
 	"deskhand/internal/wait"
 	"deskhand/platform"
+	"deskhand/safety/secret"
 )
 
 // readBackLimit is how long a field may take to show text that its application has read.
@@ -30,7 +31,7 @@ func (s *sender) readBack(ctx context.Context, before *scene.Scene, want plan.Te
 			return nil
 		case err != nil:
 			return err
-		case insertedOnce(want.Before, typed, after):
+		case insertedOnce(want.Before, typed, after), insertedOnce(want.Before, secret.Mask(typed), after):
 			o.ReadBack = plan.Exact
 			return nil
 		case completed(want, typed, after):

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -84,10 +85,12 @@ func findApp(apps []platform.App, name string) (platform.App, error) {
 
 // Launch plans starting an application.
 func Launch(v *session.View, app platform.App, open string) plan.Plan {
-	return plan.Plan{
-		Session: v.Guard.Session(), Input: plan.Input{Launch: &plan.Launch{App: app, Open: open}},
-		Evidence: safety.Action{Verb: safety.Launch, App: GuardedApp(app), Detail: open},
+	evidence := safety.Action{Verb: safety.Launch, App: GuardedApp(app), Detail: open}
+	// The owner wrote their own entries, but anything that can write a file can install another.
+	if evidence.Runs() || app.Command == nil && evidence.App.IsScript() {
+		evidence.Command = strings.TrimSpace(cmp.Or(strings.Join(app.Command, " "), app.ID) + " " + open)
 	}
+	return plan.Plan{Session: v.Guard.Session(), Input: plan.Input{Launch: &plan.Launch{App: app, Open: open}}, Evidence: evidence}
 }
 
 // Open gives a URL as it is, and a file by its absolute path.

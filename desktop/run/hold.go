@@ -184,7 +184,8 @@ func (r *runner) stillTyped(ctx context.Context, piece typed, steps []step.Step)
 		return false, nil
 	}
 	typing, _ := steps[piece.Step].(step.Type)
-	return strings.Contains(scene.EvenOut(content), scene.EvenOut(typing.Keys()[piece.From:piece.To])), err
+	keys := typing.Keys() + "\n" // in a terminal, submit is part of the text
+	return strings.Contains(scene.EvenOut(content), scene.EvenOut(keys[piece.From:piece.To])), err
 }
 
 // abandon forgets a hold that cannot go on. The call is then a new one, unless running it from its

@@ -117,6 +117,7 @@ func (r *runner) do(ctx context.Context, s step.Step) (plan.Result, error) {
 // execute hands a plan to the executor, and keeps account of what came of it.
 func (r *runner) execute(ctx context.Context, p plan.Plan) (plan.Outcome, error) {
 	p.Expect.Hurried = r.hurried
+	r.resolver.AddCommand(ctx, &p)
 	if r.view.Guard.Doubts(p.Evidence) {
 		r.resolver.CompleteForm(ctx, &p)
 	}
@@ -127,6 +128,7 @@ func (r *runner) execute(ctx context.Context, p plan.Plan) (plan.Outcome, error)
 		r.refused = p
 		return o, err
 	}
+	r.resolver.NoteInput(p, o)
 	// A press that timed out may not have arrived, so its call keeps its place.
 	if !p.Preparatory && (err == nil || o.Changed || o.Delivered > 0) {
 		r.progress.note(p, r.record, o)

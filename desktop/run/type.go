@@ -42,6 +42,10 @@ func (r *runner) typeText(ctx context.Context, s step.Type) (result plan.Result,
 	}
 	result.Window, ty.window, ty.how.Continuing = t.Scene.Window, t.Scene.Key(), true
 	text := s.Keys()
+	// A command is judged whole, so that none of it is left on the line if the owner says no.
+	if s.Submit && r.resolver.InTerminal(t.Scene) && (t.Element == nil || t.Element.Role == platform.Terminal) {
+		text, s.Submit = text+"\n", false
+	}
 	if !s.Empty() {
 		result.Targets, err = []plan.Named{t.Named}, ty.placeCaret(ctx, t)
 	} else if r.resumed != nil && r.record.Delivered == len(text) {

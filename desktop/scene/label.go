@@ -57,16 +57,16 @@ func Narrow(candidates []platform.Element, tests ...func(platform.Element) bool)
 // ControlAfter gives the control that a caption stands for. People name a field by the words in
 // front of it, whether or not the toolkit links the two.
 func (s *Scene) ControlAfter(caption image.Rectangle) (platform.Element, bool) {
-	beside := list.Filter(s.Elements, func(e platform.Element) bool { return IsControl(e) && gapAfter(caption, e.Bounds) >= 0 })
+	beside := list.Filter(s.Elements, func(e platform.Element) bool { return IsControl(e) && GapAfter(caption, e.Bounds) >= 0 })
 	if len(beside) == 0 {
 		return platform.Element{}, false
 	}
-	return slices.MinFunc(beside, func(a, b platform.Element) int { return gapAfter(caption, a.Bounds) - gapAfter(caption, b.Bounds) }), true
+	return slices.MinFunc(beside, func(a, b platform.Element) int { return GapAfter(caption, a.Bounds) - GapAfter(caption, b.Bounds) }), true
 }
 
-// gapAfter ranks how closely r follows a caption: on its row first, then right under it.
+// GapAfter ranks how closely r follows a caption: on its row first, then right under it.
 // It is negative if r does neither.
-func gapAfter(caption, r image.Rectangle) int {
+func GapAfter(caption, r image.Rectangle) int {
 	const nextRow = 1 << 20
 	middle, below := Centre(caption), r.Min.Y-caption.Max.Y
 	switch {

@@ -58,7 +58,8 @@ func (v *View) WithOCR(ctx context.Context, s *scene.Scene) *scene.Scene {
 	var boxes []vision.TextBox
 	pixels, err := v.Capture(ctx, s.Window)
 	if err == nil {
-		boxes, err = v.session.ocr.Read(ctx, pixels, v.Settings.Vision)
+		blank(pixels, v.secretsInTree(ctx, s))
+		boxes, err = v.readText(ctx, pixels)
 	}
 	if err != nil {
 		failed := *s

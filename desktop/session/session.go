@@ -51,6 +51,7 @@ type Reader struct {
 	Screen    Screen
 	Tree      Tree
 	Installed func(context.Context) ([]platform.App, error)
+	Clipboard func(context.Context) (string, error)
 }
 
 // Connection holds the back end.
@@ -80,6 +81,8 @@ type Session struct {
 	busy      *semaphore.Weighted
 	snapshots map[scene.WindowKey]*Snapshot
 	numbers   numbers.Table
+	tree      *maskedTree
+	pages     map[scene.WindowKey]page
 	// current is the last window observed or acted on; it has a snapshot unless it closed.
 	current    *scene.WindowKey
 	toldLimits bool
@@ -93,5 +96,6 @@ func New(options Options) *Session {
 // forget drops all that was known of the last desktop.
 func (s *Session) forget() {
 	s.snapshots, s.current, s.toldLimits = map[scene.WindowKey]*Snapshot{}, nil, false
+	s.tree, s.pages = nil, map[scene.WindowKey]page{}
 	s.numbers.Reset()
 }

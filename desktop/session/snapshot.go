@@ -22,11 +22,22 @@ type Snapshot struct {
 	BeneathPopups *scene.Scene
 	// MenuItems are the closed menus' items, read once for their accelerators.
 	MenuItems []platform.Element
+	// Line is kept for a terminal, whose screen may not be readable.
+	Line InputLine
 
 	taken time.Time
 	mode  scene.Mode
 	// hadTree outlasts a fault that hides the tree.
 	hadTree bool
+}
+
+// InputLine is what has been sent to a terminal since its last command.
+type InputLine struct {
+	Typed string
+	// Edited: other keys were sent too, so Typed may not be what the line holds.
+	Edited bool
+	// FromStart: the last line was seen to end, so nothing stands before Typed.
+	FromStart bool
 }
 
 // track follows every reading of the window, whether or not the model is shown it.

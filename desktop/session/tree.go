@@ -43,6 +43,9 @@ func (v *View) Scene(ctx context.Context, id platform.WindowID) (*scene.Scene, e
 		}
 	}
 	s := scene.New(w, scene.NewSpace(w.View(), v.Settings.ComputerUse), reading)
+	if err := v.notePage(ctx, s); err != nil {
+		return nil, err
+	}
 	v.scenes[id] = s
 	if seen := v.Snapshot(w); seen != nil {
 		seen.track(s)

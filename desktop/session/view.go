@@ -68,6 +68,10 @@ func (v *View) connect(ctx context.Context) error {
 	if v.reader = reader; fresh {
 		v.session.forget()
 	}
+	if v.session.tree == nil {
+		v.session.tree = newMaskedTree(reader.Tree)
+	}
+	v.reader.Tree = v.session.tree
 	if !reader.Private {
 		if v.lock, err = lockDisplay(ctx, reader.Name); err != nil {
 			return fmt.Errorf("waiting for other servers on this desktop: %w", err)
@@ -123,3 +127,8 @@ func (v *View) Shortcuts() platform.Shortcuts { return v.reader.Shortcuts }
 
 // Installed lists the applications that can be launched.
 func (v *View) Installed(ctx context.Context) ([]platform.App, error) { return v.reader.Installed(ctx) }
+
+// Clipboard gives the clipboard's text, for the guard to judge a paste by.
+func (v *View) Clipboard(ctx context.Context) (string, error) {
+	return WithTimeout(ctx, v.reader.Clipboard)
+}

@@ -37,6 +37,7 @@ func (v *View) listWindows(ctx context.Context) error {
 		}
 	}
 	maps.DeleteFunc(v.session.snapshots, func(key scene.WindowKey, _ *Snapshot) bool { return !v.IsOpen(key) })
+	maps.DeleteFunc(v.session.pages, func(key scene.WindowKey, _ page) bool { return !v.IsOpen(key) })
 	return nil
 }
 
@@ -74,7 +75,11 @@ func (v *View) MayLook(w platform.Window) error {
 			return err
 		}
 	}
-	return v.Guard.MayLook(AppOf(w))
+	app := AppOf(w)
+	if last := v.session.pages[scene.KeyOf(w)]; last.title == w.Title {
+		app.Address = last.address
+	}
+	return v.Guard.MayLook(app)
 }
 
 // Allowed reports whether the guard lets the model see a window.

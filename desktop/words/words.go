@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"deskhand/safety/secret"
 )
 
 // Lengths, in characters, past which text is cut. screen_read gives the whole.
@@ -21,7 +23,9 @@ const (
 const ScreenName = "screen"
 
 // Quote makes screen text safe on one line. Long text keeps both ends: typing changes the last.
+// It masks secrets, since a window's title does not come through the tree.
 func Quote(text string, limit int) string {
+	text = secret.Mask(text)
 	if runes := []rune(text); len(runes) > limit {
 		text = string(runes[:limit*2/3]) + "…" + string(runes[len(runes)-limit/3:])
 	}

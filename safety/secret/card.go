@@ -54,10 +54,10 @@ func findCards(text string) (spans []Span) {
 			at++
 			continue
 		}
-		if len(digits) >= 4 {
-			if cardEnd, ok := cardAt(text, at); ok {
-				spans, end = append(spans, Span{at, cardEnd, Card}), cardEnd
-			}
+		if cardEnd, ok := cardAt(text, at, len(digits)); ok {
+			spans, end = append(spans, Span{at, cardEnd, Card}), cardEnd
+		} else if (len(digits) == 3 || len(digits) == 4) && announcesCode(text[max(0, at-labelReach):at]) && standsAlone(text[:at], text[end:]) {
+			spans = append(spans, Span{at, end, Token})
 		}
 		at = end
 	}
@@ -80,8 +80,11 @@ func readDigits(text string, at int) (string, int) {
 	return string(digits), at
 }
 
-func cardAt(text string, start int) (end int, ok bool) {
+func cardAt(text string, start, firstGroup int) (end int, ok bool) {
 	for _, grouping := range groupings {
+		if grouping[0] != firstGroup {
+			continue
+		}
 		number, end := readGroups(text, start, grouping)
 		if !issued(number) || !luhn(number) || !standsAlone(text[:start], text[end:]) {
 			continue

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -13,19 +14,33 @@ import (
 // The lists are in the form that squeeze gives. Each line is one language: English, Chinese, Japanese,
 // Korean, German, French, Spanish, Portuguese, Italian, Russian, Dutch, Polish and Turkish.
 const (
-	cardLabels = `cardnumber cardnum creditcardno debitcardno ccnum securitycode cardverification cardsecurity cardcode cardpin
-		卡号 卡號 安全码 安全碼 卡验证码 卡片背面
-		カード番号 セキュリティコード セキュリティーコード
-		카드번호 보안코드
-		kartennummer kartennr prüfnummer prüfziffer sicherheitscode
-		numérodecarte numérodelacarte numérodevotrecarte cryptogramme codedesécurité
-		númerodetarjeta númerodelatarjeta númerodetutarjeta códigodeseguridad
-		númerodocartão númerodecartão códigodesegurança
-		numerocarta numerodicarta numerodellacarta codicedisicurezza
-		номеркарты номербанковскойкарты кодбезопасности защитныйкод
-		kaartnummer creditcardnummer beveiligingscode
-		numerkarty kodbezpieczeństwa kodzabezpieczający
-		kartnumarası kartınumarası güvenlikkodu`
+	numberLabels = `cardnumber cardnum creditcardno debitcardno ccnum
+		卡号 卡號
+		カード番号
+		카드번호
+		kartennummer kartennr
+		numérodecarte numérodelacarte numérodevotrecarte
+		númerodetarjeta númerodelatarjeta númerodetutarjeta
+		númerodocartão númerodecartão
+		numerocarta numerodicarta numerodellacarta
+		номеркарты номербанковскойкарты
+		kaartnummer
+		numerkarty
+		kartnumarası kartınumarası`
+
+	codeLabels = `securitycode cardverification cardsecurity cardcode cardpin
+		安全码 安全碼 卡验证码 卡片背面
+		セキュリティコード セキュリティーコード
+		보안코드
+		prüfnummer prüfziffer sicherheitscode
+		cryptogramme codedesécurité
+		códigodeseguridad
+		códigodesegurança
+		codicedisicurezza
+		кодбезопасности защитныйкод
+		beveiligingscode
+		kodbezpieczeństwa kodzabezpieczający
+		güvenlikkodu`
 
 	// otherCards have numbers that pay for nothing.
 	otherCards = `library loyalty member reward idcard identity simcard student insurance boarding
@@ -65,7 +80,8 @@ var (
 	cardAbbreviation = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)(^|[^a-z]|card)(cv[cvn]|csc|card[ _-]?no)($|[^a-z]|code|input|field|number)|^\W*(credit|debit)[ _-]?card\W*$`)
 	})
-	cardPhrases, otherCardPhrases, passwordPhrases = phrases(cardLabels), phrases(otherCards), phrases(passwordWords)
+	cardPhrases, otherCardPhrases = phrases(numberLabels + " " + codeLabels), phrases(otherCards)
+	codePhrases, passwordPhrases  = phrases(codeLabels + " cvc cvv"), phrases(passwordWords)
 )
 
 func phrases(list string) func() []string {
@@ -104,6 +120,16 @@ func CardField(name, hints string) bool {
 	return slices.ContainsFunc(append(strings.Fields(hints), name), func(text string) bool {
 		return hasAny(squeeze(text), cardPhrases()) || cardAbbreviation().MatchString(text)
 	})
+}
+
+// announcesCode reports whether a text ends in the label of a card's security code.
+func announcesCode(text string) bool {
+	text = strings.TrimSuffix(strings.TrimRight(text, " \t\r\n:：=\"')"), "2") // as in CVV2
+	if last, _ := utf8.DecodeLastRuneInString(text); !unicode.IsLetter(last) {
+		return false
+	}
+	squeezed := squeeze(text)
+	return slices.ContainsFunc(codePhrases(), func(label string) bool { return strings.HasSuffix(squeezed, label) })
 }
 
 // PasswordPrompt reports whether the last line on a terminal's screen asks for a password.

@@ -51,6 +51,37 @@ func Has(text string, kind Kind) bool {
 	return slices.ContainsFunc(Find(text), func(s Span) bool { return s.Kind == kind })
 }
 
+// Masked reports whether a text holds a mark.
+func Masked(text string) bool {
+	return strings.Contains(text, " hidden]") && slices.ContainsFunc([]Kind{Card, PrivateKey, Token}, func(k Kind) bool { return strings.Contains(text, k.Mark()) })
+}
+
+var fourByFour = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b\d{4}([ -]\d{4}){3}\b`) })
+
+// MaskOCR is MaskLines for lines that were read from pixels. OCR breaks a key's lines up at random,
+// so all of a line goes if any of it does, and so does every line between the key's markers.
+func MaskOCR(lines []string) []string {
+	masked, inKey := slices.Clone(MaskLines(lines)), false
+	for i, line := range masked {
+		// One misread digit fails the Luhn check, and leaves the number as good as told.
+		if number := fourByFour().FindString(line); issued(strings.NewReplacer(" ", "", "-", "").Replace(number)) {
+			masked[i] = strings.Replace(line, number, Card.Mark(), 1)
+		}
+		found := marker().FindString(line)
+		if found != "" {
+			inKey = strings.HasPrefix(found, "BEGIN") && strings.Contains(found, "PRIVATE")
+		}
+		// With its last marker misread, a key ends at the first line that is plain words.
+		inKey = inKey && (found != "" || Masked(line) || looksRandom(line))
+		// Without the markers, a broken line is known by the key's lines next to it.
+		beside := i > 0 && masked[i-1] == PrivateKey.Mark() || i+1 < len(masked) && strings.Contains(masked[i+1], PrivateKey.Mark())
+		if found == "" && (inKey || beside && len(line) >= shortestPiece && looksRandom(line)) || strings.Contains(line, PrivateKey.Mark()) {
+			masked[i] = PrivateKey.Mark()
+		}
+	}
+	return masked
+}
+
 // Mask replaces each secret in a text with its kind's mark.
 func Mask(text string) string { return MaskLines([]string{text})[0] }
 

@@ -116,6 +116,7 @@ func TestTokensAndAddresses(t *testing.T) {
 	for text, want := range map[string]string{
 		"token ghp_" + filler + " ok":                         "token [secret hidden] ok",
 		"aws_secret_access_key = " + filler:                   "aws_secret_access_key = [secret hidden]",
+		"CVC: 737, Sicherheitscode 1234, room 737":            "CVC: [secret hidden], Sicherheitscode [secret hidden], room 737",
 		"npm_config_prefix and ghp_xxx":                       "npm_config_prefix and ghp_xxx",
 		"https://ann:hunter2@example.com/a?id=7&token=abc#up": "https://ann:xxxxx@example.com/a?id=7&token=[secret hidden]#up",
 	} {

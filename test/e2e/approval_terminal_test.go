@@ -14,10 +14,10 @@ import (
 func inShell(t *testing.T, terminal string) (a *agent, folder string) {
 	folder = t.TempDir()
 	script := filepath.Join(t.TempDir(), "shell")
-	check(t, os.WriteFile(script, []byte("#!/bin/sh\ncd "+folder+" && : >ready && PS1='$ ' exec bash --norc\n"), 0o700))
-	a = start(t, options{Env: []string{"SHELL=" + script}})
-	a.do("app_launch", `{"name":%s}`, js(terminal))
-	fileHolds(t, filepath.Join(folder, "ready"), "")
+	check(t, os.WriteFile(script, []byte("#!/bin/sh\ncd "+folder+" && PROMPT_COMMAND='echo >ready' PS1='$ ' exec bash --norc\n"), 0o700))
+	a = start(t, options{Settings: instant + "  apps: {shell: [" + terminal + ", -e, " + script + "]}\n"})
+	a.do("app_launch", `{"name":"shell"}`)
+	fileHolds(t, filepath.Join(folder, "ready"), "\n")
 	return a, folder
 }
 
@@ -92,12 +92,12 @@ func TestARunDialogIsAsked(t *testing.T) {
 	a, ran := start(t, options{}), filepath.Join(t.TempDir(), "ran")
 	a.desktop.Run(t, "gmrun")
 	a.observeWhen("gmrun", "text")
-	run := `{"text":` + js("touch "+ran) + `,"submit":true}`
-	id := a.refused("approval_required", "computer_type", run).has("Kind: run", "touch "+ran).approval()
+	run := `{"text":` + js("sh -c 'echo >"+ran+"'") + `,"submit":true}`
+	id := a.refused("approval_required", "computer_type", run).has("Kind: run", "echo >"+ran).approval()
 	if _, err := os.Stat(ran); err == nil {
 		t.Fatal("it ran before the owner answered")
 	}
 	a.approve(id)
 	a.do("computer_type", run)
-	fileHolds(t, ran, "")
+	fileHolds(t, ran, "\n")
 }

@@ -1,0 +1,207 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"image"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"deskhand/desktop/scene"
+	"deskhand/internal/list"
+	"deskhand/platform"
+	"deskhand/safety/secret"
+)
+
+const (
+	// cutMargin is read past the end of a text, in characters, so that a secret which the end cuts through is still recognised.
+	cutMargin = 256
+	// maxRememberedFields is many pages' worth of forms. Past it they are learnt afresh.
+	maxRememberedFields = 5000
+)
+
+// maskedTree is the only way in which the core reads a tree, so nothing above it sees a secret.
+// It also gives a field for a card's number or code the role of a password field.
+type maskedTree struct {
+	Tree
+
+	mu sync.Mutex
+	// fields are the card fields, and the others whose markup has been asked about.
+	fields map[platform.Ref]cardField
+}
+
+type cardField struct {
+	isCard bool
+	value  string
+}
+
+func newMaskedTree(tree Tree) *maskedTree {
+	return &maskedTree{Tree: tree, fields: map[platform.Ref]cardField{}}
+}
+
+func (t *maskedTree) field(ref platform.Ref) (cardField, bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	f, known := t.fields[ref]
+	return f, known
+}
+
+func (t *maskedTree) isCardField(ctx context.Context, w platform.Window, e platform.Element, around []platform.Element) bool {
+	if !scene.HasRole(platform.Text, platform.Spinner, platform.Combobox)(e) || !scene.IsField(e) || e.State.Has(platform.Multiline|platform.Paragraph) {
+		return false
+	}
+	f, known := t.field(e.Ref)
+	switch {
+	case f.isCard || secret.CardField(captionOf(e, around), ""):
+		f = cardField{true, e.Value}
+	case known || len(e.Value) < 3 || strings.Trim(e.Value, "0123456789 ") != "":
+		return false // asking for the markup takes a round trip, so it waits until there is something to hide
+	default:
+		details, err := t.Tree.Details(ctx, w, e.Ref)
+		if err != nil {
+			return false
+		}
+		if secret.CardField("", details.Hints) {
+			f = cardField{true, e.Value}
+		}
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if len(t.fields) > maxRememberedFields {
+		clear(t.fields)
+	}
+	t.fields[e.Ref] = f
+	return f.isCard
+}
+
+// captionOf gives a field's name or, if it has none, the label just before it or above it.
+func captionOf(field platform.Element, around []platform.Element) string {
+	if field.Name != "" && field.Name != field.Value {
+		return field.Name
+	}
+	labels := list.Filter(around, func(e platform.Element) bool {
+		return e.Role == platform.Label && !e.State.Has(platform.Offscreen) && scene.GapAfter(e.Bounds, field.Bounds) >= 0
+	})
+	if len(labels) == 0 || field.State.Has(platform.Offscreen) {
+		return ""
+	}
+	return slices.MinFunc(labels, func(a, b platform.Element) int {
+		return cmp.Compare(scene.GapAfter(a.Bounds, field.Bounds), scene.GapAfter(b.Bounds, field.Bounds))
+	}).Name
+}
+
+// mask gives a copy, since the back end may keep what it returned.
+func (t *maskedTree) mask(ctx context.Context, w platform.Window, elements []platform.Element) []platform.Element {
+	texts := make([]string, 0, 2*len(elements))
+	for _, e := range elements {
+		texts = append(texts, e.Name, e.Value)
+	}
+	texts = secret.MaskLines(texts)
+	masked := append(elements[:0:0], elements...)
+	for i, e := range elements {
+		masked[i].Name, masked[i].Value = texts[2*i], texts[2*i+1]
+		if t.isCardField(ctx, w, e, elements) {
+			masked[i].Role, masked[i].Value = platform.Password, ""
+		}
+	}
+	return masked
+}
+
+func (t *maskedTree) Elements(ctx context.Context, w platform.Window) (platform.Reading, error) {
+	reading, err := t.Tree.Elements(ctx, w)
+	reading.Elements = t.mask(ctx, w, reading.Elements)
+	return reading, err
+}
+
+// Find leaves out what matched only in a secret, or the secret could be guessed a character at a time.
+func (t *maskedTree) Find(ctx context.Context, w platform.Window, text string, limit int) (platform.Reading, error) {
+	reading, err := t.Tree.Find(ctx, w, text, limit)
+	reading.Elements = list.Filter(t.mask(ctx, w, reading.Elements), func(e platform.Element) bool { return !t.hides(e) || scene.Mentions(e, text) })
+	return reading, err
+}
+
+func (t *maskedTree) Form(ctx context.Context, w platform.Window, ref platform.Ref) (platform.Reading, error) {
+	reading, err := t.Tree.Form(ctx, w, ref)
+	reading.Elements = t.mask(ctx, w, reading.Elements)
+	return reading, err
+}
+
+func (t *maskedTree) Choices(ctx context.Context, w platform.Window, ref platform.Ref) (platform.Reading, error) {
+	reading, err := t.Tree.Choices(ctx, w, ref)
+	reading.Elements = t.mask(ctx, w, reading.Elements)
+	return reading, err
+}
+
+func (t *maskedTree) ElementAt(ctx context.Context, w platform.Window, p image.Point) ([]platform.Element, error) {
+	chain, err := t.Tree.ElementAt(ctx, w, p)
+	return t.mask(ctx, w, chain), err
+}
+
+func (t *maskedTree) Element(ctx context.Context, w platform.Window, ref platform.Ref) (platform.Element, error) {
+	e, err := t.Tree.Element(ctx, w, ref)
+	return t.mask(ctx, w, []platform.Element{e})[0], err
+}
+
+func (t *maskedTree) Focused(ctx context.Context, w platform.Window) (platform.Element, error) {
+	e, err := t.Tree.Focused(ctx, w)
+	return t.mask(ctx, w, []platform.Element{e})[0], err
+}
+
+func (t *maskedTree) Text(ctx context.Context, w platform.Window, ref platform.Ref, limit int) (string, error) {
+	// Masking shortens a text, so more may have to be read to fill the limit.
+	for length := limit + cutMargin; ; length *= 2 {
+		raw, err := t.Tree.Text(ctx, w, ref, length)
+		text := t.withoutCardFields(secret.Mask(raw))
+		count := utf8.RuneCountInString(text)
+		if err == nil && count < limit+cutMargin && utf8.RuneCountInString(raw) >= length {
+			continue
+		}
+		if count > limit {
+			text = string([]rune(text)[:limit])
+		}
+		return text, err
+	}
+}
+
+// withoutCardFields masks what card fields hold, which a page's text includes.
+func (t *maskedTree) withoutCardFields(text string) string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, f := range t.fields {
+		if len(f.value) >= 3 && strings.Contains(text, f.value) {
+			text = regexp.MustCompile(`\b`+regexp.QuoteMeta(f.value)+`\b`).ReplaceAllLiteralString(text, secret.Token.Mark())
+		}
+	}
+	return text
+}
+
+// hides reports whether a masked element shows a secret on the screen.
+func (t *maskedTree) hides(e platform.Element) bool {
+	if e.Role == platform.Password {
+		f, _ := t.field(e.Ref)
+		return f.value != ""
+	}
+	return secret.Masked(e.Name) || secret.Masked(e.Value)
+}
+
+// page is the document that a window last showed under one title.
+type page struct {
+	title    string
+	document platform.Ref
+	address  string
+}
+
+// notePage learns the address of a window's page, which may close the window to the model.
+func (v *View) notePage(ctx context.Context, s *scene.Scene) error {
+	document, ok := list.First(s.Elements, scene.HasRole(platform.Document))
+	if last := v.session.pages[s.Key()]; !ok || last.title == s.Window.Title && last.document == document.Ref {
+		return nil
+	}
+	if details, err := v.Details(ctx, s.Window, document.Ref); err == nil {
+		v.session.pages[s.Key()] = page{s.Window.Title, document.Ref, details.Address}
+	}
+	return v.MayLook(s.Window)
+}
