@@ -74,7 +74,7 @@ func (p policy) mayLook(app App) error {
 		return closed(app.describe() + " is not in computerUse.allowedApps " + quote(strings.Join(allowed, ", ")))
 	case !p.ComputerUse.AllowPasswordManagers && app.isPasswordManager():
 		return closed("this is a password manager, which is closed to you unless the owner sets computerUse.allowPasswordManagers")
-	case app.showsSecretFile():
+	case app.showsSecretFile() && !app.isPasswordManager(): // whose title names its database
 		return closed("this window shows a key or credential file, which is closed to you")
 	}
 	return nil
