@@ -10,7 +10,7 @@ import { sayAction } from './sentences.js'
 /** @import { Entry, State } from './types.js' */
 
 /** @type {Record<string, string>} */
-const tones = { allowed: 'plain', approved: 'good', held: 'warn', refused: 'bad', failed: 'bad', owner: 'plain' }
+const tones = { allowed: 'plain', approved: 'good', held: 'warn', refused: 'bad', failed: 'bad', owner: 'plain', lapsed: 'plain' }
 
 let picked = ''
 
@@ -50,7 +50,8 @@ function screen(state) {
 
 /** @param {Entry} entry */
 function action(entry) {
-  const verdict = entry.done && entry.code ? 'failed' : entry.verdict
+  const lapsed = entry.verdict === 'owner' && /^(withdrawn|expired):/.test(entry.action)
+  const verdict = entry.done && entry.code ? 'failed' : lapsed ? 'lapsed' : entry.verdict
   const notes = [
     entry.app,
     entry.verdict !== 'held' && entry.code,

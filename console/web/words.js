@@ -48,6 +48,7 @@ export const words = {
   'verdict.held': ['Held', '已暂扣'],
   'verdict.refused': ['Refused', '已拒绝'],
   'verdict.failed': ['Failed', '失败'],
+  'verdict.lapsed': ['Lapsed', '已失效'],
   'verdict.owner': ['You', '你'],
 
   // Approvals
