@@ -23,8 +23,8 @@ import (
 func TestKeysStopWhenAnotherWindowTakesTheKeyboard(t *testing.T) {
 	each(t, func(r *rig) {
 		r.at("Key", 7, func() { r.world.Raise(r.other) })
-		err := r.refused(refusal.Interrupted, step.Type{Text: "hello there you"})
-		r.says(err.Error(), `"vault"`, "first 6 of 15 characters", `value="hello "`)
+		text := r.refused(refusal.Interrupted, step.Type{Text: "hello there you"})
+		r.says(text, `"vault"`, "first 6 of 15 characters", `value="hello "`)
 		r.pressed()
 		r.subjectIs("hello ")
 	})
@@ -44,7 +44,7 @@ func TestTheRestOfACallDoesNotFollowAWindowThatCameByItself(t *testing.T) {
 						r.world.Raise(r.other)
 					}
 				}
-				r.says(r.refused(refusal.Interrupted, steps...).Error(), `"vault"`)
+				r.says(r.refused(refusal.Interrupted, steps...), `"vault"`)
 				if slices.ContainsFunc(r.world.Events, func(e fake.Event) bool { return e.Text == "enter" }) {
 					r.t.Errorf("Enter was sent: %v", r.world.Events)
 				}
@@ -69,7 +69,7 @@ func TestAPersonIsWaitedForAndThenGivenWayTo(t *testing.T) {
 			r.world.MoveMouse(image.Pt(60, 140))
 			return nil
 		}
-		r.says(r.refused(refusal.Interrupted, click("Save draft")).Error(), "a person", "Nothing was delivered")
+		r.says(r.refused(refusal.Interrupted, click("Save draft")), "a person", "Nothing was delivered")
 		r.pressed("Save draft")
 	})
 }
@@ -77,7 +77,7 @@ func TestAPersonIsWaitedForAndThenGivenWayTo(t *testing.T) {
 func TestAPressIsNotSentOnceItsTargetHasChanged(t *testing.T) {
 	each(t, func(r *rig) {
 		r.at("Click", 1, func() { r.world.Raise(r.other) })
-		r.says(r.refused(refusal.Interrupted, click("Save draft")).Error(), `"vault"`)
+		r.says(r.refused(refusal.Interrupted, click("Save draft")), `"vault"`)
 		r.at("Capture", 1, func() { r.mail.Named("Save draft").Name = "Erase" })
 		r.refused(refusal.StaleElement, click("Save draft"))
 		r.pressed()
@@ -138,7 +138,7 @@ func TestASearchThatGivesUpIsNotHarmless(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			each(t, func(r *rig) {
 				unsure := prepare(r)
-				r.says(r.refused(refusal.ApprovalRequired, unsure).Error(), "cannot be checked")
+				r.says(r.refused(refusal.ApprovalRequired, unsure), "cannot be checked")
 				r.settings.ComputerUse.UnverifiedInput = config.Deny
 				r.refused(refusal.ApprovalDenied, unsure)
 				if len(r.world.Events) > 0 {

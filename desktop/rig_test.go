@@ -2,9 +2,9 @@ package desktop
 
 import (
 	"context"
-	"errors"
 	"image"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -94,20 +94,20 @@ func (r *rig) do(steps ...step.Step) string {
 }
 
 // refused runs steps that must be refused with code, and gives the refusal.
-func (r *rig) refused(code refusal.Code, steps ...step.Step) error {
+func (r *rig) refused(code refusal.Code, steps ...step.Step) string {
 	r.t.Helper()
 	answer, err := r.server.Act(r.t.Context(), steps...)
 	if !refusal.Is(err, code) {
 		r.t.Fatalf("%v: want %s, got %q, %v", steps, code, answer.Text, err)
 	}
-	return err
+	return err.Error()
 }
 
 // answer runs steps that must be held, and answers as the owner.
 func (r *rig) answer(allow bool, steps ...step.Step) {
 	r.t.Helper()
-	held, _ := errors.AsType[*safety.Held](r.refused(refusal.ApprovalRequired, steps...))
-	if err := r.guard.Decide(r.t.Context(), held.ID, allow, "test"); err != nil {
+	id := regexp.MustCompile(`id=(\w+)`).FindStringSubmatch(r.refused(refusal.ApprovalRequired, steps...))[1]
+	if err := r.guard.Decide(r.t.Context(), id, allow, "test"); err != nil {
 		r.t.Fatal(err)
 	}
 }

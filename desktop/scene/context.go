@@ -144,7 +144,8 @@ func IsInput(e platform.Element) bool {
 func (s *Scene) FieldsAround(e platform.Element) []platform.Element {
 	holder, held := list.First(s.Ancestors(e), HasRole(platform.Dialog, platform.Document))
 	return list.Filter(s.Listed, func(part platform.Element) bool {
-		if !IsControl(part) || IsSheetCell(part) {
+		// A slider outside a form is often a player's position, which never stays the same.
+		if !IsControl(part) || IsSheetCell(part) || part.Role == platform.Slider && s.Window.Kind != platform.DialogWindow {
 			return false
 		}
 		return held && s.Within(part, holder.Ref) || !held && !s.InPage(part)
