@@ -10,8 +10,8 @@ import (
 	"deskhand/platform/windows/win32"
 )
 
-// camera is the two ways to get pixels. Both give screen coordinates.
-type camera struct {
+// capturer is the two ways to get pixels. Both give screen coordinates.
+type capturer struct {
 	// screen copies what the monitors show, whoever drew it.
 	screen func(image.Rectangle) (*image.RGBA, error)
 	// print asks a window for its own pixels, also when it is covered.
@@ -20,7 +20,7 @@ type camera struct {
 
 var errWindowGone = fmt.Errorf("the window is %w; list the windows again", platform.ErrGone)
 
-func (c camera) capture(s stack, w platform.Window) (*image.RGBA, error) {
+func (c capturer) capture(s stack, w platform.Window) (*image.RGBA, error) {
 	if w.ID == platform.WholeScreen {
 		img, err := c.screen(s.screen)
 		if err == nil {
@@ -54,7 +54,7 @@ func (c camera) capture(s stack, w platform.Window) (*image.RGBA, error) {
 }
 
 // shoot prefers the screen, which is exact and cannot be held up by the application.
-func (c camera) shoot(s stack, t topLevel, area image.Rectangle) (*image.RGBA, error) {
+func (c capturer) shoot(s stack, t topLevel, area image.Rectangle) (*image.RGBA, error) {
 	visible := area.Intersect(s.screen)
 	cover, covered := s.covering(t, visible)
 	if !covered && visible == area {

@@ -48,19 +48,19 @@ func TestCapture(t *testing.T) {
 	s := twoMonitors()
 	w := s.list()[0]
 	prints := printed
-	lens := camera{
+	capturing := capturer{
 		screen: func(r image.Rectangle) (*image.RGBA, error) { return filled(r, onScreen) },
 		print:  func(win32.HWND) (*image.RGBA, error) { return filled(s.screen, prints) },
 	}
-	open := must(lens.capture(s, w))
+	open := must(capturing.capture(s, w))
 	equal(t, []color.RGBA{open.RGBAAt(5, 5), open.RGBAAt(140, 140), open.RGBAAt(140, 5)}, onScreen, onScreen, platform.Filler)
 
 	s.windows = slices.Insert(s.windows, 2, framed(6, image.Rect(-910, 90, -890, 110)))
-	covered := must(lens.capture(s, w))
+	covered := must(capturing.capture(s, w))
 	equal(t, []color.RGBA{covered.RGBAAt(5, 5)}, printed)
 	equal(t, []image.Rectangle{platform.Repainted(open, covered, covered.Rect), platform.Repainted(open, open, open.Rect)}, w.Content(), image.Rectangle{})
 	prints = black
-	_, err := lens.capture(s, w)
+	_, err := capturing.capture(s, w)
 	is(t, err, platform.ErrCovered)
 }
 

@@ -105,11 +105,11 @@ func (s *screen) Capture(ctx context.Context, w platform.Window) (*image.RGBA, e
 	if err := checkDesktop(); err != nil {
 		return nil, err
 	}
-	return s.camera(ctx).capture(s.stack(), w)
+	return s.capturer(ctx).capture(s.stack(), w)
 }
 
-func (s *screen) camera(ctx context.Context) camera {
-	return camera{
+func (s *screen) capturer(ctx context.Context) capturer {
+	return capturer{
 		screen: win32.CopyScreen,
 		print: func(h win32.HWND) (*image.RGBA, error) {
 			if h.Hung() {

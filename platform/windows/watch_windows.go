@@ -25,14 +25,14 @@ func (s *screen) Watch(ctx context.Context, w platform.Window) (<-chan platform.
 	}
 	changes := make(chan platform.Change, watchBacklog)
 	poll.Windows(ctx, changes, s.arrangement)
-	camera := s.camera(ctx)
+	capturer := s.capturer(ctx)
 	poll.Pixels(ctx, changes, watchInterval, func() (*image.RGBA, error) {
 		now, current := s.stack(), w
 		now.windows = slices.DeleteFunc(now.windows, topLevel.decoration)
 		if t, found := now.find(win32.HWND(w.ID)); found {
 			current = now.describe(t)
 		}
-		return camera.capture(now, current)
+		return capturer.capture(now, current)
 	})
 	return changes, nil
 }

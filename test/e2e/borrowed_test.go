@@ -30,6 +30,12 @@ func (a *agent) keepers() []int {
 	return slices.Collect(maps.Keys(found))
 }
 
+func (a *agent) keeper() int {
+	a.t.Helper()
+	desk.Eventually(a.t, "the keeper", func() bool { return len(a.keepers()) == 1 })
+	return a.keepers()[0]
+}
+
 func (a *agent) variable(name string) string {
 	return strings.TrimSpace(a.desktop.Output(a.t, "printenv", name))
 }
@@ -80,8 +86,7 @@ func TestTheKeyboardIsPutBackAfterAKill(t *testing.T) {
 				t.Fatal("nothing is on loan")
 			}
 			if keeperToo {
-				desk.Eventually(t, "the keeper", func() bool { return len(a.keepers()) == 1 })
-				check(t, syscall.Kill(a.keepers()[0], syscall.SIGKILL))
+				check(t, syscall.Kill(a.keeper(), syscall.SIGKILL))
 			}
 			a.kill()
 			if keeperToo {
@@ -127,7 +132,7 @@ func TestWhatWasCopiedOutlastsTheServer(t *testing.T) {
 		t.Errorf("the clipboard holds %q", a.copied())
 	}
 	for _, output := range []int{syscall.Stdout, syscall.Stderr} {
-		if held := must(os.Readlink(fmt.Sprintf("/proc/%d/fd/%d", a.keepers()[0], output))); held != os.DevNull {
+		if held := must(os.Readlink(fmt.Sprintf("/proc/%d/fd/%d", a.keeper(), output))); held != os.DevNull {
 			t.Errorf("the keeper holds %s", held)
 		}
 	}
@@ -151,7 +156,7 @@ func TestTheKeeperEndsWithTheDisplay(t *testing.T) {
 	a := start(t, options{})
 	a.do("clipboard", `{"action":"write","text":"kept"}`)
 	a.hangUp()
-	keeper := fmt.Sprintf("/proc/%d/exe", a.keepers()[0])
+	keeper := fmt.Sprintf("/proc/%d/exe", a.keeper())
 	a.signal(virtual.XServer, syscall.SIGKILL)
 	desk.Eventually(t, "the keeper to end", func() bool { _, err := os.Readlink(keeper); return err != nil })
 }

@@ -5,18 +5,19 @@ import (
 	"fmt"
 	"time"
 
-	"deskhand/platform"
+	"golang.org/x/sync/semaphore"
+
 	"deskhand/platform/linux/atspi/wire"
 )
 
-// app is one application on the bus. Each has its own connection and its own turn, so one
+// app is one application on the bus. Each has its own connection and its own lock, so one
 // that is frozen holds up no other.
 type app struct {
 	id, name string
 	pid      int
 	bus      string
 
-	turn platform.Turn
+	lock *semaphore.Weighted
 	conn *wire.Conn
 	// introduced: toolkit is known, and conn is the application's own socket if it has one.
 	introduced  bool
@@ -31,7 +32,7 @@ type app struct {
 	cells cellObjects
 }
 
-// open gives a pipeline to the application. The caller has its turn.
+// open gives a pipeline to the application. The caller holds its lock.
 func (a *app) open(ctx context.Context, wait time.Duration) wire.Pipeline {
 	p := wire.Pipeline{Ctx: ctx, Wait: wait}
 	if a.conn == nil || a.conn.Broken() {

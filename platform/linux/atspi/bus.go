@@ -11,6 +11,8 @@ import (
 
 	"github.com/godbus/dbus/v5"
 
+	"golang.org/x/sync/semaphore"
+
 	"deskhand/platform"
 	"deskhand/platform/linux/atspi/wire"
 )
@@ -31,7 +33,7 @@ var (
 type bus struct {
 	options Options
 
-	turn    platform.Turn
+	lock    *semaphore.Weighted
 	session *wire.Conn
 	conn    *wire.Conn
 	address string
@@ -105,10 +107,10 @@ func (b *bus) askSession(ctx context.Context) (address string, err error) {
 
 // use runs f with the bus connected, once more if the connection turns out to be dead.
 func (b *bus) use(ctx context.Context, f func(*wire.Pipeline)) error {
-	if err := b.turn.Take(ctx); err != nil {
+	if err := b.lock.Acquire(ctx, 1); err != nil {
 		return err
 	}
-	defer b.turn.Give()
+	defer b.lock.Release(1)
 	for range 2 {
 		err := b.connect(ctx)
 		if err == nil {
@@ -154,7 +156,7 @@ func (b *bus) app(name string, pid int) *app {
 	// A bus that restarts hands out the same names again.
 	id := strconv.Itoa(pid) + name
 	if b.apps[id] == nil {
-		b.apps[id] = &app{id: id, name: name, pid: pid, bus: b.address, toolkit: toolkitNamed(""), turn: platform.NewTurn()}
+		b.apps[id] = &app{id: id, name: name, pid: pid, bus: b.address, toolkit: toolkitNamed(""), lock: semaphore.NewWeighted(1)}
 	}
 	return b.apps[id]
 }
@@ -165,27 +167,25 @@ func (b *bus) forgetEnded() {
 		if _, err := os.Stat("/proc/" + strconv.Itoa(a.pid)); err == nil || a.pid == 0 {
 			continue
 		}
-		select {
-		case a.turn <- struct{}{}:
+		if a.lock.TryAcquire(1) {
 			a.disconnect()
-			a.turn.Give()
+			a.lock.Release(1)
 			delete(b.apps, id)
-		default:
 		}
 	}
 }
 
 func (b *bus) close() {
-	b.turn <- struct{}{}
-	defer b.turn.Give()
+	_ = b.lock.Acquire(context.Background(), 1)
+	defer b.lock.Release(1)
 	for _, c := range []*wire.Conn{b.session, b.conn} {
 		if c != nil {
 			c.Close()
 		}
 	}
 	for _, a := range b.apps {
-		a.turn <- struct{}{}
+		_ = a.lock.Acquire(context.Background(), 1)
 		a.disconnect()
-		a.turn.Give()
+		a.lock.Release(1)
 	}
 }

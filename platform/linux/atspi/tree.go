@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/semaphore"
+
 	"deskhand/platform"
 )
 
@@ -35,7 +37,7 @@ var _ platform.Tree = (*Tree)(nil)
 // New gives a Tree that connects on first use, and again whenever the bus has gone.
 func New(options Options) *Tree {
 	return &Tree{
-		bus:      bus{options: options, turn: platform.NewTurn(), apps: map[string]*app{}},
+		bus:      bus{options: options, lock: semaphore.NewWeighted(1), apps: map[string]*app{}},
 		bindings: bindings{known: map[platform.WindowID]binding{}},
 	}
 }
@@ -58,7 +60,7 @@ func (t *Tree) with(ctx context.Context, w platform.Window, f func(*reader) erro
 	if err != nil {
 		return err
 	}
-	defer r.app.turn.Give()
+	defer r.app.lock.Release(1)
 	if r.app.browser && !r.app.awake {
 		r.wake()
 	}

@@ -79,7 +79,7 @@ func (b *bindings) owner(a *app, path string, prefer platform.WindowID) platform
 	return owner
 }
 
-// open finds w's top-level and takes its application's turn, which the caller releases.
+// open finds w's top-level and takes its application's lock, which the caller releases.
 func (t *Tree) open(ctx context.Context, w platform.Window) (*reader, error) {
 	if w.ID == platform.WholeScreen {
 		return nil, errNoTree
@@ -144,7 +144,7 @@ func (t *Tree) searchStrangers(ctx context.Context, apps []*app, w platform.Wind
 		group.Go(func() {
 			var r *reader
 			if r, errs[i] = t.openIn(brief, a, w, false); r != nil {
-				a.turn.Give()
+				a.lock.Release(1)
 			}
 		})
 	}
@@ -178,7 +178,7 @@ func hasToolkit(pid int) bool {
 
 // openIn looks for w among a's top-levels. Unless a owns w, only a close likeness will do.
 func (t *Tree) openIn(ctx context.Context, a *app, w platform.Window, owns bool) (*reader, error) {
-	if err := a.turn.Take(ctx); err != nil {
+	if err := a.lock.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
 	wait := strangerPatience
@@ -192,7 +192,7 @@ func (t *Tree) openIn(ctx context.Context, a *app, w platform.Window, owns bool)
 		err = r.choose(tops, &t.bindings, owns)
 	}
 	if err != nil {
-		a.turn.Give()
+		a.lock.Release(1)
 		return nil, err
 	}
 	if owns {

@@ -48,6 +48,8 @@ type activity struct {
 	// used is the last use by somebody else, and presses counts their keys and buttons.
 	used    time.Time
 	presses int
+	// inherited is what used was when this process began.
+	inherited time.Time
 	// motion is their last raw motion, which came at moved. It was a mere repeat at repeated.
 	motion          []byte
 	moved, repeated time.Time
@@ -81,6 +83,7 @@ func (d *Display) watchActivity() error {
 		since = longAgo
 	}
 	a.used, a.rest = time.Now().Add(-since), pointerPosition(pointer)
+	a.inherited = a.used
 	a.placed(a.rest, a.rest)
 	d.wire.observer.Store(a)
 	const oneMask, oneWord, raw = 1, 1 << 16, 1<<(rawMotion+1) - 1<<rawKeyPress
@@ -99,7 +102,7 @@ func (d *Display) serverIdle() (time.Duration, error) {
 // It says nothing if somebody else has only just been at work too.
 func (d *Display) stampInput() {
 	d.activity.mu.Lock()
-	shared := time.Since(d.activity.used) < time.Second
+	shared := !d.activity.used.Equal(d.activity.inherited) && time.Since(d.activity.used) < time.Second
 	d.activity.mu.Unlock()
 	if shared {
 		return

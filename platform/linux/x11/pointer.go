@@ -3,7 +3,6 @@
 package x11
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -100,10 +99,14 @@ func (d *Display) physicalButton(number byte) (byte, error) {
 	if err != nil {
 		return 0, err
 	}
+	return physicalIn(mapping, number), nil
+}
+
+func physicalIn(mapping *xproto.GetPointerMappingReply, number byte) byte {
 	if i := slices.Index(mapping.Map, number); i >= 0 {
-		return byte(i + 1), nil
+		return byte(i + 1)
 	}
-	return number, nil
+	return number
 }
 
 // wheel lists the button presses that make up a scroll.
@@ -119,8 +122,20 @@ func (d input) Click(ctx context.Context, w platform.Window, p image.Point, b pl
 
 func (d input) Scroll(ctx context.Context, w platform.Window, p image.Point, dx, dy int) error {
 	return d.inject(ctx, func() error {
+		mapping, err := xproto.GetPointerMapping(d.conn).Reply()
+		if err != nil {
+			return err
+		}
+		if err := d.awaitManager(ctx); err != nil {
+			return err
+		}
+		target := &pointerTarget{w: w, at: p.Add(w.Bounds.Min)}
+		defer d.notePointer(target.at) //nolint:errcheck // the caller's own round trip reports a lost connection
 		for _, number := range wheel(dx, dy) {
-			if err := d.pressButton(ctx, w, p, number, false); err != nil {
+			if err := d.press(ctx, target, physicalIn(mapping, number), false); err != nil {
+				return err
+			}
+			if err := d.awaitManager(ctx); err != nil {
 				return err
 			}
 		}
@@ -176,27 +191,11 @@ func (d input) pressButton(ctx context.Context, w platform.Window, p image.Point
 	if err := d.awaitManager(ctx); err != nil {
 		return err
 	}
-	d.follow(xproto.Window(w.ID)) // to see whether it grabs the pointer
 	if hold {
 		d.keeper.start(d.Display)
 	}
-	at, releaseLater := p.Add(w.Bounds.Min), hold || number <= xproto.ButtonIndex3 && d.hasManager()
-	err = d.whenFree(ctx, func() error {
-		elsewhere := d.pointerElsewhere(at)
-		return d.exclusively(ctx, func() error { return d.checkPointer(ctx, w, at) }, func() {
-			if releaseLater {
-				d.keyboard.record(func(l *loan) { l.Buttons = append(l.Buttons, heldButton{button, at}) })
-			}
-			if elsewhere {
-				d.fakeMotion(at)
-			}
-			d.fakeButton(button, true, at)
-			if !releaseLater {
-				d.fakeButton(button, false, at)
-			}
-		})
-	})
-	if err != nil {
+	at, releaseLater := p.Add(w.Bounds.Min), hold || d.hasManager()
+	if err := d.press(ctx, &pointerTarget{w: w, at: at}, button, releaseLater); err != nil {
 		return err
 	}
 	_ = d.awaitManager(ctx) // the press is made; a manager that is dragging a window may not answer
@@ -206,8 +205,39 @@ func (d input) pressButton(ctx context.Context, w platform.Window, p image.Point
 	return d.notePointer(at)
 }
 
-// checkPointer gives an error unless a press at a place on the screen would reach w as it was seen.
-func (d *Display) checkPointer(ctx context.Context, w platform.Window, at image.Point) error {
+// pointerTarget is a place on the screen, and the window that a press there must reach.
+type pointerTarget struct {
+	w  platform.Window
+	at image.Point
+	// top is the root's child that was last found to be w's. It saves reading the scene at each
+	// notch of the wheel.
+	top xproto.Window
+	// elsewhere says that the pointer was not there at the last check.
+	elsewhere bool
+}
+
+// press checks the target and presses a button on it, with no other client in between.
+func (d input) press(ctx context.Context, t *pointerTarget, button byte, hold bool) error {
+	d.follow(xproto.Window(t.w.ID)) // to see whether it grabs the pointer
+	return d.whenFree(ctx, func() error {
+		return d.exclusively(ctx, func() error { return d.checkPointer(ctx, t) }, func() {
+			if hold {
+				d.keyboard.record(func(l *loan) { l.Buttons = append(l.Buttons, heldButton{button, t.at}) })
+			}
+			if t.elsewhere {
+				d.fakeMotion(t.at)
+			}
+			d.fakeButton(button, true, t.at)
+			if !hold {
+				d.fakeButton(button, false, t.at)
+			}
+		})
+	})
+}
+
+// checkPointer gives an error unless a press would reach the target's window as it was seen.
+func (d *Display) checkPointer(ctx context.Context, t *pointerTarget) error {
+	w, at := t.w, t.at
 	if since, held, err := d.pointerUse(); err != nil {
 		return err
 	} else if held && since < idle.HoldLimit {
@@ -220,10 +250,15 @@ func (d *Display) checkPointer(ctx context.Context, w platform.Window, at image.
 		}
 	}
 	// The server's own answer honours shapes and click-through windows.
-	hitCookie, grabbed := xproto.TranslateCoordinates(d.conn, d.root, d.root, int16(at.X), int16(at.Y)), d.askPointerGrab()
+	hitCookie, askedGrab := xproto.TranslateCoordinates(d.conn, d.root, d.root, int16(at.X), int16(at.Y)), d.askPointerGrab()
+	t.elsewhere = d.pointerElsewhere(at)
+	hit, err := hitCookie.Reply()
+	grabbed := askedGrab()
+	if err != nil || t.top != 0 && hit.Child == t.top && !grabbed {
+		return err
+	}
 	s, err := d.readScene()
-	hit, hitErr := hitCookie.Reply()
-	if err := cmp.Or(err, hitErr); err != nil {
+	if err != nil {
 		return err
 	}
 	if !at.In(s.size) {
@@ -239,11 +274,12 @@ func (d *Display) checkPointer(ctx context.Context, w platform.Window, at image.
 		return interruptedBy(under, "is in the way")
 	case now.Bounds.Min != w.Bounds.Min:
 		return fmt.Errorf("%w: the window has moved", platform.ErrInterrupted)
-	case grabbed() && len(d.keyboard.loan.Buttons) == 0:
+	case grabbed && len(d.keyboard.loan.Buttons) == 0:
 		if holder := d.grabHolder(ctx, s, now); holder != now {
 			return unsettled{interruptedBy(holder, "has grabbed the pointer")}
 		}
 	}
+	t.top = hit.Child
 	return nil
 }
 
