@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"image"
 	"image/png"
+	"slices"
 	"strings"
 	"testing"
 
@@ -70,6 +71,12 @@ func TestCursorShowsToAPersonOnly(t *testing.T) {
 	click(t, r.Input, w, body, platform.LeftButton)
 	reads(t, func() string { return app.eval(t, "set clicks") }, "1")
 
+	// xwd fails if a window goes while it looks.
+	desk.Eventually(t, "the cursor's window to go", func() bool {
+		s, err := r.d.readScene()
+		must(t, err)
+		return !slices.ContainsFunc(s.surfaces, func(f *surface) bool { return f.role == overlay })
+	})
 	desk.Eventually(t, "the cursor to go", func() bool { return !shows(body) })
 }
 
