@@ -125,7 +125,8 @@ type Tree interface {
 	// page. Incomplete says why it may lack some.
 	Choices(ctx context.Context, w Window, ref Ref) (Reading, error)
 
-	// Reveal scrolls an element into view, or returns a WheelError.
+	// Reveal scrolls an element into view, to the middle of its pane where it can, or returns a
+	// WheelError. In a web page it also moves one that shows already, which a bar may be covering.
 	Reveal(ctx context.Context, w Window, ref Ref) error
 	// Focus gives an element the focus within its window.
 	Focus(ctx context.Context, w Window, ref Ref) error

@@ -39,6 +39,10 @@ var cf struct {
 	// CFDictionary.h
 	CFDictionaryGetValue func(dictionary, key ref) ref
 
+	// CFURL.h
+	CFURLGetTypeID func() uint
+	CFURLGetString func(url ref) ref
+
 	// CFData.h
 	CFDataCreate     func(allocator ref, bytes []byte, length int) ref
 	CFDataGetLength  func(data ref) int

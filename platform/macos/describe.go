@@ -10,6 +10,8 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"deskhand/platform/transcript"
+
 	"deskhand/platform"
 )
 
@@ -18,7 +20,7 @@ import (
 var nodeAttributes = []string{
 	"AXRole", "AXSubrole", "AXParent", "AXPosition", "AXSize", "AXValue",
 	"AXTitle", "AXTitleUIElement", "AXDescription", "AXPlaceholderValue", "AXHelp", "AXRoleDescription",
-	"AXEnabled", "AXFocused", "AXSelected", "AXExpanded", "AXDisclosing", "AXModal",
+	"AXEnabled", "AXFocused", "AXSelected", "AXExpanded", "AXDisclosing", "AXModal", "AXElementBusy",
 }
 
 // itemAttributes are read for menu items besides.
@@ -183,18 +185,7 @@ func valueOf(n node, role platform.Role) string {
 	if v.kind == numberValue {
 		return strconv.FormatFloat(v.number, 'f', -1, 32)
 	}
-	return head(string(utf16.Decode(v.text[:min(len(v.text), 2*platform.MaxValue)])), platform.MaxValue)
-}
-
-// head gives the first characters of s.
-func head(s string, characters int) string {
-	for i := range s {
-		if characters <= 0 {
-			return s[:i]
-		}
-		characters--
-	}
-	return s
+	return transcript.Head(string(utf16.Decode(v.text[:min(len(v.text), 2*platform.MaxValue)])), platform.MaxValue)
 }
 
 func (f found) nameOf(n node, role platform.Role) (name string, err error) {
@@ -212,7 +203,7 @@ func (f found) nameOf(n node, role platform.Role) (name string, err error) {
 	if name == "" && n.isTitleButton() {
 		name = n.text("AXRoleDescription")
 	}
-	return head(strings.TrimSpace(cmp.Or(name, n.text("AXHelp"))), platform.MaxValue), err
+	return transcript.Head(strings.TrimSpace(cmp.Or(name, n.text("AXHelp"))), platform.MaxValue), err
 }
 
 // caption gives the first text in e, or up to some levels below it.

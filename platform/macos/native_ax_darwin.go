@@ -65,6 +65,8 @@ func decode(r ref) (v value) {
 	switch {
 	case is(r, cf.CFStringGetTypeID):
 		return value{kind: textValue, text: unitsOf(r)}
+	case is(r, cf.CFURLGetTypeID):
+		return value{kind: textValue, text: unitsOf(cf.CFURLGetString(r))}
 	case is(r, ax.AXValueGetTypeID):
 		switch kind := ax.AXValueGetType(r); {
 		case kind == kAXValueTypeCGPoint && ax.AXValueGetValue(r, kind, unsafe.Pointer(&v.point)):
@@ -83,6 +85,8 @@ func decode(r ref) (v value) {
 		for _, item := range itemsOf(r) {
 			if is(item, ax.AXUIElementGetTypeID) {
 				v.elements = append(v.elements, element(cf.CFRetain(item)))
+			} else if word := unitsOf(item); word != nil { // A list of classes becomes one text.
+				v.text = append(append(v.text, word...), ' ')
 			}
 		}
 	}

@@ -5,14 +5,14 @@ package macos
 import (
 	"context"
 	"errors"
-	"strings"
-	"unicode/utf8"
+
+	"deskhand/platform/transcript"
 
 	"deskhand/platform"
 )
 
 func (t tree) Text(ctx context.Context, w platform.Window, ref platform.Ref, limit int) (string, error) {
-	page := transcript{limit: limit, row: -1, spoken: -1}
+	page := textReader{out: transcript.New(limit), row: -1, spoken: -1}
 	var err error
 	if ref == "" {
 		err = t.operate(ctx, w, func(f found) error { return (&walk{found: f, hidden: true, each: page.add}).window() })
@@ -28,62 +28,47 @@ func (t tree) Text(ctx context.Context, w platform.Window, ref platform.Ref, lim
 	if errors.Is(err, errEnough) {
 		err = nil
 	} else if errors.Is(err, errTooMany) {
-		page.text.WriteString("\n(cut: " + err.Error() + ")")
+		page.out.MarkCut(err.Error())
 		err = nil
 	}
-	return head(page.text.String(), limit), err
+	return page.out.String(), err
 }
 
-// transcript writes elements down as a person would copy them.
-type transcript struct {
-	text          strings.Builder
-	limit, length int
+// textReader writes elements down as a person would copy them.
+type textReader struct {
+	out *transcript.Writer
 	// row is the depth of the row being written, and spoken that of the element whose text
 	// covers its children's. Each is -1 when there is none.
 	row, spoken int
-	cells       int
-	// gap goes before the next text.
-	gap string
 }
 
-func (t *transcript) add(n node, e platform.Element, depth int) error {
+func (t *textReader) add(n node, e platform.Element, depth int) error {
 	if depth <= t.spoken {
 		t.spoken = -1
 	}
 	if depth <= t.row {
-		t.row, t.gap = -1, "\n"
+		t.row = -1
+		t.out.EndRow()
 	}
 	switch {
 	case t.spoken >= 0:
 		return nil
-	case n.role() == "AXRow":
-		t.row, t.cells, t.gap = depth, 0, ""
-		if t.length > 0 {
-			t.write("\n")
-		}
+	case n.role() == "AXRow" && t.row < 0:
+		t.row = depth
+		t.out.BeginRow()
 		return nil
 	case t.row >= 0 && depth == t.row+1:
-		// Written at once, so that an empty cell keeps its column.
-		if t.cells++; t.cells > 1 {
-			t.write("\t")
-		}
-		t.gap = ""
+		t.out.Cell()
 	}
 	if text := saying(n, e); text != "" {
-		t.write(t.gap + text)
-		if t.spoken, t.gap = depth, "\n"; t.row >= 0 {
-			t.gap = " "
-		}
+		t.spoken = depth
+		t.out.Add(text)
+		t.out.Break()
 	}
-	if t.length >= t.limit {
+	if t.out.Room() == 0 {
 		return errEnough
 	}
 	return nil
-}
-
-func (t *transcript) write(s string) {
-	t.text.WriteString(s)
-	t.length += utf8.RuneCountInString(s)
 }
 
 // saying gives an element's own text. A container's comes from its children.

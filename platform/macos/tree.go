@@ -61,7 +61,7 @@ func reading(r platform.Reading, err error) (platform.Reading, error) {
 	if errors.Is(err, platform.ErrGone) || errors.Is(err, platform.ErrDisconnected) {
 		return r, err
 	}
-	if err != nil && !errors.Is(err, errEnough) {
+	if err != nil {
 		r.Incomplete, r.Stalled = err.Error(), errors.Is(err, platform.ErrFrozen)
 	}
 	return r, nil
@@ -75,7 +75,7 @@ func (t tree) Elements(ctx context.Context, w platform.Window) (platform.Reading
 		all := walk{found: f, each: func(n node, e platform.Element, _ int) error {
 			r.Elements = append(r.Elements, e)
 			if e.Role == platform.Document {
-				r.Lag = pageLag
+				r.Lag, r.Busy = pageLag, r.Busy || n.is("AXElementBusy")
 			}
 			content = content || f.isContent(n, e)
 			return nil
@@ -106,12 +106,13 @@ func (t tree) Find(ctx context.Context, w platform.Window, text string, limit in
 	needle := strings.ToLower(text)
 	err := t.operate(ctx, w, func(f found) error {
 		all := walk{found: f, hidden: true, each: func(n node, e platform.Element, _ int) error {
+			if !strings.Contains(strings.ToLower(e.Name+"\n"+wholeValue(n, e)), needle) {
+				return nil
+			}
 			if len(r.Elements) >= limit {
-				return errEnough
+				return errors.New("more elements match than were asked for")
 			}
-			if strings.Contains(strings.ToLower(e.Name+"\n"+wholeValue(n, e)), needle) {
-				r.Elements = append(r.Elements, e)
-			}
+			r.Elements = append(r.Elements, e)
 			return nil
 		}}
 		first, second := all.window, all.menus

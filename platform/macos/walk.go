@@ -30,8 +30,6 @@ type walk struct {
 	each func(n node, e platform.Element, depth int) error
 
 	seen map[platform.Ref]bool
-	// awaitsButton: a page's one-line field has gone by, and no button since.
-	awaitsButton bool
 }
 
 // window walks the window's content, without the window itself.
@@ -96,7 +94,6 @@ func (w *walk) from(start element, at place, depth int) error {
 		if err != nil {
 			return err
 		}
-		w.guessDefault(&e, at)
 		if err := w.each(n, e, depth); err != nil {
 			return err
 		}
@@ -131,19 +128,6 @@ func (w *walk) children(n node, at place, depth int) error {
 		}
 	}
 	return nil
-}
-
-// guessDefault marks the button that Enter would press in a page's form. No browser says which
-// that is on macOS, and the guards must judge something: so, the first after a field.
-func (w *walk) guessDefault(e *platform.Element, at place) {
-	switch {
-	case !at.inPage:
-	case (e.Role == platform.Text || e.Role == platform.Password) && !e.State.Has(platform.Multiline):
-		w.awaitsButton = true
-	case e.Role == platform.Button && w.awaitsButton:
-		w.awaitsButton = false
-		e.State |= platform.Default
-	}
 }
 
 // lineage gives e and its ancestors, up to a window, a menu or the menu bar.

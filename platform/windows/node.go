@@ -44,6 +44,11 @@ type facts struct {
 	frame bool
 	// row is a cell's row, for grids that have no row elements.
 	row int
+	// address is a page's or a link's.
+	address, hints string
+	// form: it has the role of a web form. busy: it is loading. virtual: it has elements only
+	// for the items that it has drawn.
+	form, busy, virtual bool
 }
 
 var (
@@ -70,16 +75,6 @@ func translate(err error) error {
 // unixLines turns the line ends of edit controls (CR LF) and rich text (CR) into "\n".
 func unixLines(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
-}
-
-// firstRunes cuts text at limit characters.
-func firstRunes(text string, limit int) string {
-	for offset := range text {
-		if limit--; limit < 0 {
-			return text[:offset]
-		}
-	}
-	return text
 }
 
 // when gives flag if it holds, and no flag otherwise.

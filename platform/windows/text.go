@@ -5,7 +5,8 @@ import (
 	"context"
 	"errors"
 	"strings"
-	"unicode/utf8"
+
+	"deskhand/platform/transcript"
 
 	"deskhand/platform"
 )
@@ -23,31 +24,30 @@ func (t *tree) Text(ctx context.Context, w platform.Window, ref platform.Ref, li
 		if err != nil {
 			return "", err
 		}
-		x := transcript{limit: limit}
+		x := textReader{out: transcript.New(limit)}
 		err = cmp.Or(t.walk(ctx, roots, x.visit), x.err)
 		if errors.Is(err, errTooLarge) {
-			x.out.WriteString("\n[cut: " + err.Error() + "]")
+			x.out.MarkCut(err.Error())
 			err = nil
 		}
-		return firstRunes(x.out.String(), limit), err
+		return x.out.String(), err
 	})
 }
 
-// transcript writes nodes out: a line each, but for the cells of one row.
-type transcript struct {
-	out           strings.Builder
-	length, limit int
-	last          *placed
-	err           error
+// textReader writes nodes out: a line each, but for the cells of one row.
+type textReader struct {
+	out  *transcript.Writer
+	last *placed
+	err  error
 }
 
-func (x *transcript) visit(p *placed) (descend bool) {
-	if p.Role == platform.Password || x.length >= x.limit || x.err != nil {
+func (x *textReader) visit(p *placed) (descend bool) {
+	if p.Role == platform.Password || x.out.Room() == 0 || x.err != nil {
 		return false
 	}
 	if p.Role != platform.Table && p.Role != platform.Cell {
 		// Counts here are of UTF-16 units, and of two for a line's end.
-		text, err := p.node.text(2 * (x.limit - x.length))
+		text, err := p.node.text(2 * x.out.Room())
 		if err = translate(err); !errors.Is(err, platform.ErrUnsupported) {
 			x.err = err
 			x.write(p, unixLines(text))
@@ -82,16 +82,19 @@ func cellText(p *placed) string {
 	return p.Name
 }
 
-func (x *transcript) write(p *placed, text string) {
-	inRow := func(p *placed) bool { return p.Role == platform.Cell || p.Role == platform.Header }
-	switch {
-	case x.last == nil:
-	case inRow(p) && inRow(x.last) && p.parent == x.last.parent && p.row == x.last.row:
-		text = "\t" + text
-	default:
-		text = "\n" + text
+func (x *textReader) write(p *placed, text string) {
+	isCell := p.Role == platform.Cell || p.Role == platform.Header
+	if x.out.InRow() && (!isCell || p.parent != x.last.parent || p.row != x.last.row) {
+		x.out.EndRow()
 	}
-	x.out.WriteString(text)
-	x.length += utf8.RuneCountInString(text)
+	if !isCell {
+		x.out.Break()
+	} else {
+		if !x.out.InRow() {
+			x.out.BeginRow()
+		}
+		x.out.Cell()
+	}
+	x.out.Add(text)
 	x.last = p
 }

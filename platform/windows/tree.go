@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"deskhand/platform"
@@ -139,6 +140,7 @@ func (t *tree) walk(ctx context.Context, roots []*placed, visit func(*placed) bo
 
 // collect gives the nodes that choose takes. Past the time limit it gives those found so far.
 func (t *tree) collect(ctx context.Context, w platform.Window, choose func(site, *placed) (take, descend bool)) (platform.Reading, error) {
+	var busy atomic.Bool
 	var mu sync.Mutex
 	var found []platform.Element
 	taken := map[platform.Ref]bool{}
@@ -149,6 +151,9 @@ func (t *tree) collect(ctx context.Context, w platform.Window, choose func(site,
 		}
 		return struct{}{}, t.walk(ctx, roots, func(p *placed) bool {
 			take, descend := choose(s, p)
+			if p.busy && (p.Role == platform.Document || p.parent == nil) {
+				busy.Store(true)
+			}
 			if take {
 				e := p.element(s)
 				for a := p.parent; a != nil && e.Parent == ""; a = a.parent {
@@ -166,7 +171,7 @@ func (t *tree) collect(ctx context.Context, w platform.Window, choose func(site,
 		})
 	})
 	mu.Lock()
-	reading := platform.Reading{Elements: slices.Clone(found)}
+	reading := platform.Reading{Elements: slices.Clone(found), Busy: busy.Load()}
 	mu.Unlock()
 	if slices.Contains(w.Aliases, "Chrome_WidgetWin_1") || slices.Contains(w.Aliases, "MozillaWindowClass") {
 		reading.Lag = browserLag
@@ -189,14 +194,25 @@ func (t *tree) Elements(ctx context.Context, w platform.Window) (platform.Readin
 
 func (t *tree) Find(ctx context.Context, w platform.Window, text string, limit int) (platform.Reading, error) {
 	text = strings.ToLower(text)
-	return t.collect(ctx, w, func(s site, p *placed) (bool, bool) {
+	var more, virtual atomic.Bool
+	reading, err := t.collect(ctx, w, func(s site, p *placed) (bool, bool) {
 		e := p.element(s)
-		match := limit > 0 && (strings.Contains(strings.ToLower(e.Name), text) || strings.Contains(strings.ToLower(e.Value), text))
+		match := strings.Contains(strings.ToLower(e.Name), text) || strings.Contains(strings.ToLower(e.Value), text)
 		if match {
 			limit--
+			more.Store(limit < 0)
 		}
-		return match, limit > 0
+		virtual.CompareAndSwap(false, p.virtual && p.scrolls)
+		return match && limit >= 0, limit >= 0
 	})
+	switch {
+	case reading.Incomplete != "":
+	case more.Load():
+		reading.Incomplete = "more elements match than were asked for"
+	case virtual.Load():
+		reading.Incomplete = "a list tells only of the items that it has drawn"
+	}
+	return reading, err
 }
 
 func (t *tree) Element(ctx context.Context, w platform.Window, ref platform.Ref) (platform.Element, error) {

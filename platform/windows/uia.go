@@ -29,6 +29,7 @@ var cachedProperties = []int32{
 	win32.UIA_IsSelectionItemPatternAvailablePropertyId, win32.UIA_SelectionItemIsSelectedPropertyId,
 	win32.UIA_IsGridItemPatternAvailablePropertyId, win32.UIA_GridItemRowPropertyId, win32.UIA_WindowIsModalPropertyId,
 	win32.UIA_LegacyIAccessibleStatePropertyId, win32.UIA_LegacyIAccessibleDefaultActionPropertyId,
+	win32.UIA_AutomationIdPropertyId, win32.UIA_IsItemContainerPatternAvailablePropertyId,
 }
 
 var controlTypeRoles = map[int]platform.Role{
@@ -121,6 +122,7 @@ func (n *uiaNode) describe() facts {
 	f.Role = n.role(kind)
 	f.State = n.state(f.Role, kind)
 	f.Value = n.value(f.Role)
+	n.addMarkup(&f)
 	f.Bounds = boxOf(n.element.Property(win32.UIA_BoundingRectanglePropertyId).Numbers)
 	name, accelerator := cmp.Or(n.property(win32.UIA_NamePropertyId), n.property(win32.UIA_HelpTextPropertyId)), ""
 	if kind == win32.UIA_MenuItemControlTypeId {
@@ -134,6 +136,21 @@ func (n *uiaNode) describe() facts {
 		f.Ref = platform.Ref(fmt.Sprintf("uia %d %q %v", kind, f.Name, f.Bounds))
 	}
 	return f
+}
+
+// addMarkup adds what Details, Form and Choices need.
+func (n *uiaNode) addMarkup(f *facts) {
+	if f.Role == platform.Link || f.Role == platform.Document {
+		f.address = n.property(win32.UIA_ValueValuePropertyId)
+	}
+	// In a browser the first two are the element's id and classes.
+	f.hints = strings.Join([]string{
+		n.property(win32.UIA_AutomationIdPropertyId), n.property(win32.UIA_ClassNamePropertyId), n.property(win32.UIA_HelpTextPropertyId),
+	}, " ")
+	aria := n.property(win32.UIA_AriaRolePropertyId)
+	f.form = aria == "form" || aria == "search"
+	f.busy = n.number(win32.UIA_LegacyIAccessibleStatePropertyId)&win32.STATE_SYSTEM_BUSY != 0
+	f.virtual = n.is(win32.UIA_IsItemContainerPatternAvailablePropertyId)
 }
 
 // boxOf reads left, top, width and height. Elements that are nowhere report infinities.
@@ -225,6 +242,15 @@ func (n *uiaNode) value(role platform.Role) string {
 }
 
 func (n *uiaNode) fresh() (node, error) { return n.source.wrap(n.element.Refresh()) }
+
+// parent is nil at the desktop.
+func (n *uiaNode) parent() (node, error) {
+	e, err := n.element.Parent()
+	if e == nil {
+		return nil, err
+	}
+	return n.source.wrap(e, err)
+}
 
 func (n *uiaNode) children() ([]node, error) {
 	elements, err := n.element.Children()

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"image"
 
+	"deskhand/platform/transcript"
+
 	"deskhand/platform"
 	"deskhand/platform/windows/win32"
 )
@@ -69,7 +71,7 @@ func (p *placed) element(s site) platform.Element {
 	e := p.Element
 	e.Bounds = p.visible(s).Sub(s.origin)
 	e.State |= when(e.Bounds.Empty(), platform.Offscreen)
-	e.Value = firstRunes(e.Value, platform.MaxValue)
+	e.Value = transcript.Head(e.Value, platform.MaxValue)
 	if e.Role == platform.Password {
 		e.Value = ""
 	}

@@ -25,12 +25,31 @@ const (
 	pageEnds     = 16
 )
 
-// matches asks a page for its descendants that have all of want. The browser goes through
+// matches asks part of a page for its descendants that meet a rule. The browser goes through
 // its own tree many times faster than it can be walked from outside.
-func (r *reader) matches(page *node, want states, limit int, roles ...role) (paths []string) {
-	r.Ask(page.path, getMatches, matchRule(want, roles, limit), func(d *wire.Decoder) { paths = r.paths(d) })
+func (r *reader) matches(within *node, want rule, limit int) (paths []string) {
+	r.AskOr(within.path, getMatches, want.encode(limit), func(d *wire.Decoder) { paths = r.paths(d) }, func() {
+		r.incomplete = "the page changed while it was read"
+	})
 	r.Flush()
 	return paths
+}
+
+func (r *reader) noteLoading(page *node) {
+	if page.states.has(stateBusy) {
+		r.incomplete, r.busy = "the page is still loading", true
+	}
+}
+
+// askIfBusy notes a window or document among nodes that says it is busy, and a frame that has no page yet.
+func (r *reader) askIfBusy(nodes []*node) {
+	for _, n := range nodes {
+		kind := n.role.portable()
+		r.busy = r.busy || n.states.has(stateBusy) && (kind == platform.Document || kind == platform.Dialog)
+		if n.web && n.role == roleInternalFrame && len(n.children) == 0 {
+			r.Get(n.path, propChildCount, func(d *wire.Decoder) { r.busy = r.busy || d.Int() == 0 })
+		}
+	}
 }
 
 // readPage reads the structure of what a page has on screen.
@@ -38,16 +57,14 @@ func (r *reader) readPage(page *node) {
 	if page.seen.Empty() {
 		return
 	}
-	if page.states.has(stateBusy) {
-		r.incomplete, r.busy = "the page is still loading", true
-	}
+	r.noteLoading(page)
 	if r.isLong(page) {
 		r.incomplete = "the page is so long that elements which float over it may be missing"
 		(&walk{reader: r, inPage: true}).run(page)
 		return
 	}
 	start := time.Now()
-	paths := r.matches(page, stateShowing, maxNodes)
+	paths := r.matches(page, rule{states: stateShowing}, maxNodes)
 	if time.Since(start) > slowPage && r.app.pages.counted != page.path {
 		r.app.pages.slow = page.path
 	}
@@ -61,7 +78,7 @@ type pageSizes struct{ slow, counted, long string }
 // slow is counted first, since a busy machine makes any page slow.
 func (r *reader) isLong(page *node) bool {
 	if known := &r.app.pages; known.slow == page.path && r.Err == nil {
-		count := len(r.matches(page, 0, longPage))
+		count := len(r.matches(page, rule{}, longPage))
 		if r.Ctx.Err() == nil {
 			known.slow, known.counted = "", page.path
 		}

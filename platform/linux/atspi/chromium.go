@@ -1,6 +1,7 @@
 package atspi
 
 import (
+	"image"
 	"slices"
 	"strings"
 	"time"
@@ -14,7 +15,10 @@ type chromium struct{ standard }
 
 func (chromium) traits() traits {
 	// Once a page has loaded, changes are gathered for 150 ms. A title is followed by the profile's name and the like.
-	return traits{lag: 160 * time.Millisecond, browser: true, longTitles: true, textRuns: true, pageKeepsFocus: true, hitTestGuesses: true}
+	return traits{
+		lag: 160 * time.Millisecond, browser: true, longTitles: true, textRuns: true,
+		pageKeepsFocus: true, hitTestGuesses: true, scrollsEveryPane: true,
+	}
 }
 
 // greet asks what only assistive tools do, at which the tree of a page is built.
@@ -30,6 +34,20 @@ func (chromium) correct(r *reader, n *node) bool {
 		n.box = r.spaceOf(n).toWindow(n.extents)
 	}
 	return false
+}
+
+// textIn gives the run of text at p, or the first of a block that holds nothing else.
+func (chromium) textIn(_ *reader, n *node, p image.Point) *node {
+	onlyText := !n.isPage() && len(n.children) > 0 && !slices.ContainsFunc(n.children, func(c *node) bool { return c.role != roleStatic })
+	for _, run := range n.children {
+		if run.role == roleStatic && p.In(run.seen) {
+			return run
+		}
+	}
+	if kind := n.role.portable(); onlyText && (kind == platform.Group || kind == platform.Label) {
+		return n.children[0]
+	}
+	return nil
 }
 
 func (chromium) kind(n *node, kind platform.Role) platform.Role {

@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"strings"
 
+	"deskhand/platform/transcript"
+
 	"deskhand/platform"
 	"deskhand/platform/linux/atspi/wire"
 )
@@ -140,7 +142,7 @@ func (r *reader) askContent(path string, limit, depth int, reply func(string)) {
 				for j := 0; j < len(runs) && whole.Len() < 4*limit; j++ {
 					whole.WriteString(runs[j] + inner[j])
 				}
-				reply(cut(whole.String(), limit))
+				reply(transcript.Head(whole.String(), limit))
 			})
 		})
 	})
@@ -198,16 +200,5 @@ func (r *reader) askChoice(n *node) {
 // tidy makes a name one line, without the marks that stand for children or set the direction of text.
 func tidy(s string) string {
 	s = strings.ReplaceAll(strings.ReplaceAll(s, "\u200e", ""), "\u200f", "")
-	return cut(strings.Join(strings.Fields(strings.ReplaceAll(s, embedded, " ")), " "), platform.MaxValue)
-}
-
-// cut gives the first limit characters of s.
-func cut(s string, limit int) string {
-	for i := range s {
-		if limit <= 0 {
-			return s[:i]
-		}
-		limit--
-	}
-	return s
+	return transcript.Head(strings.Join(strings.Fields(strings.ReplaceAll(s, embedded, " ")), " "), platform.MaxValue)
 }

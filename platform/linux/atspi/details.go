@@ -10,18 +10,20 @@ import (
 )
 
 // hintAttributes hold what an element's maker called it.
-var hintAttributes = []string{"id", "class", "text-input-type", "autocomplete", "html-input-name", "name"}
+var hintAttributes = []string{"id", "class", "text-input-type", "autocomplete", "html-input-name"}
 
 // Details implements platform.Tree.
 func (t *Tree) Details(ctx context.Context, w platform.Window, ref platform.Ref) (details platform.Details, err error) {
 	err = t.withElement(ctx, w, ref, func(r *reader, n *node) error {
 		var hints []string
-		r.askAttributes(n.path, getAttributes, func(key, value string) {
-			if slices.Contains(hintAttributes, key) {
-				hints = append(hints, value)
-			}
-		})
-		r.Get(n.path, propDescription, func(d *wire.Decoder) { hints = append(hints, d.Text()) })
+		hint := func(s string) { hints = append(hints, s) }
+		r.askHints(n.path, hint)
+		if item := n.toolItem(); item != nil {
+			r.askHints(item.path, hint)
+		}
+		if kind := n.role.portable(); kind == platform.Button || kind == platform.Toggle || kind == platform.Link {
+			r.askIcons(n, hint)
+		}
 		if link := n.nearest(func(a *node) bool { return a.role == roleLink }); link != nil {
 			r.Ask(link.path, getURI, wire.Ints(0), func(d *wire.Decoder) { details.Link = d.Text() })
 		}
@@ -37,6 +39,38 @@ func (t *Tree) Details(ctx context.Context, w platform.Window, ref platform.Ref)
 		return nil
 	})
 	return details, err
+}
+
+// askIcons gives what the pictures in a control are called.
+func (r *reader) askIcons(n *node, hint func(string)) {
+	r.Ask(n.path, getChildren, nil, func(d *wire.Decoder) {
+		children := r.paths(d)
+		for _, child := range children[:min(len(children), innerWidth)] {
+			r.Ask(child, getRole, nil, func(d *wire.Decoder) {
+				if role(d.Uint32()).portable() == platform.Image {
+					r.Get(child, propName, func(d *wire.Decoder) { hint(d.Text()) })
+					r.askHints(child, hint)
+				}
+			})
+		}
+	})
+	r.askAbilities(n)
+	r.Then(func() {
+		if n.can.has(hasImage) {
+			r.Get(n.path, propImageDescription, func(d *wire.Decoder) { hint(d.Text()) })
+		}
+	})
+}
+
+func (r *reader) askHints(path string, hint func(string)) {
+	r.askAttributes(path, getAttributes, func(key, value string) {
+		if slices.Contains(hintAttributes, key) {
+			hint(value)
+		} else if key == "src" && !strings.HasPrefix(value, "data:") {
+			hint(value[strings.LastIndex(value, "/")+1:])
+		}
+	})
+	r.Get(path, propDescription, func(d *wire.Decoder) { hint(d.Text()) })
 }
 
 // askAttributes makes a call that answers with pairs of strings.

@@ -27,6 +27,8 @@ func (t *Tree) Find(ctx context.Context, w platform.Window, text string, limit i
 	}), nil
 }
 
+const moreMatch = "more elements match than were asked for"
+
 type search struct {
 	*reader
 	// text is in lower case.
@@ -43,6 +45,7 @@ func (s *search) run() []platform.Element {
 	for _, page := range w.pages {
 		// The pages of a browser's other tabs are not this window's content.
 		if !page.hidden {
+			s.noteLoading(page)
 			s.searchPage(page)
 		}
 	}
@@ -53,7 +56,7 @@ func (s *search) run() []platform.Element {
 	s.describe(nodes)
 	found := s.list(nodes, func(n *node) bool { return s.contains(n.name) || s.contains(n.value) })
 	if len(found) > s.limit {
-		s.incomplete = "more elements match than were asked for"
+		s.incomplete = moreMatch
 		found = found[:s.limit]
 	}
 	return found
@@ -64,16 +67,16 @@ func (s *search) searchPage(page *node) {
 	// A match often comes twice, as a link and as its text, and with layout round it.
 	enough := min(3*s.limit+1, maxNodes)
 	if s.text == "" {
-		s.attach(s.matches(page, 0, enough))
+		s.attachFirst(s.matches(page, rule{}, enough+1), enough)
 		return
 	}
-	paths := s.matches(page, 0, maxSearched)
+	paths := s.matches(page, rule{}, maxSearched)
 	if len(paths) == maxSearched {
 		s.incomplete = "the page is too long to search all of it"
 	}
 	// Unless all static text is in names, any object may hold some.
 	fields := map[string]bool{}
-	for _, path := range s.matches(page, stateFocusable|stateEditable, maxSearched) {
+	for _, path := range s.matches(page, rule{states: stateFocusable | stateEditable}, maxSearched) {
 		fields[path] = true
 	}
 	var found []string
@@ -96,11 +99,20 @@ func (s *search) searchPage(page *node) {
 				found = append(found, path)
 			}
 		}
-		if len(found) >= enough || s.Err != nil {
+		if len(found) > enough || s.Err != nil {
 			break
 		}
 	}
-	s.attach(found[:min(len(found), enough)])
+	s.attachFirst(found, enough)
+}
+
+// attachFirst attaches up to count of paths. They may make fewer elements than the limit, so it
+// is here that leaving some out must be told.
+func (s *search) attachFirst(paths []string, count int) {
+	if len(paths) > count {
+		s.incomplete, paths = moreMatch, paths[:count]
+	}
+	s.attach(paths)
 }
 
 // holdsText reports whether an object of a page may have text that is not in its name.
@@ -131,6 +143,9 @@ func (s *search) searchTable(w *walk, t *node) {
 	}
 	if count < size.Y {
 		s.incomplete = "a table is too long to search all of it"
+	}
+	if size.X > maxColumns {
+		s.incomplete = "a table is too wide to search all of it"
 	}
 	s.readRows(w, t, upTo(count))
 }

@@ -1,9 +1,11 @@
 package atspi
 
 import (
+	"image"
 	"time"
 
 	"deskhand/platform"
+	"deskhand/platform/linux/atspi/wire"
 )
 
 // firefox also stands for Thunderbird. It gives a run of text no object: the block holds it.
@@ -26,6 +28,20 @@ func (firefox) describe(r *reader, n *node) {
 	if n.isPage() {
 		r.askText(n.path, platform.MaxValue, func(s string) { n.value = tidy(s) })
 	}
+}
+
+// textIn gives the run of the body's own text at p.
+func (firefox) textIn(r *reader, n *node, p image.Point) *node {
+	if !n.isPage() {
+		return nil
+	}
+	offset := -1
+	r.Ask(n.path, getOffsetAtPoint, r.app.point(r.spaceOf(n).toToolkit(p)), func(d *wire.Decoder) { offset = d.Int() })
+	r.Flush()
+	if run := r.textRun(n, offset); run != nil && p.In(run.seen) {
+		return run
+	}
+	return nil
 }
 
 // finish makes a label of a block with text.

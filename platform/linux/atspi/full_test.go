@@ -40,6 +40,7 @@ func TestClientSideShadows(t *testing.T) {
 		t.Run("GTK "+version, func(t *testing.T) {
 			r := newRig(t, "GTK_CSD=1", "GSK_RENDERER=cairo")
 			r.desktop.Run(t, "xcompmgr")
+			r.popoversWobble = version == "4"
 			// Openbox does not offer _GTK_FRAME_EXTENTS, without which GTK draws no shadow.
 			r.desktop.Output(t, "xprop", "-root", "-f", "_NET_SUPPORTED", "32a", "-set", "_NET_SUPPORTED", "_GTK_FRAME_EXTENTS")
 			r.fixture("gtk.py", version)
@@ -170,6 +171,7 @@ func TestCalc(t *testing.T) {
 	}
 	r.calc(csv)
 	r.expect("A2", platform.Cell, "Apple 0", platform.Editable)
+	r.checkReach()
 	r.click("D7")
 	r.focusOn("D7")
 	r.xdotool("type", "=B5*14")

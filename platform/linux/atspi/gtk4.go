@@ -14,12 +14,15 @@ import (
 // popoverMargin is how much larger than a popover its window may be, for a shadow.
 const popoverMargin = 24
 
+// recycledRows is how many items a list view keeps widgets for.
+const recycledRows = 200
+
 type gtk4 struct{ standard }
 
 func (gtk4) traits() traits {
 	return traits{
 		busOnly: true, relative: true, keysUntold: true, composite: true,
-		hiddenKeepsState: true, disablesOuterOnly: true, barHoldsSlider: true,
+		hiddenKeepsState: true, disablesOuterOnly: true, barHoldsSlider: true, recyclesRows: true,
 	}
 }
 

@@ -28,6 +28,9 @@ type rig struct {
 	title   string
 	// said gives what the application has reported so far.
 	said func() string
+	// popoversWobble: under a compositor, the height of a GTK 4 popover's window varies by two
+	// pixels, and so its middle by one.
+	popoversWobble bool
 }
 
 func newRig(t testing.TB, env ...string) *rig {
@@ -157,20 +160,62 @@ func (r *rig) offscreen(name string) platform.Element {
 
 func middle(e platform.Element) image.Point { return e.Bounds.Min.Add(e.Bounds.Max).Div(2) }
 
+func (r *rig) at(p image.Point) []platform.Element {
+	r.Helper()
+	chain, err := r.tree.ElementAt(r.Context(), r.window(), p)
+	must(r, err)
+	return chain
+}
+
+func holds(chain []platform.Element, e platform.Element) bool {
+	return slices.ContainsFunc(chain, func(hit platform.Element) bool { return hit.Ref == e.Ref })
+}
+
+// checkReach checks that a hit test finds each control on screen at its middle, which the guards
+// ask before any press.
+func (r *rig) checkReach() {
+	r.Helper()
+	last := map[platform.Role]platform.Element{}
+	for _, e := range r.read().Elements {
+		switch e.Role {
+		case platform.Group, platform.Document, platform.Dialog, platform.Toolbar, platform.Menubar, platform.List, platform.Table, platform.Row, platform.Label, platform.Image:
+		default:
+			// One of each role and size is enough, and Under is meant to be covered.
+			if last[e.Role].Bounds.Dy() == e.Bounds.Dy() || e.Name == "Under" {
+				continue
+			}
+			last[e.Role] = e
+			if chain := r.at(middle(e)); !holds(chain, e) {
+				r.Errorf("ElementAt the middle of %sgives\n%s", dump([]platform.Element{e}), dump(chain))
+			}
+		}
+	}
+}
+
+// choices checks a drop-down's entries. One that is told to have none must say that it is incomplete.
+func (r *rig) choices(ref platform.Ref, want string) {
+	r.Helper()
+	got, err := r.tree.Choices(r.Context(), r.window(), ref)
+	if err != nil || names(got.Elements, 0) != want || (got.Incomplete != "") != (want == "") {
+		r.Errorf("the entries are (%s, %v)\n%swant %s", got.Incomplete, err, dump(got.Elements), want)
+	}
+}
+
 // click checks that ElementAt and Element agree with the list, and clicks with the real pointer.
 func (r *rig) click(name string) {
 	r.Helper()
 	e := r.shown(name)
 	w := r.window()
-	chain, err := r.tree.ElementAt(r.Context(), w, middle(e))
-	must(r, err)
-	if !slices.ContainsFunc(chain, func(hit platform.Element) bool { return hit.Ref == e.Ref }) {
+	if chain := r.at(middle(e)); !holds(chain, e) {
 		r.Errorf("ElementAt the middle of %q gives\n%s", name, dump(chain))
 	}
 	again, err := r.tree.Element(r.Context(), w, e.Ref)
 	must(r, err)
-	// Under a compositor, the height of a GTK 4 popover's window wobbles by two pixels, and so its middle by one.
-	if again.Name != e.Name || again.Role != e.Role || again.Bounds.Size() != e.Bounds.Size() || !again.Bounds.In(e.Bounds.Inset(-1)) {
+	allowed := e.Bounds
+	if r.popoversWobble && len(w.Popups) > 0 {
+		allowed = allowed.Inset(-1)
+	}
+	if again.Name != e.Name || again.Role != e.Role || again.Bounds.Size() != e.Bounds.Size() || !again.Bounds.In(allowed) {
 		r.Errorf("Element gives %+v for %+v", again, e)
 	}
 	r.point(middle(e), "1")
@@ -256,10 +301,15 @@ func (r *rig) checkForm() {
 		r.Errorf("Text gives %q", text)
 	}
 
+	r.checkReach()
 	r.click("Name")
 	r.focusOn("Name")
 	r.absent("Green")
+	colour := r.shown("Colour").Ref
+	r.choices(colour, "Red,Green,Blue")
 	r.click("Colour")
+	r.shown("Green")
+	r.choices(colour, "Red,Green,Blue")
 	r.hit("Green")
 	r.absent("Blue")
 	r.expect("Colour", platform.Combobox, "Green", 0)
@@ -317,4 +367,14 @@ func (r *rig) checkDetails() {
 	if text := r.text("", 100000); !strings.Contains(text, "Thing\tBulk\nItem 0\tSize 0\n") || !strings.Contains(text, "Item 999\tSize 999") {
 		r.Errorf("the table is missing from %.2000q", text)
 	}
+}
+
+func names(elements []platform.Element, having platform.State) string {
+	var all []string
+	for _, e := range elements {
+		if e.State&having == having {
+			all = append(all, e.Name)
+		}
+	}
+	return strings.Join(all, ",")
 }

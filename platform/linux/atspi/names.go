@@ -62,13 +62,20 @@ func (r *reader) completeName(n *node, kind platform.Role) {
 }
 
 func (r *reader) askLabels(n *node, into *[]*string) {
+	r.askRelated(n, labelledBy, func(path string) {
+		*into = append(*into, new(string))
+		r.askName(path, (*into)[len(*into)-1])
+	})
+}
+
+// askRelated gives each object to which n has a relation.
+func (r *reader) askRelated(n *node, relation int, each func(path string)) {
 	r.Ask(n.path, getRelationSet, nil, func(d *wire.Decoder) {
 		d.Array(8, func() {
-			relation := d.Int()
+			wanted := d.Int() == relation
 			for _, path := range r.paths(d) {
-				if relation == labelledBy {
-					*into = append(*into, new(string))
-					r.askName(path, (*into)[len(*into)-1])
+				if wanted {
+					each(path)
 				}
 			}
 		})

@@ -181,6 +181,11 @@ func (n *node) nearest(is func(*node) bool) *node {
 
 func (n *node) isPage() bool { return n.role == roleDocumentWeb }
 
+// within reports whether n is a descendant of outer.
+func (n *node) within(outer *node) bool {
+	return n.parent.nearest(func(a *node) bool { return a == outer }) != nil
+}
+
 // lineage gives n, then its ancestors.
 func (n *node) lineage() (nodes []*node) {
 	for ; n != nil; n = n.parent {

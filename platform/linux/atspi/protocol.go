@@ -19,6 +19,7 @@ const (
 	collection   = "org.a11y.atspi.Collection"
 	component    = "org.a11y.atspi.Component"
 	editableText = "org.a11y.atspi.EditableText"
+	pictured     = "org.a11y.atspi.Image"
 	selection    = "org.a11y.atspi.Selection"
 	table        = "org.a11y.atspi.Table"
 	textual      = "org.a11y.atspi.Text"
@@ -55,11 +56,14 @@ var (
 	contains             = wire.NewMethod(component, "Contains", "iiu")
 	getExtents           = wire.NewMethod(component, "GetExtents", "u")
 	grabFocus            = wire.NewMethod(component, "GrabFocus", "")
+	scrollToPoint        = wire.NewMethod(component, "ScrollToPoint", "uii")
 	scrollTo             = wire.NewMethod(component, "ScrollTo", "u")
 
 	deleteText        = wire.NewMethod(editableText, "DeleteText", "ii")
 	insertText        = wire.NewMethod(editableText, "InsertText", "isi")
 	getText           = wire.NewMethod(textual, "GetText", "ii")
+	getOffsetAtPoint  = wire.NewMethod(textual, "GetOffsetAtPoint", "iiu")
+	getRangeExtents   = wire.NewMethod(textual, "GetRangeExtents", "iiu")
 	getNSelections    = wire.NewMethod(textual, "GetNSelections", "")
 	getSelection      = wire.NewMethod(textual, "GetSelection", "i")
 	setCaretOffset    = wire.NewMethod(textual, "SetCaretOffset", "i")
@@ -75,20 +79,21 @@ var (
 
 // A property is the encoded arguments of the Get that reads it.
 var (
-	propChildCount     = wire.Property(accessible, "ChildCount")
-	propDescription    = wire.Property(accessible, "Description")
-	propName           = wire.Property(accessible, "Name")
-	propParent         = wire.Property(accessible, "Parent")
-	propToolkitName    = wire.Property(application, "ToolkitName")
-	propSelectedCount  = wire.Property(selection, "NSelectedChildren")
-	propActionCount    = wire.Property(action, "NActions")
-	propColumns        = wire.Property(table, "NColumns")
-	propRows           = wire.Property(table, "NRows")
-	propCaretOffset    = wire.Property(textual, "CaretOffset")
-	propCharacterCount = wire.Property(textual, "CharacterCount")
-	propCurrentValue   = wire.Property(valued, "CurrentValue")
-	propMaximumValue   = wire.Property(valued, "MaximumValue")
-	propMinimumValue   = wire.Property(valued, "MinimumValue")
+	propChildCount       = wire.Property(accessible, "ChildCount")
+	propDescription      = wire.Property(accessible, "Description")
+	propImageDescription = wire.Property(pictured, "ImageDescription")
+	propName             = wire.Property(accessible, "Name")
+	propParent           = wire.Property(accessible, "Parent")
+	propToolkitName      = wire.Property(application, "ToolkitName")
+	propSelectedCount    = wire.Property(selection, "NSelectedChildren")
+	propActionCount      = wire.Property(action, "NActions")
+	propColumns          = wire.Property(table, "NColumns")
+	propRows             = wire.Property(table, "NRows")
+	propCaretOffset      = wire.Property(textual, "CaretOffset")
+	propCharacterCount   = wire.Property(textual, "CharacterCount")
+	propCurrentValue     = wire.Property(valued, "CurrentValue")
+	propMaximumValue     = wire.Property(valued, "MaximumValue")
+	propMinimumValue     = wire.Property(valued, "MinimumValue")
 )
 
 // wholeText is the range of all of a text, for ATK.
@@ -129,17 +134,29 @@ func readStates(d *wire.Decoder) states {
 	return states(d.Uint32()) | states(d.Uint32())<<32
 }
 
-// matchRule gives the arguments of a GetMatches for every descendant that has all of want
-// and, if there are any, one of roles; in document order, up to limit of them.
-func matchRule(want states, roles []role, limit int) wire.Encoder {
+// rule says which descendants a GetMatches is for. The zero value takes all.
+type rule struct {
+	// states must all be had, and one of roles, if there are any.
+	states states
+	roles  []role
+	// tag is the name of an HTML element. It is slow to test, and is tested last.
+	tag string
+}
+
+// encode gives the arguments that ask for up to limit matches, in document order.
+func (m rule) encode(limit int) wire.Encoder {
 	const all, anyOf, canonical = 1, 2, 1
-	e := wire.Ints(8, int(uint32(want)), int(want>>32), all)
-	e = e.Ints(0).Align(8).Ints(all) // attributes
-	if len(roles) == 0 {
+	e := wire.Ints(8, int(uint32(m.states)), int(m.states>>32), all)
+	var attributes wire.Encoder
+	if m.tag != "" {
+		attributes = attributes.Text("tag").Text(m.tag)
+	}
+	e = append(e.Ints(len(attributes)).Align(8), attributes...).Ints(all)
+	if len(m.roles) == 0 {
 		e = e.Ints(0, all)
 	} else {
 		var set [5]int
-		for _, is := range roles {
+		for _, is := range m.roles {
 			set[is/32] |= 1 << (is % 32)
 		}
 		e = e.Ints(4 * len(set)).Ints(set[:]...).Ints(anyOf)
@@ -156,6 +173,7 @@ const (
 	canAct abilities = 1 << iota
 	canEdit
 	canSelect
+	hasImage
 	hasTable
 	hasText
 	hasValue
@@ -172,6 +190,8 @@ func readAbilities(d *wire.Decoder) (a abilities) {
 			a |= canEdit
 		case selection:
 			a |= canSelect
+		case pictured:
+			a |= hasImage
 		case table:
 			a |= hasTable
 		case textual:

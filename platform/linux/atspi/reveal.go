@@ -2,7 +2,6 @@ package atspi
 
 import (
 	"context"
-	"fmt"
 	"image"
 	"math"
 	"slices"
@@ -25,11 +24,15 @@ const (
 // Reveal implements platform.Tree.
 func (t *Tree) Reveal(ctx context.Context, w platform.Window, ref platform.Ref) error {
 	return t.withElement(ctx, w, ref, func(r *reader, n *node) error {
+		if n.web {
+			return r.revealInPage(ref, n)
+		}
 		if n.onScreen() && n.seen == n.box {
 			return nil
 		}
 		if r.app.browser && r.try(n.path, scrollTo, wire.Ints(scrollAnywhere)) {
-			return r.awaitShown(ref)
+			_, err := r.awaitShown(ref, n.box)
+			return err
 		}
 		if n.cell != nil {
 			r.scrollSheet(n)
@@ -77,24 +80,6 @@ func outside(box, pane image.Rectangle) image.Point {
 func (r *reader) again(ref platform.Ref) (*node, error) {
 	r.forget()
 	return r.resolve(ref)
-}
-
-// awaitShown waits until the element is on screen and has stopped moving.
-func (r *reader) awaitShown(ref platform.Ref) (err error) {
-	var last image.Rectangle
-	shown := r.await(revealTime, func() bool {
-		var n *node
-		if n, err = r.again(ref); err != nil {
-			return true
-		}
-		still := n.box == last
-		last = n.box
-		return still && n.onScreen()
-	})
-	if !shown {
-		return fmt.Errorf("%w: the element did not come into view", platform.ErrUnsupported)
-	}
-	return err
 }
 
 // scrollBars gives the bars that scroll pane. Qt wraps each in a container.

@@ -65,7 +65,6 @@ const (
 	roleCaption           role = 81
 	roleDocumentFrame     role = 82
 	roleHeading           role = 83
-	roleForm              role = 87
 	roleLink              role = 88
 	roleTableRow          role = 90
 	roleTreeItem          role = 91

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"deskhand/platform/transcript"
+
 	"deskhand/platform"
 	"deskhand/platform/linux/atspi/wire"
 )
@@ -115,7 +117,7 @@ func (r *reader) askCellObject(n *node, then func()) {
 // askCellText reads a cell's value, and calls filled if it has one.
 func (r *reader) askCellText(n *node, filled func()) {
 	reply := func(d *wire.Decoder) {
-		if n.value = cut(d.Text(), platform.MaxValue); n.value != "" {
+		if n.value = transcript.Head(d.Text(), platform.MaxValue); n.value != "" {
 			filled()
 		}
 	}

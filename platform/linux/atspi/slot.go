@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"deskhand/platform"
 	"deskhand/platform/linux/atspi/wire"
 )
 
@@ -15,10 +16,14 @@ import (
 // slotMark parts the parent's path from the slot in a ref.
 const slotMark = "@"
 
+func slotOf(place int, name string) string {
+	return fmt.Sprintf("%d.%x", place, crc32.ChecksumIEEE([]byte(name)))
+}
+
 func (r *reader) askSlot(n *node) {
 	r.Ask(n.path, getIndexInParent, nil, func(d *wire.Decoder) {
 		index := d.Int()
-		r.Get(n.path, propName, func(d *wire.Decoder) { n.slot = fmt.Sprintf("%d.%x", index, crc32.ChecksumIEEE([]byte(d.Text()))) })
+		r.Get(n.path, propName, func(d *wire.Decoder) { n.slot = slotOf(index, d.Text()) })
 	})
 }
 
@@ -29,6 +34,12 @@ func (r *reader) inSlot(parent *node, slot string) (n *node) {
 	if err != nil {
 		return nil
 	}
+	if parent.isPage() {
+		if n = r.textRun(parent, int(index)); n == nil || n.slot != slot {
+			return nil
+		}
+		return n
+	}
 	var path string
 	r.Ask(parent.path, getChildAtIndex, wire.Ints(int(index)), func(d *wire.Decoder) { path = r.path(d) })
 	r.Flush()
@@ -38,5 +49,37 @@ func (r *reader) inSlot(parent *node, slot string) (n *node) {
 			return nil
 		}
 	}
+	return n
+}
+
+// textRun makes a node of the text round an offset of a page's own, from one embedded child to
+// the next. It gives nil if there is none.
+func (r *reader) textRun(page *node, offset int) *node {
+	var own []rune
+	r.askText(page.path, offset+platform.MaxValue, func(s string) { own = []rune(s) })
+	if r.Flush(); offset < 0 || offset >= len(own) {
+		return nil
+	}
+	start, end := offset, offset
+	for start > 0 && string(own[start-1]) != embedded {
+		start--
+	}
+	for end < len(own) && string(own[end]) != embedded {
+		end++
+	}
+	name := tidy(string(own[start:end]))
+	slot := slotOf(start, name)
+	if name == "" {
+		return nil
+	}
+	n := r.adopt(page, page.path+slotMark+slot)
+	if n == nil {
+		return nil
+	}
+	n.path, n.slot, n.name, n.described = page.path, slot, name, true
+	n.role, n.states = roleStatic, stateShowing|stateEnabled
+	r.Ask(page.path, getRangeExtents, wire.Ints(start, end, screenCoordinates), func(d *wire.Decoder) { n.extents = readRectangle(d) })
+	r.Flush()
+	r.place(n)
 	return n
 }

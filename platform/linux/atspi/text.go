@@ -1,11 +1,11 @@
 package atspi
 
 import (
-	"bytes"
 	"context"
 	"slices"
 	"strings"
-	"unicode/utf8"
+
+	"deskhand/platform/transcript"
 
 	"deskhand/platform"
 	"deskhand/platform/linux/atspi/wire"
@@ -18,7 +18,7 @@ const (
 	// maxText keeps a text well within one message.
 	maxText = 4 << 20
 
-	cutShort = "\n[cut: there is more than can be read at once]"
+	tooMuch = "there is more than can be read at once"
 )
 
 // Text implements platform.Tree.
@@ -32,67 +32,47 @@ func (t *Tree) Text(ctx context.Context, w platform.Window, ref platform.Ref, li
 			}
 			from = []*node{n}
 		}
-		x := transcript{reader: r, limit: min(max(limit, 0), maxText), own: map[*node]string{}}
+		x := textReader{reader: r, out: transcript.New(min(limit, maxText)), own: map[*node]string{}}
 		x.fetch(from)
-		for _, n := range from {
-			x.write(n)
-			x.separate('\n')
+		if own := x.own[from[0]]; len(from) == 1 && r.kind(from[0]) == platform.Text && !strings.Contains(own, embedded) {
+			x.out.Add(own)
+		} else {
+			for _, n := range from {
+				x.write(n)
+				x.out.Break()
+			}
 		}
-		text = strings.TrimSuffix(string(x.out), "\n")
-		if len(from) == 1 && r.kind(from[0]) == platform.Text && !strings.Contains(x.own[from[0]], embedded) {
-			text = x.own[from[0]]
+		if r.incomplete != "" {
+			x.out.MarkCut(tooMuch)
 		}
-		if r.incomplete != "" || x.full() && limit > maxText {
-			text += cutShort
+		if text = x.out.String(); x.out.Full() && limit > maxText {
+			text += "\n[cut: " + tooMuch + "]"
 		}
-		text = cut(text, limit)
 		return nil
 	})
 	return text, err
 }
 
-// transcript writes out a subtree, reading no more of it than the limit needs.
-type transcript struct {
+// textReader writes out a subtree, reading no more of it than the limit needs.
+type textReader struct {
 	*reader
-	limit int
+	out *transcript.Writer
 	// own is each node's own text, with a mark for each embedded child.
-	own    map[*node]string
-	out    []byte
-	length int
-	// inRow: blocks are set apart by spaces, to keep a table's row on one line.
-	inRow bool
+	own map[*node]string
 }
 
-func (x *transcript) full() bool { return x.length > x.limit || x.Err != nil }
-
-func (x *transcript) add(s string) {
-	if x.inRow {
-		s = strings.NewReplacer("\n", " ", "\t", " ").Replace(s)
-	}
-	x.out = append(x.out, s...)
-	x.length += utf8.RuneCountInString(s)
-}
-
-// separate ends what came before with c, unless it has ended already.
-func (x *transcript) separate(c byte) {
-	if len(x.out) == 0 {
-		return
-	}
-	if last := x.out[len(x.out)-1]; last != '\n' && last != '\t' && (last != ' ' || c == '\n' && !x.inRow) {
-		x.add(string(c))
-	}
-}
+func (x *textReader) full() bool { return x.out.Full() || x.Err != nil }
 
 // fetch reads nodes and their descendants, apart from the children of very wide ones and of
 // tables, which write gets to if there is room.
-func (x *transcript) fetch(nodes []*node) {
+func (x *textReader) fetch(nodes []*node) {
 	for _, n := range nodes {
 		x.askNode(n)
 	}
 	x.Flush()
 }
 
-func (x *transcript) askNode(n *node) {
+func (x *textReader) askNode(n *node) {
 	if n.cell != nil {
 		x.own[n] = n.value
 		return
@@ -113,13 +93,13 @@ func (x *transcript) askNode(n *node) {
 			return
 		}
 		if n.can.has(hasText) {
-			x.askText(n.path, x.limit+1, func(s string) { x.own[n] = s })
+			x.askText(n.path, x.out.Room()+1, func(s string) { x.own[n] = s })
 		}
 		x.Then(func() { x.Then(func() { x.askInside(n) }) })
 	})
 }
 
-func (x *transcript) askInside(n *node) {
+func (x *textReader) askInside(n *node) {
 	own := x.own[n]
 	if own == "" && (isPressed(n.role.portable()) || n.role.portable() == platform.Label || n.role == roleImage) {
 		x.askName(n.path, &n.name)
@@ -140,10 +120,10 @@ func (x *transcript) askInside(n *node) {
 	})
 }
 
-func (x *transcript) isGrid(n *node) bool { return n.can.has(hasTable) && !n.web }
+func (x *textReader) isGrid(n *node) bool { return n.can.has(hasTable) && !n.web }
 
 // skips reports whether n's text is secret, or would not be seen however far one scrolled.
-func (x *transcript) skips(n *node) bool {
+func (x *textReader) skips(n *node) bool {
 	switch {
 	case n.role == 0, n.role == rolePasswordText, n.role == roleScrollBar, n.unmapped:
 		return true
@@ -156,11 +136,11 @@ func (x *transcript) skips(n *node) bool {
 		n.parent.role == rolePageTab && !n.parent.states.has(stateSelected) && x.app.tabsHidePages
 }
 
-func (x *transcript) write(n *node) {
+func (x *textReader) write(n *node) {
 	switch own := x.own[n]; {
 	case x.full() || x.skips(n):
 	case n.role == roleComboBox:
-		x.add(n.value)
+		x.out.Add(n.value)
 	case x.isGrid(n):
 		x.writeGrid(n)
 	case n.role == roleTableRow:
@@ -168,34 +148,34 @@ func (x *transcript) write(n *node) {
 	case own != "":
 		x.writeRuns(n, strings.Split(own, embedded))
 	default:
-		before := x.length
+		before := x.out.Len()
 		if n.role == rolePageTab {
-			x.add(n.name)
+			x.out.Add(n.name)
 		}
 		x.eachChild(n, x.writeApart)
-		if x.length == before {
-			x.add(n.name)
+		if x.out.Len() == before {
+			x.out.Add(n.name)
 		}
 	}
 }
 
 // writeRuns writes n's own text, with a child between each two runs.
-func (x *transcript) writeRuns(n *node, runs []string) {
-	x.add(runs[0])
+func (x *textReader) writeRuns(n *node, runs []string) {
+	x.out.Add(runs[0])
 	runs = runs[1:]
 	x.eachChild(n, func(child *node) {
 		if len(runs) > 0 && (child.role != roleStatic || !x.app.textRuns) {
 			x.writeApart(child)
-			x.add(runs[0])
+			x.out.Add(runs[0])
 			runs = runs[1:]
 		}
 	})
 	if !x.full() {
-		x.add(strings.Join(runs, ""))
+		x.out.Add(strings.Join(runs, ""))
 	}
 }
 
-func (x *transcript) eachChild(n *node, f func(*node)) {
+func (x *textReader) eachChild(n *node, f func(*node)) {
 	for chunk := range slices.Chunk(n.children, textChunk) {
 		if x.full() {
 			return
@@ -210,40 +190,38 @@ func (x *transcript) eachChild(n *node, f func(*node)) {
 }
 
 // writeApart writes a block on its own lines, and anything else of a page within the line.
-func (x *transcript) writeApart(n *node) {
+func (x *textReader) writeApart(n *node) {
 	kind := n.role.portable()
 	switch {
 	case n.web && (kind == platform.Link || n.role == roleStatic):
 		x.write(n)
 	case n.web && (isControl(kind) && kind != platform.Item || kind == platform.Image || n.role == roleLabel):
-		x.separate(' ')
+		x.out.Space()
 		x.write(n)
 	default:
-		x.separate('\n')
+		x.out.Break()
 		x.write(n)
-		x.separate('\n')
+		x.out.Break()
 	}
 }
 
-func (x *transcript) writeRow(cells []*node) {
-	outer := x.inRow
-	for i, cell := range cells {
-		if i > 0 {
-			x.inRow = outer
-			x.add("\t")
-		}
-		x.inRow = true
+func (x *textReader) writeRow(cells []*node) {
+	x.out.BeginRow()
+	for _, cell := range cells {
+		x.out.Cell()
 		x.write(cell)
-		x.out = bytes.TrimRight(x.out, " ")
 	}
-	x.inRow = outer
+	x.out.EndRow()
 }
 
-func (x *transcript) writeGrid(t *node) {
+func (x *textReader) writeGrid(t *node) {
 	if t.isSheet() {
-		rows, whole := x.sheetText(t, x.limit-x.length)
-		for _, row := range rows {
-			x.add(strings.Join(row, "\t") + "\n")
+		rows, whole := x.sheetText(t, x.out.Room())
+		for i, row := range rows {
+			if i > 0 {
+				x.out.Add("\n")
+			}
+			x.out.Add(strings.Join(row, "\t"))
 		}
 		if !whole {
 			x.incomplete = "the sheet is too large"
@@ -275,7 +253,6 @@ func (x *transcript) writeGrid(t *node) {
 		x.Flush()
 		for _, row := range rows {
 			x.writeRow(row)
-			x.separate('\n')
 		}
 	}
 }

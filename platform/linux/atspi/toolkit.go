@@ -35,6 +35,8 @@ type toolkit interface {
 	correct(r *reader, n *node) (floats bool)
 	// clickable gives the part of n.seen that takes a click.
 	clickable(r *reader, n *node) image.Rectangle
+	// textIn gives the text that a click at p on n, an object of a page, is for, where n does not tell it.
+	textIn(r *reader, n *node, p image.Point) *node
 
 	// kind refines n's portable role.
 	kind(n *node, kind platform.Role) platform.Role
@@ -84,6 +86,8 @@ type traits struct {
 	plainContainers bool
 	// barHoldsSlider: a scroll bar's value is on its first child.
 	barHoldsSlider bool
+	// recyclesRows: a list has objects for no more than recycledRows of its items.
+	recyclesRows bool
 	// listsLackBars: lists and tables publish no scroll bar.
 	listsLackBars bool
 	// focusMarksCurrent: the current tab, item or cell says that it is focused, wherever the focus is.
@@ -92,6 +96,8 @@ type traits struct {
 	pageKeepsFocus bool
 	// hitTestGuesses: a hit test is answered at once with a guess, and only later with the truth.
 	hitTestGuesses bool
+	// scrollsEveryPane: scrolling to a point puts an element that far from the top of each pane round it.
+	scrollsEveryPane bool
 	// countsUTF16: the length of inserted text is in UTF-16 units, not bytes.
 	countsUTF16 bool
 	// falseParents: an object may name a parent that is not in the tree.
@@ -137,6 +143,7 @@ func (standard) closed(*node) bool                              { return false }
 func (standard) correct(*reader, *node) bool                    { return false }
 func (standard) clickable(_ *reader, n *node) image.Rectangle   { return n.seen }
 func (standard) kind(_ *node, kind platform.Role) platform.Role { return kind }
+func (standard) textIn(*reader, *node, image.Point) *node       { return nil }
 func (standard) describe(*reader, *node)                        {}
 func (standard) askChoice(*reader, *node) bool                  { return false }
 func (standard) cleanName(*node, platform.Role)                 {}

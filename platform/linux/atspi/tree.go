@@ -106,11 +106,23 @@ func (t *Tree) reading(ctx context.Context, w platform.Window, f func(*reader) [
 	return reading
 }
 
+// readingOf runs f on the element that ref names.
+func (t *Tree) readingOf(ctx context.Context, w platform.Window, ref platform.Ref, f func(*reader, *node) []*node) (reading platform.Reading, err error) {
+	err = t.withElement(ctx, w, ref, func(r *reader, n *node) error {
+		nodes := f(r, n)
+		r.describe(nodes)
+		reading = platform.Reading{Elements: r.list(nodes, nil), Incomplete: r.incomplete, Busy: r.busy}
+		return nil
+	})
+	return reading, err
+}
+
 // Elements implements platform.Tree.
 func (t *Tree) Elements(ctx context.Context, w platform.Window) (platform.Reading, error) {
 	return t.reading(ctx, w, func(r *reader) []platform.Element {
 		r.readScreen()
 		nodes := slices.DeleteFunc(r.all(), func(n *node) bool { return !n.onScreen() })
+		r.askIfBusy(nodes)
 		r.describe(nodes)
 		return r.list(nodes, nil)
 	}), nil

@@ -11,6 +11,7 @@ const (
 	UIA_AccessKeyPropertyId                         = 30007
 	UIA_HasKeyboardFocusPropertyId                  = 30008
 	UIA_IsEnabledPropertyId                         = 30010
+	UIA_AutomationIdPropertyId                      = 30011
 	UIA_ClassNamePropertyId                         = 30012
 	UIA_HelpTextPropertyId                          = 30013
 	UIA_IsPasswordPropertyId                        = 30019
@@ -38,6 +39,7 @@ const (
 	UIA_LegacyIAccessibleDefaultActionPropertyId    = 30100
 	UIA_AriaRolePropertyId                          = 30101
 	UIA_AriaPropertiesPropertyId                    = 30102
+	UIA_IsItemContainerPatternAvailablePropertyId   = 30108
 
 	UIA_ButtonControlTypeId      = 50000
 	UIA_CheckBoxControlTypeId    = 50002
@@ -140,6 +142,7 @@ const (
 	STATE_SYSTEM_DEFAULT     = 0x100
 	STATE_SYSTEM_EXPANDED    = 0x200
 	STATE_SYSTEM_COLLAPSED   = 0x400
+	STATE_SYSTEM_BUSY        = 0x800
 	STATE_SYSTEM_INVISIBLE   = 0x8000
 	STATE_SYSTEM_OFFSCREEN   = 0x10000
 	STATE_SYSTEM_PROTECTED   = 0x20000000
