@@ -70,7 +70,11 @@ func (r *reader) askHints(path string, hint func(string)) {
 			hint(value[strings.LastIndex(value, "/")+1:])
 		}
 	})
-	r.Get(path, propDescription, func(d *wire.Decoder) { hint(d.Text()) })
+	r.Get(path, propDescription, func(d *wire.Decoder) {
+		s := nameSources{description: d.Text()}
+		r.app.toolkit.cleanSources(&s)
+		hint(s.description)
+	})
 }
 
 // askAttributes makes a call that answers with pairs of strings.

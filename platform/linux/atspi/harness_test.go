@@ -31,6 +31,8 @@ type rig struct {
 	// popoversWobble: under a compositor, the height of a GTK 4 popover's window varies by two
 	// pixels, and so its middle by one.
 	popoversWobble bool
+	// closedListsUntold: GTK 4 has no objects for a drop-down's entries until it opens.
+	closedListsUntold bool
 }
 
 func newRig(t testing.TB, env ...string) *rig {
@@ -67,6 +69,7 @@ func (r *rig) run(title string, argv ...string) *desk.Process {
 
 func (r *rig) fixture(script string, args ...string) *desk.Process {
 	r.Helper()
+	r.closedListsUntold = script == "gtk.py" && args[0] == "4"
 	return r.run("Fixture", append([]string{"/usr/bin/python3", "testdata/" + script}, args...)...)
 }
 
@@ -306,7 +309,11 @@ func (r *rig) checkForm() {
 	r.focusOn("Name")
 	r.absent("Green")
 	colour := r.shown("Colour").Ref
-	r.choices(colour, "Red,Green,Blue")
+	if r.closedListsUntold {
+		r.choices(colour, "")
+	} else {
+		r.choices(colour, "Red,Green,Blue")
+	}
 	r.click("Colour")
 	r.shown("Green")
 	r.choices(colour, "Red,Green,Blue")
@@ -360,6 +367,15 @@ func (r *rig) checkDetails() {
 	r.expect("Two", platform.Tab, "", platform.Selected)
 	if keys := fmt.Sprint(r.shown("File").Keys, r.offscreen("Save").Keys); keys != "[alt+f] [ctrl+s]" {
 		r.Errorf("the keys of File and Save are %s", keys)
+	}
+	if found, err := r.tree.Find(r.Context(), r.window(), "row 1", 3); err != nil || len(found.Elements) != 3 || found.Incomplete == "" {
+		r.Errorf("a search that stops at its limit gives %+v, %v", found, err)
+	}
+	if form, err := r.tree.Form(r.Context(), r.window(), r.shown("Name").Ref); err != nil || len(form.Elements) > 0 || form.Incomplete != "" {
+		r.Errorf("outside a page, Form gives %+v, %v", form, err)
+	}
+	if details, err := r.tree.Details(r.Context(), r.window(), r.shown("Plain").Ref); err != nil || details != (platform.Details{Hints: "Does nothing"}) {
+		r.Errorf("Details gives %+v, %v", details, err)
 	}
 	r.hit("Item 1")
 	r.focusOn("Item 1")

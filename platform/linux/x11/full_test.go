@@ -64,7 +64,8 @@ func TestTextReachesLibreOffice(t *testing.T) {
 		r.press(t, w, platform.Ctrl, "c")
 	}
 	copied := func() string {
-		text, _ := r.Clipboard.Read(t.Context())
+		text, err := r.Clipboard.Read(t.Context())
+		must(t, err)
 		return strings.TrimSuffix(text, "\n")
 	}
 	// Calc shows its window and answers pings while it is still starting, and until it has

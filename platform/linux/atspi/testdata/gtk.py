@@ -87,7 +87,7 @@ def form(app):
     locked.set_sensitive(False)
     accept = button("Accept")
     left = column(
-        button("Plain"), more, locked, Gtk.CheckButton(label="Remember", active=True),
+        button("Plain", tooltip_text="Does nothing"), more, locked, Gtk.CheckButton(label="Remember", active=True),
         labelled("Name", name), labelled("Secret", secret), Gtk.Entry(placeholder_text="Search here"),
         labelled("Colour", colour), accept, Gtk.Entry(visibility=False, text="hunter2"),
     )

@@ -55,7 +55,7 @@ more = W.QPushButton("More")
 more.setMenu(W.QMenu(more))
 more.menu().addAction("Popped", lambda: say("clicked Popped"))
 left = column(
-    button("Plain"), more, button("Locked", enabled=False), W.QCheckBox("Remember", checked=True),
+    button("Plain", toolTip="<b>Does</b> nothing"), more, button("Locked", enabled=False), W.QCheckBox("Remember", checked=True),
     labelled("Name", name), labelled("Secret", secret), W.QLineEdit(toolTip="<p style='color: red'>Search <b>here</b></p>"),
     labelled("Colour", colour), button("Accept", default=True),
 )
