@@ -95,8 +95,10 @@ type Outcome struct {
 // counts, since it often says which folder, message or account the action applies to.
 func (a Action) Fingerprint() string {
 	a.App.Aliases, a.App.Address, a.Reach.Why = nil, "", ""
-	if len(a.Controls) == 0 {
-		a.Controls = nil
+	// What surrounds a control decides whether to ask, but is not part of what was asked.
+	a.Controls = append([]Control(nil), a.Controls...)
+	for i := range a.Controls {
+		a.Controls[i].Beside, a.Controls[i].Undo, a.Controls[i].Editing = "", false, false
 	}
 	text, _ := json.Marshal(a) // it holds only text, numbers and lists
 	sum := sha256.Sum256(fmt.Appendf(text, "%q%q", a.Text, a.Command))

@@ -100,7 +100,9 @@ func (a Action) place() consequence.Place {
 		Title: a.App.Title, Address: a.Context.Address.Text, Heading: a.Context.Heading.Text,
 	}
 	for _, field := range a.Context.Form.Fields {
-		place.Fields = append(place.Fields, field.Name)
+		if field.Value != "checked" { // a check box's name is a sentence, such as "Send me a message"
+			place.Fields = append(place.Fields, field.Name)
+		}
 	}
 	return place
 }

@@ -30,7 +30,9 @@ func control(s *scene.Scene, e platform.Element, activated bool) safety.Control 
 	}
 	if activated {
 		c.Dialog, c.AtPassword = s.DialogText(e), s.AtPassword(e)
-		if question := s.TextBefore(e); safety.AsksToConfirm(question, e.Name) && !strings.Contains(c.Dialog, question) {
+		beside := namesOf(s.Neighbours(e))
+		c.Beside = strings.Join(beside, "\n")
+		if question := s.TextBefore(e); safety.AsksToConfirm(question, e.Name, beside...) && !strings.Contains(c.Dialog, question) {
 			c.Dialog = strings.TrimSpace(c.Dialog + "\n" + question)
 		}
 	}
@@ -46,6 +48,11 @@ func (r *Resolver) describe(ctx context.Context, s *scene.Scene, e platform.Elem
 	}
 	details, _ := r.details(ctx, s, e) // without them it is judged by its name, as a native control is
 	c.Link, c.Hints = details.Link, details.Hints
+	if activated {
+		c.Undo, c.Editing = r.offersUndo(ctx, s, e), r.editing(s)
+	} else {
+		c.Beside = r.besideBox(ctx, s, e)
+	}
 	if !c.InPage || !scene.HasRole(platform.Button, platform.Toggle, platform.Link, platform.MenuItem)(e) {
 		return []safety.Control{c}
 	}

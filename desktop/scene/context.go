@@ -30,7 +30,6 @@ func (s *Scene) ownParts() []platform.Element {
 func (s *Scene) IsSmall() bool { return len(s.ownParts()) <= maxQuestionElements }
 
 // DialogText gives the question that e answers, if it is in a dialog.
-// DialogText gives the question that e answers, if it is in a dialog.
 func (s *Scene) DialogText(e platform.Element) string {
 	heading, parts := s.Window.Title, s.ownParts()
 	if dialog, ok := list.First(s.Ancestors(e), HasRole(platform.Dialog)); ok {
@@ -40,7 +39,9 @@ func (s *Scene) DialogText(e platform.Element) string {
 		return ""
 	}
 	lines := []string{heading}
-	if len(parts) <= maxQuestionElements {
+	// A question may come with many details, as one about replacing a file does.
+	asks := len(list.Filter(parts, IsInput)) <= 1 && slices.ContainsFunc(parts, func(part platform.Element) bool { return IsStatic(part) && strings.ContainsAny(part.Name, "?？؟") })
+	if len(parts) <= maxQuestionElements || asks {
 		for _, part := range parts {
 			if IsStatic(part) && part.Ref != e.Ref || part.Role == platform.Text && !IsField(part) {
 				lines = append(lines, strings.TrimSpace(part.Name+" "+part.Value))

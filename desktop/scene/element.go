@@ -38,6 +38,11 @@ func IsField(e platform.Element) bool {
 	return e.State.Has(platform.Editable) && e.Role != platform.Cell || e.Role == platform.Password || e.Role == platform.Terminal
 }
 
+// IsEditor reports whether e is text or a spreadsheet's cell that can be edited.
+func IsEditor(e platform.Element) bool {
+	return e.State.Has(platform.Editable) && e.Role != platform.Terminal && (e.Role != platform.Cell || IsSheetCell(e))
+}
+
 // IsOperable tells a control from a caption with the same words.
 func IsOperable(e platform.Element) bool {
 	return IsControl(e) || e.Role == platform.Menu || e.State.Has(platform.Clickable)

@@ -87,6 +87,11 @@ func (s *Scene) InPopup(e platform.Element) bool {
 	return slices.ContainsFunc(s.Window.Popups, func(p platform.Popup) bool { return Centre(e.Bounds).In(p.Bounds) })
 }
 
+// FocusOutsideMenus gives the element that has the focus, unless only an open menu does.
+func (s *Scene) FocusOutsideMenus() (platform.Element, bool) {
+	return list.First(s.Elements, func(e platform.Element) bool { return e.State.Has(platform.Focused) && !IsMenuPart(e) })
+}
+
 // InPage reports whether e is inside a web page or another document.
 func (s *Scene) InPage(e platform.Element) bool {
 	return slices.ContainsFunc(s.Ancestors(e), HasRole(platform.Document))

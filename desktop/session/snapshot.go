@@ -8,7 +8,6 @@ import (
 	"deskhand/desktop/plan"
 	"deskhand/desktop/scene"
 	"deskhand/desktop/words"
-	"deskhand/internal/list"
 	"deskhand/platform"
 )
 
@@ -17,6 +16,8 @@ type Snapshot struct {
 	Scene *scene.Scene
 	// InPassword remembers where the caret is while an open menu has the focus.
 	InPassword bool
+	// Editing does the same for a text or a cell that can be edited.
+	Editing bool
 	// BeneathPopups is the last reading with no pop-up open, which tells a pop-up's own elements
 	// from those that it covers.
 	BeneathPopups *scene.Scene
@@ -42,8 +43,8 @@ type InputLine struct {
 
 // track follows every reading of the window, whether or not the model is shown it.
 func (seen *Snapshot) track(s *scene.Scene) {
-	if focus, ok := list.First(s.Elements, func(e platform.Element) bool { return e.State.Has(platform.Focused) && !scene.IsMenuPart(e) }); ok {
-		seen.InPassword = focus.Role == platform.Password
+	if focus, ok := s.FocusOutsideMenus(); ok {
+		seen.InPassword, seen.Editing = focus.Role == platform.Password, scene.IsEditor(focus)
 	}
 	if len(s.Window.Popups) == 0 {
 		seen.BeneathPopups = s

@@ -120,9 +120,9 @@ func (l *Lexicon) Judge(c Control, at Place) []Finding {
 
 // labelDeeds gives what a label says that it will do, and whether it has a dangerous phrase that it does not mean.
 func (l *Lexicon) labelDeeds(c Control, at Place, label texts) ([]deed, bool) {
-	undoable := (c.Undo || c.Editing && !c.InPage) && !at.FileManager
+	undoable := (c.Undo || c.Editing && !c.InPage && c.Role == "menuitem") && !at.FileManager
 	deeds, excused := label.deeds(func(t *text, m match) bool {
-		return t.looksAt(m) || undoable && t.spares(m, edits) || l.deletesText(c, t, m)
+		return t.looksAt(m) || undoable && (t.spares(m, edits) || !c.InPage && l.deletesText(c, t, m))
 	})
 	return slices.DeleteFunc(deeds, func(d deed) bool {
 		if d.list == warnings || d.list == inPage && (!c.InPage || c.Dialog != "" && d.kind == config.EndSession) || d.list == ambiguous && !d.commands(d.match) {
@@ -271,6 +271,12 @@ func (l *Lexicon) IsUndo(name string) bool {
 	return slices.ContainsFunc(l.read(name), func(t *text) bool {
 		return t.any(undo, func(m match) bool { return t.atEdge(m.span) || m.start == 0 })
 	})
+}
+
+// NamesEdit reports whether a name has something that an editor removes, such as a row, so that Undo bears on it.
+func (l *Lexicon) NamesEdit(name string) bool {
+	ts := l.read(name)
+	return ts.has(edits) && slices.Contains(ts.kindsIn(verbs), config.Destroy)
 }
 
 // Cancels reports whether a name is that of a button that backs out of a dialog.

@@ -15,6 +15,8 @@ type prompt struct {
 	// asked is the kinds that it proposes, and warned those that it says will follow.
 	asked, warned []config.Kind
 	question      bool
+	// pointed: the question itself is about the dangerous thing.
+	pointed bool
 	// final: it says that there is no way back.
 	final bool
 	// offersToSave: it asks whether to save changes, so the dangerous answer is No.
@@ -63,6 +65,7 @@ func (l *Lexicon) readPrompt(said string) prompt {
 		}
 		p.final = p.final || s.has(irreversible)
 		for _, d := range s.proposed() {
+			p.pointed = p.pointed || s.question
 			if d.list == warnings {
 				p.warned = append(p.warned, d.kind)
 			} else {
@@ -154,7 +157,7 @@ func (l *Lexicon) judgeAnswer(c Control, at Place, label texts, found *findings)
 	case !label.is(closes) && slices.ContainsFunc(label, func(t *text) bool { return t.any(looks, func(m match) bool { return t.atEdge(m.span) }) }):
 	case p.offersToSave:
 		found.add(config.Destroy, "it declines to save: %s", c.Dialog) // whatever it says, it is neither Save nor Cancel
-	case p.question || slices.ContainsFunc(c.Beside, l.Cancels) && (p.final || p.warned != nil):
+	case p.pointed || slices.ContainsFunc(c.Beside, l.Cancels) && (p.question || p.final || p.warned != nil || label.has(replace)):
 		agreed = p.kinds()
 	}
 	for _, kind := range agreed {

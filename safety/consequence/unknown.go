@@ -22,7 +22,7 @@ func (l *Lexicon) confirmsInUnknownLanguage(c Control, at Place, question bool) 
 	}
 	if unknown && !known {
 		// Thai writes no question mark, and many a warning is no question. A form is no confirmation.
-		return question || strings.TrimSpace(c.Dialog) != "" && len(at.Fields) == 0
+		return (question || len(at.Fields) == 0) && l.knownShare(withoutNames(c.Dialog)) < 0.8
 	}
 	if !question {
 		return false
