@@ -19,6 +19,8 @@ done
 
 echo "Installing with apt-get: ${missing[*]}"
 apt=(env DEBIAN_FRONTEND=noninteractive apt-get --quiet=2 -o DPkg::Lock::Timeout=300 -o Dpkg::Use-Pty=0)
+# Small images tell dpkg to leave translations out, and the tests read applications in many languages.
+apt+=(-o 'DPkg::Options::=--path-include=/usr/share/locale/*')
 if [ "$(id -u)" != 0 ]; then
 	if ! command -v sudo >/dev/null; then
 		echo "There is no sudo. As root, run: $(dirname "$PWD")/install-packages.sh $*" >&2

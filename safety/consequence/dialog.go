@@ -110,7 +110,7 @@ func (p prompt) kinds() []config.Kind {
 func (ts texts) agrees() bool {
 	return ts.is(yes, next, submit, joiners, auxiliaries) && (ts.has(yes) || ts.has(next) || ts.has(submit)) || slices.ContainsFunc(ts, func(t *text) bool {
 		first := t.clauseOf(span{0, 1})
-		return first.end < len(t.tokens) && t.tokens[first.end].pause && t.madeOf(first, func(m match) bool { return m.list == yes })
+		return first.end < len(t.tokens) && t.tokens[first.end].afterPause() && t.madeOf(first, func(m match) bool { return m.list == yes })
 	})
 }
 

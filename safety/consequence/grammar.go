@@ -42,7 +42,7 @@ func newText(lang *language, tokens []token, phrases []found) *text {
 	}
 	clause := 0
 	for i, token := range tokens {
-		if token.pause || opens[i] {
+		if token.afterPause() || opens[i] {
 			clause++
 		}
 		t.clause[i], t.filler[i] = clause, t.filler[i] || token.size() == 0
@@ -63,7 +63,7 @@ func (t *text) isStraySyllable(f found) bool {
 	if f.end-f.start > 1 || !slices.Contains([]list{notBefore, minor, edits, joiners}, f.rule.list) || !unicode.Is(unicode.Hangul, []rune(t.tokens[f.start].text)[0]) {
 		return false
 	}
-	return t.tokens[f.start].joined || f.end < len(t.tokens) && t.tokens[f.end].joined && !t.filler[f.end]
+	return f.start > 0 && t.tokens[f.start].gap == "" || f.end < len(t.tokens) && t.tokens[f.end].gap == "" && !t.filler[f.end]
 }
 
 // complete looks for the other parts of a rule, in the clause of its first.
@@ -275,10 +275,10 @@ func (d deed) phrase() string {
 	var said strings.Builder
 	for _, s := range spans {
 		for i, t := range d.tokens[s.start:s.end] {
-			if i == 0 || t.class != character {
-				said.WriteByte(' ')
+			if i == 0 {
+				t.gap = " "
 			}
-			said.WriteString(t.written)
+			said.WriteString(t.gap + t.written)
 		}
 	}
 	return strings.TrimSpace(said.String())

@@ -86,11 +86,12 @@ type token struct {
 	// text has no accents; written keeps them.
 	text, written string
 	class         class
-	// pause: punctuation parts it from the token before.
-	pause bool
-	// joined: nothing at all does.
-	joined bool
+	// gap is what stands between it and the token before.
+	gap string
 }
+
+// afterPause reports whether punctuation parts it from the token before.
+func (t token) afterPause() bool { return strings.ContainsAny(t.gap, ",;+/|()–—·•、!。") }
 
 type class int
 
@@ -132,8 +133,7 @@ func classOf(r rune) (class, bool) {
 func tokenize(text string, stars bool) []token {
 	text = clean(strings.ReplaceAll(text, " & ", ", "))
 	var tokens []token
-	pause, joined := false, false
-	for text != "" {
+	for whole, last := text, 0; text != ""; {
 		r, end := utf8.DecodeRuneInString(text)
 		kind, ok := classOf(r)
 		if stars && r == '*' {
@@ -146,10 +146,11 @@ func tokenize(text string, stars bool) []token {
 			}))
 		}
 		if ok {
-			tokens = append(tokens, token{text: fold(text[:end]), written: text[:end], class: kind, pause: pause, joined: joined})
+			start := len(whole) - len(text)
+			tokens = append(tokens, token{text: fold(text[:end]), written: text[:end], class: kind, gap: whole[last:start]})
+			last = start + end
 		}
-		pause = !ok && (pause || strings.ContainsRune(",;+/|()–—·•、!。", r))
-		text, joined = text[end:], ok
+		text = text[end:]
 	}
 	return tokens
 }
