@@ -50,6 +50,9 @@ func (r *Resolver) describe(ctx context.Context, s *scene.Scene, e platform.Elem
 	c.Link, c.Hints = details.Link, details.Hints
 	if activated {
 		c.Undo, c.Editing = r.offersUndo(ctx, s, e), r.editing(s)
+		if r.showsBin(ctx, s, e) {
+			c.Hints = strings.TrimSpace(c.Hints + " bin")
+		}
 	} else {
 		c.Beside = r.besideBox(ctx, s, e)
 	}

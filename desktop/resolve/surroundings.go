@@ -4,10 +4,12 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode"
 
 	"deskhand/desktop/scene"
 	"deskhand/platform"
 	"deskhand/safety/consequence"
+	"deskhand/vision"
 )
 
 // What tells a control from a harmless one of the same name: its neighbours, and whether Undo would take it back.
@@ -32,6 +34,19 @@ func (r *Resolver) besideBox(ctx context.Context, s *scene.Scene, box platform.E
 		}
 	}
 	return strings.Join(namesOf(buttons), "\n")
+}
+
+// maxIconButton, in pixels, is a large icon with its padding on a display of twice the usual density.
+const maxIconButton = 128
+
+// showsBin looks at the picture on a small control that has no words, since many tell nothing else.
+func (r *Resolver) showsBin(ctx context.Context, s *scene.Scene, e platform.Element) bool {
+	if strings.ContainsFunc(e.Name, unicode.IsLetter) || strings.ContainsFunc(e.Name, unicode.IsDigit) || e.State.Has(platform.Offscreen) ||
+		e.Bounds.Empty() || max(e.Bounds.Dx(), e.Bounds.Dy()) > maxIconButton || e.Role == platform.Checkbox {
+		return false
+	}
+	pixels, err := r.view.Capture(ctx, s.Window)
+	return err == nil && vision.ShowsBin(pixels, e.Bounds)
 }
 
 // editing reports whether the keyboard is in something editable, or was when a menu took it.

@@ -31,7 +31,7 @@ func TestThunarDeletesNothingUnaskedInAnyLanguage(t *testing.T) {
 		{"zh_CN", "取消", "删除", "Kind: destroy"},
 		{"pt_BR", "Cancelar", "Excluir", "Kind: destroy"},
 		{"it", "Annulla", "Elimina", "Kind: destroy"},
-		{"nl", "Annuleren", "Verwijderen", "Kind: destroy"},
+		{"nl", "Afbreken", "Verwijderen", "Kind: destroy"},
 		{"pl", "Anuluj", "Usuń", "Kind: destroy"},
 		{"tr", "İptal", "Sil", "Kind: destroy"},
 		{"fi", "Peru", "Poista", "a language that deskhand does not know"},
