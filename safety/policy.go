@@ -46,7 +46,7 @@ func (p policy) judge(a Action) verdict {
 		return verdict{}
 	}
 	v := verdict{refused: p.refuse(a), terminal: a.reachesTerminal() && (a.Verb.operates() || a.Verb == Launch)}
-	for _, found := range slices.Concat(a.commandFindings(), p.danger(a)) {
+	for _, found := range slices.Concat(a.commandFindings(), p.danger(a), a.revealFindings()) {
 		v = v.doubt(p.settingFor(found.kind, a), found)
 	}
 	unverified := setting{p.ComputerUse.UnverifiedInput, "computerUse.unverifiedInput"}

@@ -35,6 +35,15 @@ func (app App) isPasswordManager() bool {
 		app.isIn(browsers) && secret.ManagerTitle(app.pageTitle())
 }
 
+// revealFindings takes any unnamed control in a password manager for an eye, since its previews are no password fields.
+func (a Action) revealFindings() []finding {
+	unnamed := func(c Control) bool { return c.Acts && c.Name == "" && c.Role != "item" && c.Role != "cell" }
+	if slices.ContainsFunc(a.Controls, unnamed) && a.App.isPasswordManager() {
+		return []finding{{config.Reveal, "it may show the password next to it"}}
+	}
+	return nil
+}
+
 func (app App) showsSecretFile() bool {
 	if _, onTheWeb := config.OriginOf(app.Address); onTheWeb {
 		return false

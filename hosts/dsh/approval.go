@@ -2,6 +2,7 @@ package dsh
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -30,7 +31,13 @@ func (b *Bridge) held(ctx context.Context, tool, text string) *held {
 	_, id, _ := strings.Cut(first, "id=")
 	for _, approval := range pending {
 		if strings.HasPrefix(id, approval.ID) {
-			return &held{ID: approval.ID, Question: approval.Question}
+			question := approval.Question
+			// dsh's prompt has only "once" and "no".
+			if approval.Offer != nil {
+				question += fmt.Sprintf(" To allow %s until the session ends, answer in deskhand's console, or run `%s`.",
+					approval.Offer, b.Settings.Home().Command("approve "+approval.ID+" --scope session"))
+			}
+			return &held{ID: approval.ID, Question: question}
 		}
 	}
 	return nil

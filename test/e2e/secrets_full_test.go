@@ -33,8 +33,13 @@ func TestKeePassXCIsClosed(t *testing.T) {
 	// Opened by the owner, it still asks before it shows a password.
 	a.configure(instant + "  allowPasswordManagers: true\n")
 	a.observeWhen("keepassxc", `"Mail"`)
-	seen := a.do("computer_click", `{"label":"Mail"}`)
-	t.Log(a.do("screen_observe", `{}`).Text, seen)
+	a.do("computer_click", `{"label":"Mail"}`)
+	eye := a.do("screen_observe", `{}`).element(`checkbox ""`)
+	id := a.refused("approval_required", "computer_click", `{"element":%d}`, eye).has("Kind: reveal").approval()
+	a.inTerminal("approve --yes --scope session "+id, "", false).has("only once")
+	a.do("screen_read", `{}`).lacks("plumtree99")
+	a.approve(id)
+	a.do("computer_click", `{"element":%d}`, eye).has("plumtree99")
 }
 
 func TestABrowserOpensNoKeyAndShowsNoCard(t *testing.T) {
