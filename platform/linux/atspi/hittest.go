@@ -22,6 +22,8 @@ const (
 	hitLimit = time.Second
 )
 
+var errPageChanging = errors.New("the page keeps changing at that point; wait and try again")
+
 // ElementAt implements platform.Tree.
 func (t *Tree) ElementAt(ctx context.Context, w platform.Window, p image.Point) (elements []platform.Element, err error) {
 	err = t.with(ctx, w, func(r *reader) error {
@@ -124,7 +126,7 @@ func (h *hitTest) run(likely *node) (*node, error) {
 	deadline := time.Now().Add(hitLimit)
 	for h.ask(); !sure() && time.Since(h.since) < hitHold; h.ask() {
 		if time.Now().After(deadline) {
-			return nil, errors.New("the page keeps changing at that point; wait and try again")
+			return nil, errPageChanging
 		}
 		if err := cmp.Or(h.Err, sleep(h.Ctx, hitPause)); err != nil {
 			return nil, err
@@ -132,9 +134,25 @@ func (h *hitTest) run(likely *node) (*node, error) {
 	}
 	found := h.attach([]string{h.answer})
 	if len(found) == 0 {
-		return nil, errElementGone
+		return nil, errPageChanging // Not ErrGone, which says that nothing is there.
 	}
-	return cmp.Or(h.app.toolkit.textIn(h.reader, found[0], h.point), found[0]), nil
+	return cmp.Or(h.labelled(found[0]), h.app.toolkit.textIn(h.reader, found[0], h.point), found[0]), nil
+}
+
+// labelled gives the control that lies at the point beneath its own label, which n is part of, or
+// nil. That is how pages style a checkbox, and the label passes the click on.
+func (h *hitTest) labelled(n *node) (control *node) {
+	label := n.nearest(func(a *node) bool { return a.role == roleLabel || isControl(a.role.portable()) })
+	if label == nil || label.role != roleLabel {
+		return nil
+	}
+	h.askRelated(label, labelFor, func(path string) {
+		if other := h.nodes[path]; other != nil && h.point.In(other.seen) && isControl(other.role.portable()) {
+			control = other
+		}
+	})
+	h.Flush()
+	return control
 }
 
 // decoy makes it possible to tell a true answer from a guess, and reports whether it has.

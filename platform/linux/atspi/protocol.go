@@ -27,6 +27,7 @@ const (
 
 	screenCoordinates = 0
 	windowCoordinates = 1
+	labelFor          = 1
 	labelledBy        = 2
 	controllerFor     = 3
 	scrollAnywhere    = 6

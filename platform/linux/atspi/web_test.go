@@ -210,6 +210,12 @@ func checkCovers(t *testing.T, b browser) {
 			}
 		})
 	}
+	t.Run("a control's own label", func(t *testing.T) {
+		b := b.open(t, `<label><input type="checkbox" style="position: absolute; opacity: 0; z-index: -1"><span
+			style="position: relative; display: inline-block; width: 40px; height: 20px; background: red"></span> Styled</label>`)
+		b.click("Styled")
+		b.expect("Styled", platform.Checkbox, "", platform.Checked)
+	})
 	t.Run("text without a role", func(t *testing.T) {
 		const place = `style="position: absolute; left: 20px; width: 400px; height: 20px; top: `
 		b := b.open(t, `<style>body { margin: 0 } h1 { margin: 0; height: 100px }</style><span class="x">Bare words</span>
