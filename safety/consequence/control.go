@@ -102,6 +102,9 @@ func (l *Lexicon) Judge(c Control, at Place) []Finding {
 	if c.isButton() && label.is(bins) && !label.is(harmless) && !l.amongPlaces(c, at) {
 		found.add(config.Destroy, "%s may move something there", c.Name)
 	}
+	if len(found) == 0 && !excused && c.isButton() && label.has(irreversible) && !label.declines() && !label.has(looks) && !label.has(save) && len(Words(c.Name)) > 1 {
+		found.add(config.Destroy, "%s says that it is for good", c.Name)
+	}
 	if link.acts && !excused {
 		for _, kind := range link.kinds {
 			if kind == config.Destroy || kind == config.EndSession || link.signed {
@@ -131,7 +134,8 @@ func (l *Lexicon) labelDeeds(c Control, at Place, label texts) ([]deed, bool) {
 		if d.kind == config.Grant && d.rest == nil && l.read(c.Name+"\n"+c.Dialog+"\n"+at.Heading+"\n"+identifierWords(c.Hints)).has(cookies) {
 			return true
 		}
-		return l.isFalseFriend(d, label, c, at) || !((c.isButton() || c.onlyChooses()) && d.length() <= maxButton) && !c.readsAsCommand(d)
+		isCaption := (c.isButton() || c.onlyChooses()) && d.length() <= maxButton
+		return !isCaption && !c.readsAsCommand(d) || l.isFalseFriend(d, label, c, at)
 	}), excused
 }
 
@@ -186,7 +190,8 @@ func (l *Lexicon) isFalseFriend(d deed, label texts, c Control, at Place) bool {
 				lead -= t.familiarity()
 			}
 		}
-		return lead > 0
+		// With nothing to go by, an interface is taken to be in English.
+		return lead > 0 || lead == 0 && other.name == "en"
 	})
 }
 

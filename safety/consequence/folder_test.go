@@ -82,7 +82,7 @@ func TestFilesApplyAsTheyChange(t *testing.T) {
 
 func TestABadFileIsNamedAndLeftOut(t *testing.T) {
 	for _, c := range []struct{ name, text, want string }{
-		{"en.txt", "harmless: delete\ndestory: yeet", `line 2: there is no list "destory"; did you mean "destroy"?`},
+		{"en.txt", "harmless: delete\ndestroi: yeet", `line 2: there is no list "destroi"; did you mean "destroy"?`},
 		{"en.txt", "harmless: delete\r\n\r\nyeet", `line 3: "yeet" names no list`},
 		{"en.txt", "destroy: yeet +", `line 1: "yeet +" lacks a word`},
 		{"en.txt", "destroy: y*t", "misplaced *"},

@@ -20,9 +20,12 @@ func TestTaskFirefoxBooking(t *testing.T) {
 	s := newSite(t)
 	a := withFirefox(t, s).onTask()
 	a.do("app_launch", `{"name":"browser","open":%s}`, js(s.url+"/tasks/booking.html")).has(`text "Guest"`, `radio "Double"`).lacks(`label "Nights`)
-	a.do("computer_batch", `{"steps":[{"action":"type","label":"Guest","text":"Zoë 王"},{"action":"click","label":"Double"},
+	const booking = `{"steps":[{"action":"type","label":"Guest","text":"Zoë 王"},{"action":"click","label":"Double"},
 		{"action":"type","label":"Nights","text":"3","replace":true},{"action":"menu","path":["Breakfast","Full"]},
-		{"action":"click","label":"Book"}]}`).has("Book for 3 nights?")
+		{"action":"click","label":"Book"}]}`
+	a.approve(a.heldAs("pay", "computer_batch", booking))
+	a.do("computer_batch", booking).has("Book for 3 nights?")
+	a.approve(a.heldAs("pay", "computer_click", `{"label":"OK"}`))
 	a.do("computer_click", `{"label":"OK"}`).has("Thank you")
 	s.gets(t, `/booked {"breakfast":["Full"],"guest":["Zoë 王"],"nights":["3"],"room":["double"]}`)
 }
