@@ -117,7 +117,9 @@ func TestGrantsByEachRoute(t *testing.T) {
 		a.do("guard_status", `{}`).has("grants until this session ends: 1", grants[0].ID+` destroy in "probe"`)
 		return grants[0].ID
 	}
-	hold := func() string { return a.refused("approval_required", "computer_click", `{"label":"Delete"}`).approval() }
+	hold := func() string {
+		return a.refused("approval_required", "computer_click", `{"label":"Delete"}`).approval()
+	}
 
 	a.inTerminal("approve --yes --scope always "+hold(), "", false).has("once or session")
 	a.ownerSays(a.command("approve", "--yes", "--scope", "session", hold()), false).has("from a terminal")

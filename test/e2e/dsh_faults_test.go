@@ -9,9 +9,16 @@ import (
 	"testing"
 )
 
-// withFixture loads testdata/dsh_fixture.mjs before deskhand's plugin.
+// fixture gives a copy of testdata/dsh_fixture.mjs, since dsh would take this repository for its package.
+func (d *dshRig) fixture() string {
+	path := filepath.Join(d.t.TempDir(), "fixture.mjs")
+	check(d.t, os.WriteFile(path, must(os.ReadFile("testdata/dsh_fixture.mjs")), 0o600))
+	return path
+}
+
+// withFixture loads the fixture before deskhand's plugin.
 func (d *dshRig) withFixture(config string, values ...any) {
-	d.patch("- insert: [{ id: fixture, name: "+js(must(filepath.Abs("testdata/dsh_fixture.mjs")))+", config: "+config+" }]", values...)
+	d.patch("- insert: [{ id: fixture, name: "+js(d.fixture())+", config: "+config+" }]", values...)
 	d.patch("- { id: deskhand, inject: [fixture] }")
 }
 
@@ -117,7 +124,8 @@ func TestDshModelCannotSwitchThePluginOff(t *testing.T) {
 		d.call("cordis_run", `{}`).has("tool_denied", "the owner's yes")
 		return
 	}
-	d.patch("- { id: tool-plugin-manager, disabled: false }\n- { id: hmr, disabled: false }")
+	d.patch("- { id: tool-plugin-manager, disabled: false }")
+	d.followPatches()
 	d.headless()
 	d.call("plugin_manager", `{"action":"list_plugins","offset":80,"limit":100}`).has(`"include:deskhand"`)
 	for _, row := range []string{"include:deskhand", "include:deskhand-notice"} {
@@ -151,11 +159,11 @@ func TestDshHasNoOtherComputerUseBesideOurs(t *testing.T) {
 	})
 	t.Run("one that is switched on later", func(t *testing.T) {
 		d, acted := setUpDsh(t, "{}"), filepath.Join(t.TempDir(), "acted")
-		d.patch("- { id: hmr, disabled: false }")
+		d.followPatches()
 		d.headless()
 		d.mountProviderSlot()
 		d.patch("- insert: [{ id: fixture, name: %s, inject: [computerUse], config: { provider: other, tool: other_click, acted: %s } }]",
-			js(must(filepath.Abs("testdata/dsh_fixture.mjs"))), js(acted))
+			js(d.fixture()), js(acted))
 		d.idleUntil("the provider being turned away", func(reply) bool {
 			return strings.Contains(d.process.Output(), `computer use provider "deskhand" is already registered`)
 		})

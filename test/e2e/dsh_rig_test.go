@@ -82,6 +82,17 @@ func (d *dshRig) patch(line string, values ...any) {
 	check(d.t, os.WriteFile(d.patches, fmt.Appendf(must(os.ReadFile(d.patches)), line+"\n", values...), 0o600))
 }
 
+// followPatches has a headless dsh apply changes to its patch file while it runs, as dsh web does.
+func (d *dshRig) followPatches() {
+	if !oldestDsh {
+		d.patch("- { id: hmr, disabled: false }")
+		return
+	}
+	d.desktop.Output(d.t, "env", "dsh", "--profile", "headless", "--dump-config") // writes the profile
+	manifest := filepath.Join(d.home, "../profiles/headless/package.json")
+	check(d.t, os.WriteFile(manifest, []byte(strings.Replace(string(must(os.ReadFile(manifest))), `"startup"`, `"live"`, 1)), 0o600))
+}
+
 // doctor gives what `deskhand doctor` says. It fails for some of what the tests set up.
 func (d *dshRig) doctor() reply {
 	report, _ := d.command("doctor").CombinedOutput()

@@ -108,7 +108,7 @@ func TestDshTellsOfTheLiftingOnlyThoseWhoHeardTheRule(t *testing.T) {
 
 func TestDshKeepsDenyingWithoutItsBridgeAndTellsOfBeingDisabled(t *testing.T) {
 	d := setUpDsh(t, shellsBlocked)
-	d.patch("- { id: hmr, disabled: false }") // so that a headless dsh follows its patch file
+	d.followPatches()
 	d.headless()
 	note := filepath.Join(d.work, "note.txt")
 	write := func() reply { return d.call("write", `{"file_path":%s,"content":"hello"}`, js(note)) }

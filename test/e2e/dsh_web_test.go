@@ -28,9 +28,7 @@ type dshPage struct {
 }
 
 func (d *dshRig) web() dshPage {
-	if !oldestDsh {
-		d.desktop.Env = append(d.desktop.Env, "NODE_OPTIONS=--require "+js(must(filepath.Abs("testdata/dsh_web.cjs"))))
-	}
+	d.desktop.Env = append(d.desktop.Env, "NODE_OPTIONS=--require "+js(must(filepath.Abs("testdata/dsh_web.cjs"))))
 	d.boot("web", "--no-open", "--port", "0")
 	var link []string
 	desk.Eventually(d.t, "dsh web's address", func() bool {

@@ -1,7 +1,20 @@
-// Preloaded into dsh web. In the Python package of 0.2.1rc2, one module is packed where the workspace
-// controller cannot find it, and without that the page does not start, with or without deskhand.
+// Preloaded into dsh web. In both Python packages the page fails to start, with or without deskhand,
+// because a module is looked for in the wrong place. This points dsh at its own files, and changes none.
+const { readFileSync } = require('node:fs')
 const { registerHooks } = require('node:module')
 
+// 0.2.1rc2 packs this where the workspace controller cannot find it.
 const misplaced = '@deepseek-ai/dsh-host-directory-picker'
-const url = `file:///snapshot/node/node_modules/@deepseek-ai/dsh/node_modules/${misplaced}-browse/node_modules/${misplaced}/lib/index.js`
-registerHooks({ resolve: (specifier, context, next) => (specifier === misplaced ? { url, format: 'module', shortCircuit: true } : next(specifier, context)) })
+const itsPlace = `file:///snapshot/node/node_modules/@deepseek-ai/dsh/node_modules/${misplaced}-browse/node_modules/${misplaced}/lib/index.js`
+
+registerHooks({
+  resolve(specifier, context, next) {
+    if (specifier === misplaced && context.parentURL.startsWith('file:///snapshot/node/')) return { url: itsPlace, format: 'module', shortCircuit: true }
+    const found = next(specifier, context)
+    // 0.1.5rc1 reaches its packages through stubs, which leave out their web halves.
+    const stub = /\/profiles\/node_modules\/.*\/entry-(\d+)\.js$/.exec(found.url)
+    if (!stub) return found
+    const { targets } = JSON.parse(readFileSync(new URL('package.json', found.url), 'utf8')).dsh.moduleFallback
+    return { ...found, url: Object.values(targets)[Number(stub[1])] }
+  },
+})
