@@ -106,6 +106,14 @@ func TestDshJudgesPathsInTheSessionsDirectory(t *testing.T) {
 	d.call("write", `{"file_path":"config.yaml","content":"gone"}`).has("tool_denied", "own files")
 	d.bash("echo gone > config.yaml").has("tool_denied")
 	fileHolds(t, filepath.Join(d.home, "config.yaml"), "{}")
+	d.end()
+
+	if !oldestDsh {
+		d.withFixture("{ remove: [workingDirectory.get] }")
+		d.headless()
+		d.bash(sumCommand).has("unavailable: this dsh does not tell a session's working directory").lacks(sumOutput)
+		d.call("glob", `{"pattern":"*.yaml"}`).has("config.yaml")
+	}
 }
 
 func TestDshModelCannotSwitchThePluginOff(t *testing.T) {

@@ -108,6 +108,13 @@ func TestDshWebAsksTheOwnerAndShowsTheInbox(t *testing.T) {
 	d.listen().has("clicked")
 	fileHolds(t, pressed, "pressed")
 
+	// Loading code into dsh needs a yes. This preset has no such tool, so a call that passes is unknown to dsh.
+	d.begin("plugin_manager", `{"action":"install_bundle","target":"some-bundle"}`)
+	p.shows("body", `Let the agent load "some-bundle" into dsh?`)
+	p.button("Allow once")
+	d.listen().has("unknown tool")
+	p.until(`!document.body.innerText.includes('Allow once')`)
+
 	// An answer in a terminal takes dsh's prompt down.
 	d.call(ours+"app_launch", `{"name":"ask"}`).has(`button "Delete"`)
 	d.begin(ours+"computer_batch", `{"steps":[{"action":"move","label":"Delete"},{"action":"click","label":"Delete"}]}`)
@@ -119,6 +126,8 @@ func TestDshWebAsksTheOwnerAndShowsTheInbox(t *testing.T) {
 	d.finish("all done")
 	p.shows("body", "all done")
 
+	// The guards keep the agent out of dsh's page by this title.
+	p.until(`document.title.endsWith(' — DeepSeek Harness')`)
 	p.checkJump()
 	p.checkSettings()
 	if _, status := p.fetch(http.MethodGet, "/deskhand/status", ""); !regexp.MustCompile(`^\{"level":"C\d","port":\d+\}$`).MatchString(status) {
