@@ -164,8 +164,8 @@ func TestDshReportsCompaction(t *testing.T) {
 	d := setUpDsh(t, "{}")
 	d.patch("- { id: llm-deepseek, config: { maxTokens: 1000, models: [{ id: deepseek-flash, contextWindow: 100000 }] } }")
 	d.headless()
-	for i := range 16 {
-		d.bash(fmt.Sprintf("seq %d 2000", i))
+	for i := range 13 {
+		d.bash(fmt.Sprintf("seq %d 1500", i)) // short enough that dsh cannot make room by cutting results
 	}
 	d.tokens.Store(85_000) // dsh compacts at 80%
 	d.bash("true")
