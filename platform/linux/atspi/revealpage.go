@@ -10,41 +10,69 @@ import (
 	"deskhand/platform/linux/atspi/wire"
 )
 
-// revealInPage brings n to the middle of its pane, since bars that stay put cover the edges.
+// revealInPage brings n to the middle of its pane, since bars that stay put cover the edges. If
+// one is so tall that it covers the middle too, it tries a quarter of the way down, and then up.
 func (r *reader) revealInPage(ref platform.Ref, n *node) (err error) {
-	intoView := func() {
-		if n.seen != n.box || !n.onScreen() {
-			r.try(n.path, scrollTo, wire.Ints(scrollAnywhere))
-			n, err = r.awaitShown(ref, n.box)
-		}
-	}
-	if intoView(); err != nil {
+	if n, err = r.intoView(ref, n); err != nil || n.popup {
 		return err
 	}
-	moved := false
-	for inner := n; !inner.isPage() && !n.popup; {
+	for _, share := range []float64{0.5, 0.25, 0.75} {
+		from := n.box
+		if r.scrollToShare(n, share) {
+			if n, err = r.awaitShown(ref, from); errors.Is(err, platform.ErrUnsupported) {
+				// The pane was misjudged, and the edge is better than out of sight.
+				if n, err = r.again(ref); err == nil {
+					_, err = r.intoView(ref, n)
+				}
+				return err
+			}
+		}
+		if err != nil || !r.covered(n) {
+			return err
+		}
+		if n, err = r.again(ref); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *reader) intoView(ref platform.Ref, n *node) (*node, error) {
+	if n.onScreen() && n.seen == n.box {
+		return n, nil
+	}
+	r.try(n.path, scrollTo, wire.Ints(scrollAnywhere))
+	return r.awaitShown(ref, n.box)
+}
+
+// covered reports whether something unrelated lies over the middle of n. It forgets what was read.
+func (r *reader) covered(n *node) bool {
+	r.forget()
+	hit, err := r.nodeAt(centre(n.seen))
+	holds := func(outer, inner *node) bool {
+		return inner.nearest(func(a *node) bool { return a.path == outer.path }) != nil
+	}
+	return err == nil && !holds(n, hit) && !holds(hit, n)
+}
+
+// scrollToShare asks for n to be that far down its pane, and the pane down its own, and so on. It
+// reports whether it asked for anything.
+func (r *reader) scrollToShare(n *node, share float64) (asked bool) {
+	for inner := n; !inner.isPage(); {
 		pane := r.paneOf(inner)
+		way := pane.seen.Min.Y + int(share*float64(pane.seen.Dy()-inner.box.Dy())) - inner.box.Min.Y
 		// Once an inner pane has moved, so may those round it.
-		if way := centre(pane.seen).Y - centre(inner.box).Y; (moved || max(way, -way) > pane.seen.Dy()/8) && inner.box.Dy() < pane.seen.Dy() {
+		if (asked || max(way, -way) > pane.seen.Dy()/8) && inner.box.Dy() < pane.seen.Dy() {
 			to := inner.box.Min.Add(image.Pt(0, way))
 			if r.app.scrollsEveryPane {
 				to.Y += n.nearest(func(a *node) bool { return !a.web }).box.Min.Y - pane.seen.Min.Y
 			}
 			to = r.spaceOf(n).toToolkit(to)
-			moved = r.try(inner.path, scrollToPoint, wire.Ints(screenCoordinates, to.X, to.Y))
+			asked = r.try(inner.path, scrollToPoint, wire.Ints(screenCoordinates, to.X, to.Y))
 		}
 		inner = pane
 	}
-	if !moved {
-		return nil
-	}
-	if n, err = r.awaitShown(ref, n.box); errors.Is(err, platform.ErrUnsupported) {
-		// The pane was misjudged, and the edge is better than out of sight.
-		if n, err = r.again(ref); err == nil {
-			intoView()
-		}
-	}
-	return err
+	return asked
 }
 
 // paneOf gives what scrolls n. A browser does not say which boxes do, so it

@@ -235,6 +235,10 @@ func checkCovers(t *testing.T, b browser) {
 			gap+`<button data-n="Upper">Upper</button>`+gap+`<button data-n="Lower">Lower</button>`+gap+`</div>`+gap)
 		b.revealAndClick("Lower", "Upper")
 	})
+	t.Run("a bar over the middle", func(t *testing.T) {
+		const gap = `<div style="height: 2000px"></div>`
+		b.open(t, `<div data-n="bar" style="position: fixed; z-index: 1; inset: 40vh 0 0">Cookies</div>`+gap+`<button data-n="Far">Far</button>`+gap).revealAndClick("Far")
+	})
 	t.Run("sticky bars", func(t *testing.T) {
 		const bar, gap = `<div data-n="bar" style="position: fixed; z-index: 1; left: 200px; right: 0; height: 150px; background: red; `, `<div style="height: 2000px"></div>`
 		row := func(name string) string {
