@@ -32,8 +32,9 @@ const (
 	// readBuffer holds any usual reply; a larger one is allocated and let go.
 	readBuffer = 32 << 10
 
-	// BusName and BusPath address the bus itself.
+	// BusName is the name of the bus itself.
 	BusName = "org.freedesktop.DBus"
+	// BusPath is the path of the bus itself.
 	BusPath = "/org/freedesktop/DBus"
 )
 
