@@ -87,7 +87,7 @@ func (h Hit) Reaches(s *scene.Scene, target platform.Element) bool {
 
 // reachesInPage is strict, since anything in a page can take a click, whatever its role.
 func (h Hit) reachesInPage(s *scene.Scene, target platform.Element) bool {
-	if s.Within(h.Chain[0], target.Ref) {
+	if s.Within(h.Chain[0], target.Ref) || h.Disguises(s, target) {
 		return true
 	}
 	if !scene.IsOperable(target) {
@@ -109,8 +109,27 @@ func (h Hit) reachesInPage(s *scene.Scene, target platform.Element) bool {
 	return false
 }
 
+// Disguises reports whether target is a page's check box or the like, under decoration that has no
+// element. That is nearly always its own label, but a press by its action is sure to reach it.
+func (h Hit) Disguises(s *scene.Scene, target platform.Element) bool {
+	if len(h.Chain) == 0 || !scene.HasRole(platform.Checkbox, platform.Radio, platform.Toggle)(target) || !s.InPage(target) {
+		return false
+	}
+	// A container that is not worth reading has no place among the target's ancestors.
+	top := h.Chain[0]
+	unread := top.Role == platform.Group && !s.Has(top.Ref) && target.Bounds.In(top.Bounds) && len(h.Chain) > 1
+	return top.Ref != target.Ref && (s.Within(target, top.Ref) || unread && top.Bounds.Dy() <= 4*target.Bounds.Dy())
+}
+
 // Cover gives the element to name when the press misses target.
 func (h Hit) Cover(s *scene.Scene, target platform.Element) (platform.Element, bool) {
-	others := list.Filter(h.Chain, func(e platform.Element) bool { return !s.Within(target, e.Ref) })
-	return list.First(scene.Narrow(others, s.WorthListing), func(platform.Element) bool { return true })
+	for _, e := range h.Chain {
+		if s.Within(target, e.Ref) {
+			break
+		}
+		if e.Name != "" || scene.IsControl(e) || e.Role == platform.Dialog {
+			return e, true
+		}
+	}
+	return platform.Element{}, false
 }

@@ -30,7 +30,7 @@ type Click struct {
 	Button    platform.MouseButton
 	Count     int
 	Modifiers platform.Modifiers
-	// Action is an element whose own action is tried first, for a click in the background.
+	// Action is an element whose own action is tried first, where the pointer might not reach it.
 	Action platform.Ref
 }
 

@@ -52,7 +52,7 @@ func (r *Resolver) aim(ctx context.Context, t Target, how Approach) (a aimed, er
 			return a, covered
 		}
 		var moved bool
-		if t, moved, err = r.scrollClear(ctx, t); err != nil || !moved {
+		if t, moved, err = r.scrollClear(ctx, t, a.hit); err != nil || !moved {
 			return a, cmp.Or(err, covered)
 		}
 	}
@@ -141,7 +141,7 @@ func (r *Resolver) clearPoint(ctx context.Context, t Target) (Target, error) {
 
 func (r *Resolver) errCovered(t Target, hit hittest.Hit) error {
 	cover := "something that has no name"
-	if e, ok := hit.Cover(t.Scene, *t.Element); ok && t.Scene.WorthListing(e) {
+	if e, ok := hit.Cover(t.Scene, *t.Element); ok {
 		cover = r.view.Mention(t.Scene, e)
 	} else if hit.BlindPopup {
 		cover = "a pop-up"
@@ -157,12 +157,18 @@ func mayScrollClear(t Target, hit hittest.Hit) bool {
 		})
 }
 
-// scrollClear turns the wheel one notch, so that the target moves towards the middle of its page.
-func (r *Resolver) scrollClear(ctx context.Context, t Target) (_ Target, moved bool, err error) {
+// scrollClear turns the wheel one notch, so that the target moves away from the edge that the bar is at.
+func (r *Resolver) scrollClear(ctx context.Context, t Target, hit hittest.Hit) (_ Target, moved bool, err error) {
 	page, _ := list.First(t.Scene.Ancestors(*t.Element), scene.HasRole(platform.Document))
 	middle, was := scene.Centre(page.Bounds), t.Element.Bounds
-	notch := image.Pt(0, 1)
-	if t.Point.Y < middle.Y {
+	bar, notch := t.Point, image.Pt(0, 1)
+	for _, e := range hit.Chain {
+		if t.Scene.Within(*t.Element, e.Ref) || was.In(e.Bounds) && e.Bounds.Dy() >= page.Bounds.Dy() {
+			break // what remains holds the target too
+		}
+		bar = scene.Centre(e.Bounds)
+	}
+	if bar.Y < middle.Y {
 		notch.Y = -1
 	}
 	// In line with the target, the wheel scrolls the pane that holds it.
@@ -170,6 +176,13 @@ func (r *Resolver) scrollClear(ctx context.Context, t Target) (_ Target, moved b
 	if err := r.wheel(ctx, t.Scene, at, notch); err != nil {
 		return t, false, err
 	}
-	t, shown, err := r.relocate(ctx, t)
-	return t, shown && t.Element.Bounds != was, err
+	for deadline := time.Now().Add(revealLimit); ; {
+		now, shown, err := r.relocate(ctx, t)
+		if moved = now.Element.Bounds != was; err != nil || !shown || moved || time.Now().After(deadline) {
+			return now, shown && moved, err
+		}
+		if _, err := r.view.Reread(ctx, t.Scene.Window.ID); err != nil {
+			return t, false, err
+		}
+	}
 }

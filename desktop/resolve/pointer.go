@@ -43,6 +43,9 @@ func (r *Resolver) Click(ctx context.Context, t Target, c step.Click) (plan.Plan
 	if c.Background && operable && c.Manner() == "" && !scene.IsField(pressed) {
 		click.Action = pressed.Ref
 	}
+	if a.Element != nil && c.Manner() == "" && a.hit.Disguises(s, *a.Element) {
+		click.Action = a.Element.Ref
+	}
 	p := r.pressPlan(ctx, a, evidence, plan.Input{Click: click})
 	p.Background, p.Expect.Highlights = c.Background, s.LitBy(a.from, a.Point)
 	p.Area = image.Rectangle{Min: a.Point, Max: a.Point}.Inset(-scene.PointSize)

@@ -139,7 +139,9 @@ func awaitContent(ctx context.Context, v *session.View, w platform.Window, open 
 // launchedWindow gives the best guess so far at a launch's window.
 func launchedWindow(before, now []platform.Window, app platform.App, pid int, exited bool) (w platform.Window, sure, found bool) {
 	fresh := list.Filter(scene.MissingFrom(before, now), scene.IsAppWindow)
-	ours := func(w platform.Window) bool { return pid != 0 && w.PID == pid && scene.IsAppWindow(w) || belongsTo(w, app) }
+	ours := func(w platform.Window) bool {
+		return pid != 0 && w.PID == pid && scene.IsAppWindow(w) || belongsTo(w, app)
+	}
 	if w, ok := list.First(fresh, ours); ok {
 		return w, true, true
 	}

@@ -26,11 +26,11 @@ func TestDeliveryInAWebPage(t *testing.T) {
 			}
 			a.browse(s.url+"/covers.html", "Styled box")
 			a.refused("covered", "computer_click", `{"label":"Stuck at the top"}`)
-			for _, label := range []string{"Styled box", "Low on the screen", "Far below"} {
+			for _, label := range []string{"Styled box", "Nested choice", "Low on the screen", "Far below"} {
 				a.do("computer_click", `{"label":%s}`, js(label))
 			}
-			const clicked = "/styled {}\n/low {}\n/far {}"
-			desk.Eventually(t, "three posts", func() bool { return strings.Count(s.received(), "\n") >= 2 })
+			const clicked = "/styled {}\n/nested {}\n/low {}\n/far {}"
+			desk.Eventually(t, "four posts", func() bool { return strings.Count(s.received(), "\n") >= 3 })
 
 			const call = `{"label":"Reason","text":"bored","submit":true}`
 			visit("/longform.html", "Link 3")
