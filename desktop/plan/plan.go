@@ -41,6 +41,8 @@ type Selector struct {
 	Name string
 	// Context is the text of its row, which tells it from others with the same name.
 	Context string
+	// Page is the document that its window showed.
+	Page platform.Ref
 }
 
 // SelectorOf gives the selector of an element, without its context.

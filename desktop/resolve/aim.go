@@ -11,15 +11,20 @@ import (
 
 	"deskhand/desktop/hittest"
 	"deskhand/desktop/scene"
+	"deskhand/desktop/session"
 	"deskhand/desktop/words"
 	"deskhand/internal/list"
 	"deskhand/internal/refusal"
 	"deskhand/platform"
 )
 
-// maxClearRounds is how many notches may be tried to get a target out from under a sticky bar.
-// One is about 100 pixels, and a bar that is taller than these is most of the page.
-const maxClearRounds = 5
+const (
+	// maxAimRounds is how often a target may be followed, or scrolled a notch from under a sticky
+	// bar. A notch is about 100 pixels, so a bar that needs more is most of the page.
+	maxAimRounds = 8
+	// placeLimit is how late a browser may report that an element has moved, as in smooth scrolling.
+	placeLimit = 700 * time.Millisecond
+)
 
 // aimed is a target with the pointer on it.
 type aimed struct {
@@ -48,11 +53,14 @@ func (r *Resolver) aim(ctx context.Context, t Target, how Approach) (a aimed, er
 			return a, r.checkName(ctx, t, a.hit)
 		}
 		covered := r.errCovered(t, a.hit)
-		if round == maxClearRounds || how.Background || !mayScrollClear(t, a.hit) {
+		if round == maxAimRounds || how.Background || !mayScrollClear(t, a.hit) {
 			return a, covered
 		}
 		var moved bool
-		if t, moved, err = r.scrollClear(ctx, t, a.hit); err != nil || !moved {
+		if t, moved, err = r.awaitMove(ctx, t, patienceFor(t, a.hit)); err == nil && !moved {
+			t, moved, err = r.scrollClear(ctx, t, a.hit)
+		}
+		if err != nil || !moved {
 			return a, cmp.Or(err, covered)
 		}
 	}
@@ -176,9 +184,23 @@ func (r *Resolver) scrollClear(ctx context.Context, t Target, hit hittest.Hit) (
 	if err := r.wheel(ctx, t.Scene, at, notch); err != nil {
 		return t, false, err
 	}
-	for deadline := time.Now().Add(revealLimit); ; {
+	return r.awaitMove(ctx, t, revealLimit)
+}
+
+// patienceFor is how long to doubt a target's place after a miss. With nothing at all there, the
+// place is more likely out of date than covered.
+func patienceFor(t Target, hit hittest.Hit) time.Duration {
+	if _, named := hit.Cover(t.Scene, *t.Element); named {
+		return session.PollInterval
+	}
+	return placeLimit
+}
+
+// awaitMove follows a target that moves within limit, and reports whether it did and is on screen.
+func (r *Resolver) awaitMove(ctx context.Context, t Target, limit time.Duration) (Target, bool, error) {
+	for deadline := time.Now().Add(limit); ; {
 		now, shown, err := r.relocate(ctx, t)
-		if moved = now.Element.Bounds != was; err != nil || !shown || moved || time.Now().After(deadline) {
+		if moved := now.Element.Bounds != t.Element.Bounds; err != nil || !shown || moved || time.Now().After(deadline) {
 			return now, shown && moved, err
 		}
 		if _, err := r.view.Reread(ctx, t.Scene.Window.ID); err != nil {

@@ -90,7 +90,8 @@ func (r *Resolver) locateNumber(ctx context.Context, number int, how Approach) (
 
 // Find gives the element that a selector means: the very same one, or else the only one like it.
 func (r *Resolver) Find(ctx context.Context, s *scene.Scene, want plan.Selector) (platform.Element, bool) {
-	if e, err := r.view.Element(ctx, s, want.Ref); err == nil && want.Is(e) {
+	// A browser keeps the page that it has left, with its elements, for going back to.
+	if e, err := r.view.Element(ctx, s, want.Ref); err == nil && want.Is(e) && (s.Has(e.Ref) || want.Page == s.PageRef()) {
 		return e, true
 	}
 	alike := list.Filter(s.Elements, func(e platform.Element) bool {
@@ -105,7 +106,7 @@ func (r *Resolver) Find(ctx context.Context, s *scene.Scene, want plan.Selector)
 // SelectorFor gives the selector of an element, with its context.
 func SelectorFor(s *scene.Scene, e platform.Element) plan.Selector {
 	selector := plan.SelectorOf(e)
-	selector.Context = s.RowText(e)
+	selector.Context, selector.Page = s.RowText(e), s.PageRef()
 	return selector
 }
 

@@ -50,6 +50,7 @@ func (r *Resolver) relocate(ctx context.Context, t Target) (Target, bool, error)
 		return t, false, err
 	}
 	e, shown := s.Element(t.Element.Ref)
+	e.Name = t.Element.Name // the name that was asked for, which the hit test is held against
 	if t.Scene = s; shown {
 		t.Element, t.Point = &e, scene.Centre(e.Bounds)
 	}

@@ -270,7 +270,7 @@ func (r *runner) numbered(ctx context.Context, steps []step.Step) []numbers.Show
 			}
 			if in, err := r.view.Scene(ctx, shown.Window.ID); err == nil {
 				e, _ := in.Element(shown.Selector.Ref)
-				shown.Selector.Context = in.RowText(e)
+				shown.Selector.Context, shown.Selector.Page = in.RowText(e), in.PageRef()
 			}
 			all = append(all, shown)
 		}

@@ -116,6 +116,12 @@ func (s *Scene) ShowsPage() bool {
 	})
 }
 
+// PageRef gives the window's first document, if it shows one.
+func (s *Scene) PageRef() platform.Ref {
+	page, _ := list.First(s.Elements, HasRole(platform.Document))
+	return page.Ref
+}
+
 // Dialogs counts the dialogs inside the window.
 func (s *Scene) Dialogs() int { return len(list.Filter(s.Elements, HasRole(platform.Dialog))) }
 
