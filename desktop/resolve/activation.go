@@ -155,7 +155,11 @@ func (r *Resolver) closedMenuItems(ctx context.Context, s *scene.Scene) ([]platf
 	if len(menus) == 0 {
 		return nil, known
 	}
-	all, err := r.view.Find(ctx, s.Window, "", maxMenuSearch)
+	all, err := r.findMenus(ctx, s, menus, maxMenuSearch)
+	if err == nil && all.Incomplete != "" && len(all.Elements) >= maxMenuSearch {
+		// Some toolkits put the menus after the content, which may be a folder of many files.
+		all, err = r.findMenus(ctx, s, menus, 4*maxMenuSearch)
+	}
 	items := []platform.Element{}
 	for _, e := range all.Elements {
 		if e.Role == platform.MenuItem && len(e.Keys) > 0 {
@@ -163,13 +167,19 @@ func (r *Resolver) closedMenuItems(ctx context.Context, s *scene.Scene) ([]platf
 			items = append(items, e)
 		}
 	}
-	if whole := scene.New(s.Window, s.Space, all); len(all.Elements) >= maxMenuSearch && !scene.IsMenuPart(all.Elements[len(all.Elements)-1]) &&
-		!slices.ContainsFunc(menus, func(e platform.Element) bool { return e.Role == platform.Menu && !whole.Has(e.Ref) }) {
-		all.Incomplete = "" // the search ran out in the content, after the last menu
-	}
 	reach := reachOf("the window's menus", all, err)
 	if seen != nil && reach == known {
 		seen.MenuItems = items
 	}
 	return items, reach
+}
+
+// findMenus reads up to limit elements of the window. The reading is complete if it holds all of its menus.
+func (r *Resolver) findMenus(ctx context.Context, s *scene.Scene, menus []platform.Element, limit int) (platform.Reading, error) {
+	all, err := r.view.Find(ctx, s.Window, "", limit)
+	if whole := scene.New(s.Window, s.Space, all); len(all.Elements) >= limit && !scene.IsMenuPart(all.Elements[len(all.Elements)-1]) &&
+		!slices.ContainsFunc(menus, func(e platform.Element) bool { return e.Role == platform.Menu && !whole.Has(e.Ref) }) {
+		all.Incomplete = "" // the search ran out in the content, after the last menu
+	}
+	return all, err
 }
