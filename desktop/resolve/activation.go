@@ -92,10 +92,7 @@ func (r *Resolver) defaultButtons(ctx context.Context, s *scene.Scene, f Focus) 
 			return nil, known
 		}
 		form, err := r.view.Form(ctx, s.Window, f.Ref)
-		if buttons := list.Filter(form.Elements, isDefault); len(buttons) > 0 {
-			return buttons, known
-		}
-		return nil, reachOf("the field's form", form, err)
+		return list.Filter(form.Elements, isDefault), reachOf("the field's form", form, err)
 	}
 	buttons := list.Filter(s.Elements, func(e platform.Element) bool { return isDefault(e) && !s.InPage(e) })
 	if len(buttons) > 0 {

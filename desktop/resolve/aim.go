@@ -38,7 +38,7 @@ type aimed struct {
 // aim brings the pointer to a target, and finds what is there. It comes before the verdict,
 // because hovering can put a new control under the pointer, and that is the one to be pressed.
 func (r *Resolver) aim(ctx context.Context, t Target, how Approach) (a aimed, err error) {
-	for round := 0; ; round++ {
+	for round, asked := 0, false; ; round++ {
 		if t, err = r.clearPoint(ctx, t); err != nil {
 			return a, err
 		}
@@ -57,7 +57,14 @@ func (r *Resolver) aim(ctx context.Context, t Target, how Approach) (a aimed, er
 			return a, covered
 		}
 		var moved bool
-		if t, moved, err = r.awaitMove(ctx, t, patienceFor(t, a.hit)); err == nil && !moved {
+		t, moved, err = r.awaitMove(ctx, t, patienceFor(t, a.hit))
+		if err == nil && !moved && !asked {
+			// The toolkit knows best where the target would be clear, but may not move what shows already.
+			if asked = true; r.stage.Reveal(ctx, t.Scene, t.Element.Ref) == nil {
+				t, moved, err = r.awaitMove(ctx, t, placeLimit)
+			}
+		}
+		if err == nil && !moved {
 			t, moved, err = r.scrollClear(ctx, t, a.hit)
 		}
 		if err != nil || !moved {
@@ -196,12 +203,16 @@ func patienceFor(t Target, hit hittest.Hit) time.Duration {
 	return placeLimit
 }
 
-// awaitMove follows a target that moves within limit, and reports whether it did and is on screen.
-func (r *Resolver) awaitMove(ctx context.Context, t Target, limit time.Duration) (Target, bool, error) {
-	for deadline := time.Now().Add(limit); ; {
+// awaitMove follows a target that starts to move within limit until it is at rest, and reports
+// whether it moved and is on screen.
+func (r *Resolver) awaitMove(ctx context.Context, t Target, limit time.Duration) (_ Target, moved bool, err error) {
+	for began, deadline := time.Now(), time.Now().Add(limit); ; {
 		now, shown, err := r.relocate(ctx, t)
-		if moved := now.Element.Bounds != t.Element.Bounds; err != nil || !shown || moved || time.Now().After(deadline) {
-			return now, shown && moved, err
+		if now.Element.Bounds != t.Element.Bounds {
+			moved, deadline = true, time.Now().Add(placeLimit)
+		}
+		if t = now; err != nil || !shown || time.Now().After(deadline) || time.Since(began) > revealLimit {
+			return t, shown && moved, err
 		}
 		if _, err := r.view.Reread(ctx, t.Scene.Window.ID); err != nil {
 			return t, false, err
