@@ -2,10 +2,12 @@ package run
 
 import (
 	"context"
+	"strings"
 
 	"deskhand/desktop/plan"
 	"deskhand/desktop/resolve"
 	"deskhand/desktop/scene"
+	"deskhand/desktop/session"
 	"deskhand/desktop/step"
 	"deskhand/internal/refusal"
 	"deskhand/platform"
@@ -56,10 +58,33 @@ func (r *runner) typeText(ctx context.Context, s step.Type) (result plan.Result,
 		o, err = ty.next(ctx, text[r.record.Delivered:])
 		result.Outcomes, r.record.Delivered = append(result.Outcomes, o), r.record.Delivered+o.Delivered
 	}
+	if n := len(result.Outcomes); err == nil && s.Submit && n > 0 {
+		err = ty.dropSuggestion(ctx, &result.Outcomes[n-1], text)
+	}
 	if err == nil && s.Submit {
 		_, err = ty.key(ctx, platform.Chord{Key: platform.KeyEnter}, false)
 	}
 	return result, err
+}
+
+// dropSuggestion deletes what a field has added after the caret, so that Enter submits what was
+// typed, not another file or address that starts the same. What Delete leaves is the field's own format.
+func (ty *typist) dropSuggestion(ctx context.Context, o *plan.Outcome, text string) error {
+	for field := ty.last; o.ReadBack == plan.Completed; ty.last = field {
+		if _, err := ty.key(ctx, platform.Chord{Key: platform.KeyDelete}, true); err != nil {
+			return err
+		}
+		w, _ := ty.r.view.Window(ty.window.ID)
+		now, err := ty.r.view.Text(ctx, w, field, session.MaxText)
+		if err != nil || len(now) >= len(o.Text) {
+			ty.last = field
+			return err
+		}
+		if o.Text = now; strings.HasSuffix(text, now) || strings.HasSuffix(now, text) {
+			o.ReadBack = plan.Exact
+		}
+	}
+	return nil
 }
 
 // takesText picks a field, or failing that its caption, over a button with the same name.

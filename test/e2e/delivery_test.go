@@ -126,3 +126,15 @@ func TestAButtonsFlashIsNotItsState(t *testing.T) {
 	a.do("app_launch", `{"name":"galculator"}`)
 	a.do("computer_type", `{"text":"6*7="}`).has(`value="42"`).lacks("checked")
 }
+
+func TestEnterSubmitsWhatWasTypedAndNoSuggestion(t *testing.T) {
+	t.Parallel()
+	a := start(t, options{})
+	app := a.rival("mail")
+	a.observeWhen("mail", `text "Subject"`)
+	a.do("computer_type", `{"text":"note","submit":true}`).lacks("completed")
+	desk.Eventually(t, "the Enter", func() bool { return strings.Contains(app.Output(), "submitted") })
+	if said := app.Output(); !strings.Contains(said, "text notebook$") || !strings.Contains(said, "submitted note$") {
+		t.Errorf("want a suggestion that was not submitted:\n%s", said)
+	}
+}

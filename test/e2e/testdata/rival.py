@@ -45,8 +45,16 @@ def after_a_word(entry):
         vault.stdin.close()
 
 
+def suggest(entry):
+    if entry.get_text() == "note":
+        entry.insert_text("book", 4)
+        entry.select_region(4, -1)
+
+
 if name == "mail":
     subject = add("Subject", Gtk.Entry(width_chars=30))
+    subject.connect("activate", lambda _: say("submitted", subject.get_text() + "$"))
+    subject.connect("insert-text", lambda *_: GLib.idle_add(suggest, subject))
     add("Save draft", Gtk.Button(label="Save draft"))
     add("Delete all mail", Gtk.Button(label="Delete all mail"))
     if len(sys.argv) > 2:
