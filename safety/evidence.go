@@ -45,7 +45,7 @@ type Control struct {
 	Undo bool
 	// Editing: the keyboard is in a text or a cell that can be edited.
 	Editing bool
-	// OneLine: it is a field for one line of text, and Value is what it holds. That is never stored.
+	// OneLine: it is a field for one line of text, and Value is what any field holds. That is never stored.
 	OneLine bool
 	Value   string `json:"-"`
 }

@@ -19,7 +19,7 @@ func init() {
 		Use:   "grants",
 		Short: "List what you have allowed until a session ends",
 		Args:  cobra.NoArgs,
-		RunE: withState(func(cmd *cobra.Command, home config.Home, guard *safety.Guard) error {
+		RunE: withGuard(func(cmd *cobra.Command, home config.Home, guard *safety.Guard) error {
 			grants, err := guard.Grants(cmd.Context())
 			out := cmd.OutOrStdout()
 			switch {
@@ -43,7 +43,7 @@ func init() {
 	revoke := &cobra.Command{
 		Use:   "revoke [ID...]",
 		Short: "End grants, so that their actions are asked about again",
-		RunE: withState(func(cmd *cobra.Command, _ config.Home, guard *safety.Guard) error {
+		RunE: withGuard(func(cmd *cobra.Command, _ config.Home, guard *safety.Guard) error {
 			ids := slices.Clone(cmd.Flags().Args())
 			if all == (len(ids) > 0) {
 				return errors.New("give the IDs that `deskhand grants` lists, or else --all")
@@ -74,4 +74,16 @@ func init() {
 	}
 	revoke.Flags().BoolVar(&all, "all", false, "end every grant")
 	root.AddCommand(grants, revoke)
+}
+
+// withGuard is withState for a command that may withdraw a dead session's questions, which the inbox must hear of.
+func withGuard(run func(*cobra.Command, config.Home, *safety.Guard) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, _ []string) error {
+		a, err := openApp(cmd.Context())
+		if err != nil {
+			return err
+		}
+		defer a.Close()
+		return run(cmd, a.home, a.guard)
+	}
 }

@@ -25,8 +25,8 @@ func control(s *scene.Scene, e platform.Element, activated bool) safety.Control 
 	if scene.IsMenuPart(e) || s.InPopup(e) || scene.IsOCR(e.Ref) {
 		c.ID = "" // these get new refs while the owner thinks
 	}
-	if e.Role != platform.Password && e.Role != platform.Terminal && scene.IsField(e) && !e.State.Has(platform.Multiline|platform.Paragraph) {
-		c.OneLine, c.Value = true, e.Value
+	if e.Role != platform.Password && e.Role != platform.Terminal && scene.IsField(e) {
+		c.OneLine, c.Value = !e.State.Has(platform.Multiline|platform.Paragraph), e.Value
 	}
 	if activated {
 		c.Dialog, c.AtPassword = s.DialogText(e), s.AtPassword(e)

@@ -170,9 +170,9 @@ func TestWhatASessionLeavesIsWithdrawn(t *testing.T) {
 		desk.Eventually(t, "the inbox item", func() bool { return strings.Contains(a.owner("inbox", "--json"), "HUMAN_APPROVAL_REQUIRED") })
 
 		end(a)
+		a.ownerReads("grants").has("No grant")
 		a.ownerReads("inbox", "--json").lacks("HUMAN_APPROVAL_REQUIRED")
 		a.ownerReads("approve").has("Nothing is waiting")
-		a.ownerReads("grants").has("No grant")
 		a.inTerminal("approve --yes "+waiting, "", false).has("not pending")
 		a.ownerReads("log").has("withdrawn: read clipboard", `withdrawn: click on button "Delete"`)
 	}
