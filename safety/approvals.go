@@ -254,8 +254,8 @@ func (g *Guard) Answer(ctx context.Context, id string, allow bool, scope Scope, 
 			return err
 		}
 		p := all[i]
-		if err := p.Allows(scope); allow && err != nil {
-			refused = err
+		if allow && scope == ForSession && p.Offer == nil {
+			refused = p.Allows(scope)
 			return nil
 		}
 		p.State, p.By, p.Expires = Denied, by, t.now.Add(answerTime)

@@ -60,7 +60,7 @@ func (t *maskedTree) isCardField(ctx context.Context, w platform.Window, e platf
 	case known || len(e.Value) < 3 || strings.Trim(e.Value, "0123456789 ") != "":
 		return false // asking for the markup takes a round trip, so it waits until there is something to hide
 	default:
-		details, err := t.Tree.Details(ctx, w, e.Ref)
+		details, err := t.Details(ctx, w, e.Ref)
 		if err != nil {
 			return false
 		}

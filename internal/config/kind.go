@@ -66,7 +66,7 @@ func (r Rule) validate() error {
 	case r.App != "" && r.Site != "":
 		return errors.New("a rule is for an app or for a site, not both; remove one")
 	case strings.Contains(r.App, "://"):
-		return fmt.Errorf("%.80q is no app; write it after site:", r.App)
+		return fmt.Errorf("%.80q is no app; write site: in place of app", r.App)
 	case strings.ContainsAny(r.App, ",，、;；"):
 		return fmt.Errorf("%.80q is several apps; write a rule for each", r.App)
 	}

@@ -24,7 +24,7 @@ func TestMistakesInKindsAndRules(t *testing.T) {
 		rule + "{kind: send, site: [a.com, b.com], policy: deny}":         "site",
 		rule + "{kind: send, site: 'ftp://example.com', policy: deny}":    "not one site",
 		rule + "{kind: send, site: 'example.com:99999', policy: deny}":    "not one site",
-		rule + "{kind: send, app: 'https://example.com/', policy: allow}": "after site:",
+		rule + "{kind: send, app: 'https://example.com/', policy: allow}": "in place of app",
 	} {
 		_, err := Parse([]byte("computerUse:\n  " + text))
 		if err == nil || !strings.HasPrefix(err.Error(), "line 4: ") || !strings.Contains(err.Error(), want) {

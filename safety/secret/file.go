@@ -57,6 +57,9 @@ func endsInAny(name string, patterns []string) bool {
 
 // File reports whether a name, a path or a file URL is that of a key or credential file.
 func File(name string) bool {
+	if name == "" {
+		return false
+	}
 	name = plainPath(name)
 	// A sentence may end in such a name, as "How to use .env" does.
 	if base := path.Base(name); !strings.Contains(name, "/") && (strings.Count(base, " ") > 1 || strings.Contains(base, " .") || strings.HasPrefix(base, "id_") && strings.Contains(base, " ")) {

@@ -53,7 +53,8 @@ func (c runningConsole) post(t *testing.T, path, body string) int {
 	t.Helper()
 	request := must(http.NewRequestWithContext(t.Context(), http.MethodPost, c.origin+path, strings.NewReader(body)))
 	request.Header.Set("Authorization", "Bearer "+c.token)
-	response := must(http.DefaultClient.Do(request))
+	response, err := http.DefaultClient.Do(request)
+	check(t, err)
 	check(t, response.Body.Close())
 	return response.StatusCode
 }
