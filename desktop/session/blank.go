@@ -4,9 +4,12 @@ import (
 	"context"
 	"image"
 	"image/draw"
+	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"deskhand/desktop/scene"
+	"deskhand/internal/list"
 	"deskhand/platform"
 	"deskhand/safety/secret"
 	"deskhand/vision"
@@ -84,7 +87,31 @@ func (v *View) secretsIn(ctx context.Context, w platform.Window, pixels *image.R
 			areas = append(areas, box.Box.Inset(-inkMargin))
 		}
 	}
+	if band := keyBand(boxes, unread); !band.Empty() {
+		areas = append(areas, band)
+	}
 	return areas, nil
+}
+
+// keyBand gives all of an area that lies between a private key's markers, or up to its edge where
+// one is out of view. Blanking line by line would miss those that OCR drops as no words at all.
+func keyBand(boxes []vision.TextBox, area image.Rectangle) image.Rectangle {
+	says := func(words ...string) []vision.TextBox {
+		return list.Filter(boxes, func(box vision.TextBox) bool {
+			return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(box.Text, word) })
+		})
+	}
+	parts := says(secret.PrivateKey.Mark(), "BEGIN", "END")
+	if len(says(secret.PrivateKey.Mark())) == 0 && (len(parts) == 0 || len(says("PRIVATE")) == 0 || len(says("KEY")) == 0) {
+		return image.Rectangle{}
+	}
+	if first := parts[0]; strings.Contains(first.Text, "BEGIN") {
+		area.Min.Y = first.Box.Max.Y
+	}
+	if last := parts[len(parts)-1]; strings.Contains(last.Text, "END") {
+		area.Max.Y = last.Box.Min.Y
+	}
+	return area
 }
 
 func (v *View) secretsInTree(ctx context.Context, s *scene.Scene) (areas []image.Rectangle) {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -75,7 +76,14 @@ func TestSecretsInTextAreMaskedAndBlanked(t *testing.T) {
 
 	// With no tree, only the pixels tell.
 	a.desktop.Run(t, "xterm", "-fa", "Monospace", "-fs", "12", "-T", "plain "+testCard, "-e", "sh", "-c", `cat "$0"; sleep 600`, notes)
-	a.observeWhen("plain", "Shopping").lacks(secrets...)
+	plain := a.observeWhen("plain", `end"`).lacks(secrets...)
+	// OCR can miss a line of a key, so here the pixels themselves are looked at: no ink lies between the markers.
+	const halfLine = 12
+	top, bottom := plain.numbers(`BEGIN.*@\(\d+,(\d+)\)`)[0]+halfLine, plain.numbers(`END.*@\(\d+,(\d+)\)`)[0]-halfLine
+	between := imaging.Grayscale(imaging.Crop(plain.image(), image.Rect(5, top, 400, bottom)))
+	if len(between.Pix) == 0 || slices.Min(between.Pix) < 80 {
+		t.Errorf("there is text between y=%d and y=%d", top, bottom)
+	}
 	a.do("screen_zoom", `{}`).showsNoSecret().has("Shopping", "The end")
 	a.do("screen_observe", `{"window":"screen"}`).showsNoSecret()
 	a.do("app_list", `{}`).has("plain [card number hidden]")
