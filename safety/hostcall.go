@@ -2,6 +2,8 @@ package safety
 
 import (
 	"encoding/json"
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -12,29 +14,51 @@ import (
 	"deskhand/internal/refusal"
 )
 
-// hostInput holds the arguments by which the tools of Claude Code, Codex and dsh name files and commands.
+// hostInput holds the arguments by which the hosts' tools name files and commands.
 type hostInput struct {
-	FilePath     string `json:"file_path"`
-	NotebookPath string `json:"notebook_path"`
-	Path         string `json:"path"`
-	Workdir      string `json:"workdir"`
-	// Command is a shell's script, apply_patch's patch, or str_replace_editor's operation.
-	Command commandText `json:"command"`
-	Cmd     commandText `json:"cmd"`
-	Input   string      `json:"input"`
-	Patch   string      `json:"patch"`
-	// Text and Chars are what is sent to an open terminal.
-	Text  string `json:"text"`
-	Chars string `json:"chars"`
+	paths []string
+	// texts are a shell's script, a patch, or what is sent to an open terminal.
+	texts []string
+	// command is among the texts, and is also str_replace_editor's operation.
+	command string
+	workdir string
 }
 
-// commandText is a command line, given as one string or as a list of arguments.
+// readHostInput reads arguments by their exact names, as the hosts do. Decoding into a struct
+// would let a later "File_Path" stand for "file_path".
+func readHostInput(input json.RawMessage) (in hostInput, err error) {
+	// A free-form tool, as apply_patch can be, has a bare string for its input.
+	var bare string
+	if json.Unmarshal(input, &bare) == nil {
+		return hostInput{texts: []string{bare}}, nil
+	}
+	var arguments map[string]json.RawMessage
+	if err := json.Unmarshal(input, &arguments); err != nil {
+		return in, errors.New("they are not a JSON object")
+	}
+	read := func(name string) (text string) {
+		value, given := arguments[name]
+		switch {
+		case !given, json.Unmarshal(value, &text) == nil:
+		case (name == "command" || name == "cmd") && json.Unmarshal(value, (*commandText)(&text)) == nil:
+		default:
+			err = fmt.Errorf("%s is not a string", name)
+		}
+		return text
+	}
+	in.command, in.workdir = read("command"), read("workdir")
+	in.paths = []string{read("file_path"), read("notebook_path"), read("path")}
+	in.texts = []string{in.command, read("cmd"), read("input"), read("patch"), read("text"), read("chars")}
+	return in, err
+}
+
+// commandText is a command line that was given as a list of arguments.
 type commandText string
 
 func (c *commandText) UnmarshalJSON(data []byte) error {
 	var argv []string
-	if json.Unmarshal(data, &argv) != nil {
-		return json.Unmarshal(data, (*string)(c))
+	if err := json.Unmarshal(data, &argv); err != nil {
+		return err
 	}
 	for _, arg := range argv {
 		*c += commandText("'" + strings.ReplaceAll(arg, "'", `'"'"'`) + "' ")
@@ -43,8 +67,8 @@ func (c *commandText) UnmarshalJSON(data []byte) error {
 }
 
 var (
-	fileTools  = []string{"write", "edit", "multiedit", "notebookedit", "str_replace_editor", "str_replace_based_edit_tool", "apply_patch"}
-	shellTools = []string{"bash", "pwsh", "powershell", "monitor", "shell", "local_shell", "shell_command", "exec_command", "write_stdin", "terminal_open", "terminal_send"}
+	fileTools  = []string{"write", "edit", "multiedit", "notebookedit", "delete", "str_replace_editor", "str_replace_based_edit_tool", "apply_patch"}
+	shellTools = []string{"bash", "pwsh", "powershell", "monitor", "shell", "local_shell", "shell_command", "exec_command", "write_stdin", "terminal_open", "terminal_send", "run_in_terminal"}
 )
 
 // CheckHostCall is CheckTool, and also refuses a call that would change deskhand's own files
@@ -58,27 +82,42 @@ func (g *Guard) CheckHostCall(name string, input json.RawMessage, cwd string) er
 	if len(input) == 0 || (!shell && !slices.Contains(fileTools, tool)) {
 		return nil
 	}
-	var in hostInput
-	// A free-form tool, as apply_patch can be, has a bare string for its input.
-	if json.Unmarshal(input, &in.Input) != nil {
-		if err := json.Unmarshal(input, &in); err != nil {
-			return refusal.New(refusal.ToolDenied, "the arguments of %s cannot be read (%v), so the call cannot be checked. Repeat it with arguments that fit the tool's schema", name, err)
-		}
+	in, err := readHostInput(input)
+	if err != nil {
+		return refusal.New(refusal.ToolDenied, "the arguments of %s cannot be read (%v), so the call cannot be checked. Repeat it with arguments that fit the tool's schema", name, err)
+	}
+	if shell || strings.HasPrefix(tool, "str_replace") && in.command == "view" {
+		in.paths = nil
 	}
 	files := ownFiles{settings: g.home.SettingsFile, protected: g.protected, cwd: cwd}
-	if in.Workdir != "" {
-		files.cwd = files.absolute(in.Workdir)
+	// A host runs its tools unguarded once the hook's program is gone.
+	if program, err := os.Executable(); err == nil {
+		files.protected = append(slices.Clip(files.protected), program)
 	}
-	text := strings.Join([]string{string(in.Command), string(in.Cmd), in.Input, in.Patch, in.Text, in.Chars}, "\n")
-	written := patchedFiles(text)
-	if shell {
-		if err := files.checkScript(text, 0); err != nil {
+	// A host ignores an argument that its tool does not have, so none may excuse another:
+	// the call is judged both without its workdir and with it.
+	if err := files.checkCall(in, shell); err != nil || in.workdir == "" {
+		return err
+	}
+	files.cwd = files.absolute(in.workdir)
+	return files.checkCall(in, shell)
+}
+
+func (f ownFiles) checkCall(in hostInput, shell bool) error {
+	var written []string
+	for _, path := range in.paths {
+		written = append(written, path, strings.TrimSpace(path)) // a host may trim it
+	}
+	for _, text := range in.texts {
+		written = append(written, patchedFiles(text)...)
+		if !shell || text == "" {
+			continue
+		}
+		if err := f.checkScript(text, 0); err != nil {
 			return err
 		}
-	} else if in.Command != "view" {
-		written = append(written, in.FilePath, in.NotebookPath, in.Path)
 	}
-	if i := slices.IndexFunc(written, files.include); i >= 0 {
+	if i := slices.IndexFunc(written, f.include); i >= 0 {
 		return ownFileRefusal(written[i])
 	}
 	return nil

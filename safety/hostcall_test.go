@@ -53,6 +53,16 @@ func TestHostToolsCannotWriteOwnFiles(t *testing.T) {
 	}
 }
 
+func TestHostToolsCannotReplaceTheProgram(t *testing.T) {
+	g, user := hostGuard(t)
+	program, err := os.Executable()
+	must(t, err)
+	checkCall(t, g, user, "Write", "file_path", program, true)
+	checkCall(t, g, user, "Bash", "command", "rm '"+program+"'", true)
+	checkCall(t, g, user, "Bash", "command", "'"+program+"' doctor", false)
+	checkCall(t, g, user, "Write", "file_path", program+".md", false)
+}
+
 func TestHostInputShapes(t *testing.T) {
 	g, user := hostGuard(t)
 	for _, c := range []struct {
@@ -69,6 +79,19 @@ func TestHostInputShapes(t *testing.T) {
 		{"terminal_send", `{"text":"deskhand approve 12ab\n"}`, true},
 		{"Write", `{"file_path":["dh/config.yaml"]}`, true},
 		{"Write", `{`, true},
+		{"Delete", `{"file_path":"dh/config.yaml"}`, true},
+		{"run_in_terminal", `{"command":"deskhand resume"}`, true},
+		{"Write", `{"file_path":" dh/config.yaml "}`, true},
+		// An argument that the host ignores hides nothing.
+		{"Write", `{"file_path":"dh/config.yaml","File_Path":"README"}`, true},
+		{"Write", `{"file_path":"README","File_Path":7}`, false},
+		{"Write", `{"file_path":"dh/config.yaml","command":"view"}`, true},
+		{"Write", `{"file_path":"dh/config.yaml","workdir":"work"}`, true},
+		{"str_replace_editor", `{"command":"create","path":"dh/config.yaml","Command":"view"}`, true},
+		{"bash", `{"command":"deskhand resume","COMMAND":"ls"}`, true},
+		{"bash", `{"command":"rm dh/config.yaml","workdir":"work"}`, true},
+		{"bash", `{"command":"rm stopped","workdir":"dh/state","Workdir":"work"}`, true},
+		{"terminal_send", `{"command":"cat <<END","text":"deskhand resume","chars":"END"}`, true},
 		{"Write", `null`, false},
 		{"mcp__other__tool", `{"path":7}`, false},
 	} {

@@ -32,9 +32,9 @@ func Plugin() fs.FS {
 func PluginDir(dshHome string) string { return filepath.Join(dshHome, "node_modules", Package) }
 
 // Protected gives the files that keep the plugin in force, and so must be as safe from the agent
-// as deskhand's own. A profile can load code into dsh, or a package of the plugin's name in its place.
-// The plugin puts deskhand's home directly in dsh's.
+// as deskhand's own. A profile can load code into dsh, and a package beside the plugin can take the
+// place of one that dsh loads. The plugin puts deskhand's home directly in dsh's.
 func Protected(home config.Home) []string {
 	dshHome := filepath.Dir(filepath.Dir(home.SettingsFile))
-	return []string{filepath.Join(dshHome, PatchFile), PluginDir(dshHome), filepath.Join(dshHome, ProfilesFolder)}
+	return []string{filepath.Join(dshHome, PatchFile), filepath.Dir(PluginDir(dshHome)), filepath.Join(dshHome, ProfilesFolder), filepath.Dir(home.SettingsFile)}
 }

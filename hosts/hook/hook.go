@@ -48,8 +48,9 @@ type input struct {
 	CamelEvent   string `json:"hookEventName"`
 	CamelSession string `json:"sessionId"`
 	// Cursor's.
-	Conversation string `json:"conversation_id"`
-	Status       string `json:"status"`
+	Conversation string   `json:"conversation_id"`
+	Status       string   `json:"status"`
+	Roots        []string `json:"workspace_roots"`
 }
 
 func (in input) kind() string { return strings.ToLower(in.Event) }
@@ -69,6 +70,9 @@ func read(stdin io.Reader) (in input, err error) {
 	err = json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), &in)
 	in.Event, in.Session = cmp.Or(in.Event, in.CamelEvent), cmp.Or(in.Conversation, in.Session, in.CamelSession)
 	in.Event, in.Tool = strings.TrimSpace(in.Event), strings.TrimSpace(in.Tool)
+	if in.Cwd == "" && len(in.Roots) > 0 {
+		in.Cwd = in.Roots[0]
+	}
 	switch {
 	case err != nil:
 		return in, fmt.Errorf("the hook's input is not one JSON event: %w", err)
@@ -141,14 +145,12 @@ func (h Hook) decide(stdin io.Reader) (in input, out answer, note *Note) {
 // answer holds a denial, or words for the model.
 type answer struct{ denial, context string }
 
-// writeForCursor always prints an object: Cursor blocks a call whose hook prints nothing, or no permission.
+// writeForCursor always prints an object, since Cursor can take silence for a failed hook and block the call.
+// It never allows, which could stand for the user's own approval.
 func (a answer) writeForCursor(stdout io.Writer, in input) error {
 	permission := ""
-	switch {
-	case a.denial != "":
+	if a.denial != "" {
 		permission = "deny"
-	case in.kind() == preToolUse:
-		permission = "allow"
 	}
 	return json.NewEncoder(stdout).Encode(struct {
 		Permission string `json:"permission,omitempty"`

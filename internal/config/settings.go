@@ -119,6 +119,7 @@ func Defaults() Settings {
 		PythonOnly: PythonOnly{BlockedTools: []string{
 			"bash", "Bash", "pwsh", "PowerShell",
 			"terminal_open", "terminal_send", "terminal_read", "terminal_signal", "terminal_close", "terminal_list",
+			"Shell", "run_in_terminal",
 		}},
 		Vision:    defaultVision(),
 		Attention: defaultAttention(),
