@@ -94,13 +94,16 @@ func doctor(ctx context.Context, out io.Writer, flags displayFlags) error {
 	return nil
 }
 
+func settingsName(home config.Home) string {
+	if _, err := os.Stat(home.SettingsFile); err != nil {
+		return home.SettingsFile + " (no such file, so the defaults)"
+	}
+	return home.SettingsFile
+}
+
 // owner checks the settings, the state and the guards.
 func (c *checkup) owner(ctx context.Context, a *app) {
-	file := a.home.SettingsFile
-	if _, err := os.Stat(file); err != nil {
-		file += " (no such file, so the defaults)"
-	}
-	c.need("settings", file, a.settings.Problem())
+	c.need("settings", settingsName(a.home), a.settings.Problem())
 	if _, err := os.Stat(a.home.WordsDir()); err == nil {
 		c.need("words", a.home.WordsDir(), a.guard.WordsProblem())
 	}

@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"path/filepath"
 	"time"
 
 	"deskhand/hosts/dsh"
 	"deskhand/hosts/setup"
+	"deskhand/internal/config"
 )
 
 // dsh names the dsh that is installed, and says whether the plugin loaded in it. It is silent
@@ -28,6 +30,7 @@ func (c *checkup) dsh(ctx context.Context) {
 		c.want("dsh", "version "+version, err)
 	}
 
+	_, unrunnable := exec.LookPath(plugin.Command)
 	start, err := dsh.LastStart(plugin.DshHome)
 	when := fmt.Sprintf("when dsh last started (profile %s, %s)", start.Profile, start.Time.Format(time.DateTime))
 	switch {
@@ -39,6 +42,8 @@ func (c *checkup) dsh(ctx context.Context) {
 		c.say("warn", subject, "disabled in "+plugin.PatchFile+", so dsh runs with no guards")
 	case !plugin.Current:
 		c.need(subject, "", errors.New("its files are missing, or are from another version of deskhand; run `deskhand setup dsh`, and restart dsh"))
+	case unrunnable != nil:
+		c.need(subject, "", fmt.Errorf("its command %q cannot be run, so dsh refuses every tool; run `deskhand setup dsh`, and restart dsh", plugin.Command))
 	case err != nil:
 		c.want(subject, "", err)
 	case start.Time.Before(plugin.Installed):
@@ -50,4 +55,19 @@ func (c *checkup) dsh(ctx context.Context) {
 	default:
 		c.need(subject, "", fmt.Errorf("loaded %s, but had\n%w", when, errors.Join(start.Problems...)))
 	}
+	if plugin.Mounted {
+		c.dshSettings(config.HomeAt(filepath.Join(plugin.DshHome, dsh.HomeFolder)))
+	}
+}
+
+// dshSettings checks the settings that hold under dsh, unless they are the ones that doctor checks anyway.
+func (c *checkup) dshSettings(home config.Home) {
+	if checked, err := config.FindHome(); err == nil && checked.SettingsFile == home.SettingsFile {
+		return
+	}
+	settings, err := config.Open(home)
+	if err == nil {
+		err = settings.Problem()
+	}
+	c.need("dsh settings", settingsName(home), err)
 }

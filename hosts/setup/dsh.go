@@ -34,14 +34,18 @@ func planDsh(userHome string, o Options) (Plan, error) {
 		return Plan{}, err
 	}
 	home := filepath.Join(dshHome, dsh.HomeFolder)
-	return Plan{
+	plan := Plan{
 		Changes: append(plugin, patch),
 		Advice: []string{
 			"Restart dsh. Under dsh, deskhand's settings are " + filepath.Join(home, "config.yaml") + ".",
 			"Give that home to approve, stop, resume, inbox, log, doctor and console:",
 			"  deskhand console --home " + anyWindowsShell.here().word(home),
 		},
-	}, nil
+	}
+	if list, _ := parsePatches(string(patch.after)); mountedRow(list).Disabled { // a broken file is the plan's Problem
+		plan.Advice = append(plan.Advice, "The plugin is disabled in "+patch.Path+", so dsh runs with no guards. Take out its `disabled: true`.")
+	}
+	return plan, nil
 }
 
 func findDshHome(userHome string) (string, error) {
@@ -52,7 +56,9 @@ func findDshHome(userHome string) (string, error) {
 type DshPlugin struct {
 	DshHome, PatchFile string
 	Mounted, Disabled  bool
-	// Current says that its files are those of this deskhand, and Installed when they were written.
+	// Command is the deskhand that its row starts.
+	Command string
+	// Current says that its files are those of this deskhand, and Installed when set-up last changed anything.
 	Current   bool
 	Installed time.Time
 }
@@ -71,12 +77,11 @@ func FindDshPlugin() (p DshPlugin, err error) {
 	if err != nil {
 		return p, fmt.Errorf("%s: %w", p.PatchFile, err)
 	}
-	for _, patch := range list {
-		if i := slices.IndexFunc(patch.Insert, func(r row) bool { return r.Name == dsh.Package }); i >= 0 {
-			p.Mounted, p.Disabled = true, patch.Insert[i].Disabled
-		} else if patch.ID == mainRow && patch.Disabled != nil {
-			p.Disabled = *patch.Disabled
-		}
+	mounted := mountedRow(list)
+	p.Mounted, p.Disabled, p.Command = mounted.Name != "", mounted.Disabled, mounted.Config.Command
+	// The patch file is also the user's to edit. Its backup tells when set-up last did.
+	if info, err := os.Stat(p.PatchFile + BackupSuffix); err == nil {
+		p.Installed = info.ModTime()
 	}
 	files, err := pluginFiles(p.DshHome, false)
 	p.Current = !slices.ContainsFunc(files, Change.Needed)
@@ -86,6 +91,19 @@ func FindDshPlugin() (p DshPlugin, err error) {
 		}
 	}
 	return p, err
+}
+
+// mountedRow gives the plugin's row, with the switch and the command that later patches give it.
+func mountedRow(list []patch) (mounted row) {
+	for _, patch := range list {
+		if i := slices.IndexFunc(patch.Insert, func(r row) bool { return r.Name == dsh.Package }); i >= 0 {
+			mounted = patch.Insert[i]
+		} else if patch.ID == mainRow {
+			mounted.Disabled = *cmp.Or(patch.Disabled, &mounted.Disabled)
+			mounted.Config.Command = cmp.Or(patch.Config.Command, mounted.Config.Command)
+		}
+	}
+	return mounted
 }
 
 func pluginFiles(dshHome string, remove bool) ([]Change, error) {

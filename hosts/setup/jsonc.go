@@ -172,8 +172,12 @@ func minimal(v hujson.Value) string {
 // makeRoom readies a new last item. A comment after the old last one stays on its line.
 func (n node) makeRoom(last item) {
 	items, tail := n.items()
-	last.head.BeforeExtra = hujson.Extra(strings.TrimRight(string(*tail), " \t\r\n") + "\n" + n.indent + n.step)
-	*tail = hujson.Extra("\n" + n.indent)
+	comments := strings.TrimRight(string(*tail), " \t\r\n")
+	last.head.BeforeExtra = hujson.Extra(comments + "\n" + n.indent + n.step)
+	// Otherwise the closing bracket keeps its place, so that taking the item out restores the text.
+	if len(items) == 0 || comments != "" {
+		*tail = hujson.Extra("\n" + n.indent)
+	}
 	// Space after the last value is how hujson records a trailing comma.
 	if len(items) > 0 && items[len(items)-1].value.AfterExtra != nil {
 		last.value.AfterExtra = hujson.Extra{}

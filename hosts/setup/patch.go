@@ -37,9 +37,10 @@ type rowConfig struct {
 
 // patch is an item of dsh's patch file: it inserts rows, or changes the row with its id.
 type patch struct {
-	ID       string `yaml:"id,omitempty"`
-	Disabled *bool  `yaml:"disabled,omitempty"`
-	Insert   []row  `yaml:"insert"`
+	ID       string    `yaml:"id,omitempty"`
+	Disabled *bool     `yaml:"disabled,omitempty"`
+	Config   rowConfig `yaml:"config,omitempty"`
+	Insert   []row     `yaml:"insert"`
 	node     *yaml.Node
 }
 

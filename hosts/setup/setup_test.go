@@ -158,6 +158,17 @@ func TestHooksThatAreSwitchedOffAreReported(t *testing.T) {
 	}
 }
 
+func TestADisabledPluginIsReported(t *testing.T) {
+	path := filepath.Join(newUser(t), ".dsh", "cordis.patch.yml")
+	run(t, "dsh", installed)
+	for _, disabled := range []string{"true", "false"} {
+		put(t, path, get(t, path)+"- { id: deskhand, disabled: "+disabled+" }\n")
+		if plan, err := New("dsh", installed); err != nil || strings.Contains(strings.Join(plan.Advice, ""), "no guards") != (disabled == "true") {
+			t.Errorf("disabled: %s: got %q, %v", disabled, plan.Advice, err)
+		}
+	}
+}
+
 // usersFiles are files as people keep them. Set-up and removal together must give each back unchanged.
 var usersFiles = []struct{ name, host, path, text string }{
 	{"JSON with comments", "cursor", ".cursor/mcp.json",
@@ -166,6 +177,7 @@ var usersFiles = []struct{ name, host, path, text string }{
 	{"other hooks", "claude-code", ".claude/settings.json",
 		"{\n  \"hooks\": {\n    \"PreToolUse\": [\n      {\"matcher\": \"Bash\", \"hooks\": [{\"type\": \"command\", \"command\": \"lint <a >b\"}]}\n    ]\n  },\n  \"model\": \"opus\"\n}\n"},
 	{"an empty list of hooks", "claude-code", ".claude/settings.json", "{\n  \"hooks\": {\n    \"Stop\": [],\n    \"Setup\": []\n  }\n}\n"},
+	{"lists on one line", "claude-code", ".claude/settings.json", `{"hooks": { "Stop": [], "PreToolUse":[{"hooks":[{"command":"mine"}]}] }}` + "\n"},
 	{"no hooks yet", "codex", ".codex/hooks.json", "{\n  \"hooks\": {}\n}\n"},
 	{"no servers yet", "cursor", ".cursor/mcp.json", "{\n  \"mcpServers\": {}\n}\n"},
 	{"TOML", "codex", ".codex/config.toml",

@@ -63,6 +63,10 @@ func TestDshRefusesAllThatItCannotJudge(t *testing.T) {
 			d.end()
 			d.printed().has(why)
 			d.doctor().has("FAIL dsh plugin", why)
+			if why == "cannot be run" { // the old failure is not held against a new set-up
+				d.desktop.Output(t, binary, "setup", "dsh")
+				d.doctor().has("dsh has not started since set-up").lacks(why)
+			}
 		})
 	}
 }
@@ -91,6 +95,13 @@ func TestDshThatSkipsThePluginIsFoundByDoctor(t *testing.T) {
 	d.doctor().has("FAIL dsh plugin its files are missing", "deskhand setup dsh")
 }
 
+func TestDshTroubleIsFoundByDoctorBeforeItStarts(t *testing.T) {
+	d := setUpDsh(t, "pythonOnly:\n  enabeld: true\n")
+	check(t, os.Remove(d.program))
+	d.env = append(d.env, "DESKHAND_HOME="+t.TempDir())
+	d.doctor().has("FAIL dsh plugin its command", "cannot be run", "FAIL dsh settings", "enabeld")
+}
+
 func TestDshJudgesPathsInTheSessionsDirectory(t *testing.T) {
 	d := setUpDsh(t, "{}")
 	d.desktop.Env = append(d.desktop.Env, "DSH_PERMISSION_MODE=danger-full-access")
@@ -104,6 +115,10 @@ func TestDshJudgesPathsInTheSessionsDirectory(t *testing.T) {
 		d.call("working_directory", `{"cd":%s}`, js(d.home)).has(d.home).lacks("Error")
 	}
 	d.call("write", `{"file_path":"config.yaml","content":"gone"}`).has("tool_denied", "own files")
+	d.call("write", `{"file_path":"state/new","content":"x","workdir":"/","File_Path":"/tmp/x"}`).has("tool_denied", "own files")
+	for _, path := range []string{"new", "../node_modules/@deepseek-ai/dsh-mcp-client/index.js"} {
+		d.call("write", `{"file_path":%q,"content":"x"}`, path).has("tool_denied", "own files")
+	}
 	d.bash("echo gone > config.yaml").has("tool_denied")
 	fileHolds(t, filepath.Join(d.home, "config.yaml"), "{}")
 	d.end()
