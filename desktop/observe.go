@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 
 	"deskhand/desktop/report"
 	"deskhand/desktop/resolve"
@@ -96,23 +97,22 @@ func listing(v *session.View, s *scene.Scene, mode scene.Mode) report.Listing {
 }
 
 // illustrate gives the image for a page, or says on the page why there is none.
-func illustrate(ctx context.Context, v *session.View, p *report.Page, s *scene.Scene, marked bool) (jpeg []byte) {
-	pixels, blanked, err := v.Image(ctx, s.Window)
-	if blanked {
-		p.Add("%s", session.BlankedNote)
-	}
-	if err == nil {
-		scaled := vision.Scale(pixels, s.Space.Size)
-		var marks []vision.Mark
-		for _, e := range p.Listed {
-			if marked && !e.State.Has(platform.Offscreen) && (scene.IsOperable(e.Element) || s.ByOCR) {
-				marks = append(marks, vision.Mark{Number: e.Number, Box: s.Space.BoxToImage(e.Bounds)})
-			}
+func illustrate(ctx context.Context, v *session.View, p *report.Page, s *scene.Scene, marked bool) []byte {
+	var marks []vision.Mark
+	for _, e := range p.Listed {
+		if marked && !e.State.Has(platform.Offscreen) && (scene.IsOperable(e.Element) || s.ByOCR) {
+			marks = append(marks, vision.Mark{Number: e.Number, Box: s.Space.BoxToImage(e.Bounds)})
 		}
+	}
+	jpeg, blanked, err := v.Image(ctx, s.Window, func(pixels *image.RGBA) ([]byte, error) {
+		scaled := vision.Scale(pixels, s.Space.Size)
 		if len(marks) > 0 {
 			vision.DrawMarks(scaled, marks)
 		}
-		jpeg, err = vision.JPEG(scaled)
+		return vision.JPEG(scaled)
+	})
+	if blanked {
+		p.Add("%s", session.BlankedNote)
 	}
 	if err != nil {
 		p.Add("(no image: %s)", session.Classify(ctx, err))

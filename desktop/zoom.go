@@ -45,13 +45,11 @@ func (d *Desktop) Zoom(ctx context.Context, region Region) (Answer, error) {
 		if err != nil {
 			return Answer{}, err
 		}
-		pixels, blanked, err := v.Image(ctx, w)
-		if err != nil {
-			return Answer{}, err
-		}
 		enlargement := min(max(zoomSide/max(area.Dx(), area.Dy()), 1), maxEnlargement)
 		size := vision.Fit(area.Size().Mul(enlargement), v.Settings.ComputerUse)
-		jpeg, err := vision.JPEG(vision.Scale(session.Crop(pixels, area), size))
+		jpeg, blanked, err := v.Image(ctx, w, func(pixels *image.RGBA) ([]byte, error) {
+			return vision.JPEG(vision.Scale(session.Crop(pixels, area), size))
+		})
 		shown := space.BoxToImage(area)
 		step := float64(area.Dx()) * float64(space.Size.X) / float64(space.View.Dx()) / float64(size.X)
 		answer := Answer{JPEG: jpeg, Text: fmt.Sprintf(

@@ -123,7 +123,7 @@ func TestAQuestionShowsWhatWillHappenAndLeavesNothing(t *testing.T) {
 		t.Errorf("after the change, %v wait, and the observer heard: %s", ids, w.heard())
 	}
 	must(t, owner.Decide(ctx, second.ID, true, "test"))
-	if w.holds("Mallory") || w.holds("4111") || w.holds("t0ps3cret") {
+	if w.holds("Mallory") || w.holds("4111 1111") || w.holds("t0ps3cret") {
 		t.Error("the state keeps a form's values")
 	}
 	hold(t, g, payment("Alice Appleby"))

@@ -22,15 +22,14 @@ const (
 // picture shows the owner a part of a window, with a frame round it. It is nil if the window
 // cannot be captured, since the question stands without one.
 func picture(ctx context.Context, v *session.View, w platform.Window, part image.Rectangle) []byte {
-	pixels, _, err := v.Image(ctx, w)
-	if err != nil {
-		return nil
-	}
-	red := image.NewUniform(color.RGBA{R: 230, G: 30, B: 30, A: 255})
-	for _, side := range scene.Subtract([]image.Rectangle{part.Inset(-frameWidth)}, []image.Rectangle{part}) {
-		draw.Draw(pixels, side, red, image.Point{}, draw.Src)
-	}
-	area := part.Inset(-pictureMargin).Intersect(w.View())
-	jpeg, _ := vision.JPEG(vision.Scale(session.Crop(pixels, area), vision.Fit(area.Size(), v.Settings.ComputerUse)))
+	jpeg, _, _ := v.Image(ctx, w, func(pixels *image.RGBA) ([]byte, error) {
+		area := part.Inset(-pictureMargin).Intersect(w.View())
+		framed, red := image.NewRGBA(area), image.NewUniform(color.RGBA{R: 230, G: 30, B: 30, A: 255})
+		draw.Draw(framed, area, pixels, area.Min, draw.Src)
+		for _, side := range scene.Subtract([]image.Rectangle{part.Inset(-frameWidth)}, []image.Rectangle{part}) {
+			draw.Draw(framed, side, red, image.Point{}, draw.Src)
+		}
+		return vision.JPEG(vision.Scale(framed, vision.Fit(area.Size(), v.Settings.ComputerUse)))
+	})
 	return jpeg
 }

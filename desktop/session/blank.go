@@ -1,12 +1,15 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"image"
 	"image/draw"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/sync/errgroup"
 
 	"deskhand/desktop/scene"
 	"deskhand/internal/list"
@@ -21,20 +24,38 @@ const BlankedNote = "(grey areas of the image hide a secret)"
 // inkMargin covers the strokes that reach past a line's box, in pixels.
 const inkMargin = 2
 
-// Image is Capture for an image that anybody will see: whatever shows a secret is painted over.
-func (v *View) Image(ctx context.Context, w platform.Window) (pixels *image.RGBA, blanked bool, err error) {
-	if pixels, err = v.Capture(ctx, w); err != nil {
+// Image makes an image that anybody will see: whatever shows a secret is painted over. encode
+// must leave the pixels as they are. It runs while the secrets are looked for, and again if there were any.
+func (v *View) Image(ctx context.Context, w platform.Window, encode func(*image.RGBA) ([]byte, error)) (jpeg []byte, blanked bool, err error) {
+	pixels, err := v.Capture(ctx, w)
+	if err != nil {
 		return nil, false, err
 	}
+	var encoding errgroup.Group
+	encoding.Go(func() (err error) {
+		jpeg, err = encode(pixels)
+		return err
+	})
 	var areas []image.Rectangle
+	allowed := list.Filter(v.Windows, v.Allowed)
 	if w.ID == platform.WholeScreen {
 		areas = v.secretsOnScreen(ctx, pixels)
-		v.blankHidden(pixels) // reading a page may have closed its window
-	} else if areas, err = v.secretsIn(ctx, w, pixels); err != nil {
+	} else {
+		areas, err = v.secretsIn(ctx, w, pixels)
+	}
+	if err := cmp.Or(err, encoding.Wait(), ctx.Err()); err != nil {
 		return nil, false, err
 	}
-	blank(pixels, areas)
-	return pixels, len(areas) > 0, ctx.Err()
+	// Reading a page may have closed its window to the model.
+	closed := w.ID == platform.WholeScreen && slices.ContainsFunc(allowed, func(w platform.Window) bool { return !v.Allowed(w) })
+	if len(areas) == 0 && !closed {
+		return jpeg, false, nil
+	}
+	if blank(pixels, areas); closed {
+		v.blankHidden(pixels)
+	}
+	jpeg, err = encode(pixels)
+	return jpeg, len(areas) > 0, err
 }
 
 func (v *View) secretsOnScreen(ctx context.Context, screen *image.RGBA) (areas []image.Rectangle) {
@@ -48,7 +69,7 @@ func (v *View) secretsOnScreen(ctx context.Context, screen *image.RGBA) (areas [
 			// The same pixels, in the window's coordinates.
 			own := *screen
 			own.Rect = screen.Rect.Sub(w.Bounds.Min)
-			found, _ := v.secretsIn(ctx, w, &own) // a window that it fails on is closed by now, or gone
+			found, _ := v.recallSecrets(ctx, w, &own) // a window that it fails on is closed by now, or gone
 			for i := range found {
 				found[i] = found[i].Add(w.Bounds.Min)
 			}

@@ -20,7 +20,7 @@ func (v *View) Capture(ctx context.Context, w platform.Window) (*image.RGBA, err
 	if err != nil || w.ID != platform.WholeScreen {
 		return pixels, err
 	}
-	// A window may have opened or moved during the Capture, so both lists count.
+	// A window may have opened or moved during the capture, so both lists count.
 	v.blankHidden(pixels)
 	if err := v.listWindows(ctx); err != nil {
 		return nil, err

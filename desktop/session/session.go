@@ -80,6 +80,7 @@ type Session struct {
 	// busy is held by the one open View, which alone may use the fields below.
 	busy      *semaphore.Weighted
 	snapshots map[scene.WindowKey]*Snapshot
+	searches  map[scene.WindowKey]search
 	numbers   numbers.Table
 	tree      *maskedTree
 	pages     map[scene.WindowKey]page
@@ -97,5 +98,6 @@ func New(options Options) *Session {
 func (s *Session) forget() {
 	s.snapshots, s.current, s.toldLimits = map[scene.WindowKey]*Snapshot{}, nil, false
 	s.tree, s.pages = nil, map[scene.WindowKey]page{}
+	s.searches = map[scene.WindowKey]search{}
 	s.numbers.Reset()
 }

@@ -36,6 +36,7 @@ func (v *View) listWindows(ctx context.Context) error {
 			windows[i].App, windows[i].Aliases = owner.App, slices.Concat(owner.Aliases, w.Aliases, []string{w.App})
 		}
 	}
+	maps.DeleteFunc(v.session.searches, func(key scene.WindowKey, _ search) bool { return !v.IsOpen(key) })
 	maps.DeleteFunc(v.session.snapshots, func(key scene.WindowKey, _ *Snapshot) bool { return !v.IsOpen(key) })
 	maps.DeleteFunc(v.session.pages, func(key scene.WindowKey, _ page) bool { return !v.IsOpen(key) })
 	return nil
@@ -160,7 +161,7 @@ func (v *View) errClosed(id platform.WindowID) error {
 	return refusal.New(refusal.NotFound, "window %d has closed. %s", id, v.WindowList())
 }
 
-// ChooseFront gives the window in Front, or the whole screen when there is none.
+// ChooseFront gives the window in front, or the whole screen when there is none.
 func (v *View) ChooseFront(ctx context.Context) (platform.Window, error) {
 	if w, ok := v.Front(); ok {
 		return w, nil

@@ -144,3 +144,17 @@ func TestATerminalsPasswordPromptTakesNoText(t *testing.T) {
 	a.observeWhen("login", "Password:")
 	a.refused("password_field", "computer_type", `{"text":"guess\n"}`)
 }
+
+func TestASecretThatAppearsBetweenImagesIsBlanked(t *testing.T) {
+	t.Parallel()
+	a := start(t, options{})
+	p := a.probe("probe")
+	for _, change := range [][2]string{{"fill|Name|" + testCard, "fill|Name|plain"}, {"relabel|Idle|" + testCard, "relabel|Idle|Idle"}} {
+		a.do("screen_observe", `{"window":"screen"}`).lacks("hide a secret")
+		p.tell(change[0])
+		for range 2 {
+			a.do("screen_observe", `{"window":"screen"}`).has("hide a secret").showsNoSecret()
+		}
+		p.tell(change[1])
+	}
+}

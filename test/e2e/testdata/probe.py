@@ -73,6 +73,7 @@ def obey(source, _):
         w = widgets[target]
         {
             "relabel": lambda: w.set_label(rest[0]),
+            "fill": lambda: w.set_text(rest[0]),
             "move": lambda: w.set_margin_start(int(rest[0])),
             "destroy": w.destroy,
             "focus": w.grab_focus,
