@@ -13,6 +13,8 @@ import (
 	"strings"
 	"testing"
 
+	"deskhand/test/desk"
+
 	"github.com/mark3labs/mcp-go/mcp"
 )
 
@@ -109,7 +111,7 @@ func TestOfficialTypeScriptClients(t *testing.T) {
 }
 
 // Each run of the Inspector's CLI is a new server, and it shows no forms. So the action that
-// is held is one that needs no snapshot, and the owner answers in a terminal.
+// is held is one that needs no snapshot, and its question ends with the server that asked it.
 func TestInspectorCLI(t *testing.T) {
 	t.Parallel()
 	for _, era := range []string{"legacy", "modern"} {
@@ -131,7 +133,9 @@ func TestInspectorCLI(t *testing.T) {
 
 			a.listsEveryTool(node[struct{ Tools []mcp.Tool }](a, slices.Concat(inspector, []string{"--method", "tools/list"})...).Tools)
 			call(false, "screen_observe", "window=probe", "mode=native").showsTheProbe()
-			a.approve(call(true, "clipboard", "action=read").has("approval_required: ").lacks("kept back").approval())
+			id := call(true, "clipboard", "action=read").has("approval_required: ").lacks("kept back").approval()
+			desk.Eventually(t, "the question to be withdrawn", func() bool { return !strings.Contains(a.owner("approve"), id) })
+			a.configure(instant)
 			call(false, "clipboard", "action=read").has("kept back")
 		})
 	}
