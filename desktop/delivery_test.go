@@ -112,6 +112,22 @@ func TestAnyCoverInAPageIsInTheWay(t *testing.T) {
 	})
 }
 
+func TestAToastIsInTheWay(t *testing.T) {
+	each(t, func(r *rig) {
+		r.mail.Elements = append(r.mail.Elements, element(platform.Label, "Saved", 1, 0))
+		r.says(r.refused(refusal.Covered, click("Save draft")), `label "Saved"`)
+		r.pressed()
+	})
+}
+
+func TestAKeySaysWhatItPressed(t *testing.T) {
+	each(t, func(r *rig) {
+		r.mail.Focus(r.mail.Named("Save draft"))
+		r.says(r.do(enter), `pressed enter in mail, on button "Save draft"`)
+		r.pressed("Save draft")
+	})
+}
+
 func TestASearchThatGivesUpIsNotHarmless(t *testing.T) {
 	for name, prepare := range map[string]func(*rig) step.Step{
 		"menus": func(r *rig) step.Step {

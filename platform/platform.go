@@ -42,7 +42,7 @@ type WheelError struct {
 func (WheelError) Error() string { return "only the wheel scrolls this pane" }
 func (WheelError) Unwrap() error { return ErrUnsupported }
 
-// Backend is one open desktop. No field but Cursor is nil.
+// Backend is one open desktop. No field but Cursor and Computing is nil.
 type Backend struct {
 	// Name is the same for every process that drives this desktop, such as ":0".
 	Name string
@@ -59,6 +59,10 @@ type Backend struct {
 	Clipboard Clipboard
 	Apps      Apps
 	Cursor    Cursor
+
+	// Computing reports whether w's process, or one that it started, is hard at work. It is nil
+	// where that cannot be told.
+	Computing func(ctx context.Context, w Window) bool
 
 	// Close releases every held key and button, then everything else.
 	Close func() error

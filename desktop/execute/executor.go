@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"image"
 	"sync"
+	"time"
 
 	"deskhand/desktop/session"
 	"deskhand/desktop/words"
@@ -49,7 +50,7 @@ func (e *Executor) Connect(ctx context.Context) (reader session.Reader, fresh bo
 		e.backend = &b
 	}
 	return session.Reader{
-		Name: b.Name, Private: b.Private, Limits: b.Limits, Shortcuts: b.Shortcuts, Screen: b.Screen, Tree: b.Tree, Installed: b.Apps.Installed,
+		Name: b.Name, Private: b.Private, Limits: b.Limits, Shortcuts: b.Shortcuts, Screen: b.Screen, Tree: b.Tree, Computing: b.Computing, Installed: b.Apps.Installed,
 		Clipboard: func(ctx context.Context) (string, error) { return b.Clipboard.Read(ctx) },
 	}, fresh, nil
 }
@@ -71,6 +72,7 @@ type sender struct {
 	view    *session.View
 	backend platform.Backend
 	window  platform.Window
+	began   time.Time
 	// input and cursor are the back end's, as the plan and the settings would have them.
 	input  platform.Input
 	cursor platform.Cursor
@@ -81,7 +83,7 @@ func (e *Executor) sender(v *session.View, w platform.Window, background bool) (
 	if err != nil {
 		return nil, err
 	}
-	s := &sender{view: v, backend: backend, window: w, input: backend.Input}
+	s := &sender{view: v, backend: backend, window: w, began: time.Now(), input: backend.Input}
 	if v.Settings.ComputerUse.CursorTheme != config.NoCursor {
 		s.cursor = backend.Cursor
 	}

@@ -6,49 +6,80 @@ import (
 	"errors"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"deskhand/desktop/plan"
 	"deskhand/desktop/scene"
 	"deskhand/desktop/session"
+	"deskhand/desktop/step"
 	"deskhand/desktop/words"
 	"deskhand/internal/refusal"
 	"deskhand/internal/wait"
 	"deskhand/platform"
-	"deskhand/safety/secret"
 )
 
 // readBackLimit is how long a field may take to show text that its application has read.
 const readBackLimit = 1500 * time.Millisecond
 
 // readBack checks that a field holds the text that was typed.
-func (s *sender) readBack(ctx context.Context, before *scene.Scene, want plan.TextEffect, typed string, o *plan.Outcome) error {
-	typed = scene.EvenOut(typed)
+func (s *sender) readBack(ctx context.Context, before *scene.Scene, want plan.TextEffect, text string, o *plan.Outcome) error {
+	typed := scene.EvenOut(text[:o.Delivered])
 	for deadline := time.Now().Add(readBackLimit); ; {
 		after, err := s.view.Text(ctx, s.window, want.Field.Ref, session.MaxText)
 		switch after = scene.EvenOut(after); {
 		case errors.Is(err, platform.ErrGone) || errors.Is(err, platform.ErrUnsupported):
 			o.ReadBack = plan.Unreadable
-			return nil
+			return s.explainLoss(ctx, before, want, text, o)
 		case err != nil:
 			return err
-		case insertedOnce(want.Before, typed, after), insertedOnce(want.Before, secret.Mask(typed), after):
+		case insertedOnce(want.Before, typed, after):
 			o.ReadBack = plan.Exact
 			return nil
 		case completed(want, typed, after):
 			o.ReadBack, o.Text = plan.Completed, after
 			return nil
 		case time.Now().After(deadline):
-			if now, _ := s.view.Focused(ctx, before); now.Ref != want.Field.Ref && scene.Acts(now) && !scene.IsField(now) && now.Role != platform.Item {
-				return refusal.New(refusal.Interrupted, "the focus moved to %s, and the last keys went astray: %s holds %s. Look at what is there, then send the rest, naming its field",
-					s.view.Mention(before, now), s.view.Mention(before, want.Field), words.Quote(after, words.MaxProse))
-			}
-			return refusal.New(refusal.TextMismatch, "after typing, %s holds %s. It may filter, reformat or limit its text; if that is wrong, type again with replace",
-				s.view.Mention(before, want.Field), words.Quote(after, words.MaxProse))
+			return s.explainMismatch(ctx, before, want, text, after, o)
 		}
 		if err := cmp.Or(wait.Sleep(ctx, session.PollInterval), s.view.Refresh(ctx)); err != nil {
 			return err
 		}
 	}
+}
+
+// explainLoss tells a field that a dialog has hidden in mid-text from one that the page has made
+// anew, or that went when it had its text, as one for a code does.
+func (s *sender) explainLoss(ctx context.Context, before *scene.Scene, want plan.TextEffect, text string, o *plan.Outcome) error {
+	sent := text[:o.Delivered]
+	if focus, _ := s.view.Focused(ctx, before); scene.SameField(want.Field, focus) && insertedOnce(want.Before, scene.EvenOut(sent), scene.EvenOut(focus.Value)) {
+		o.ReadBack, o.FocusMoved = plan.Exact, false
+		return nil
+	}
+	now, err := s.view.Scene(ctx, s.window.ID)
+	if err != nil || step.IsCode(text) || !o.FocusMoved && now.Dialogs() <= before.Dialogs() {
+		return nil //nolint:nilerr // the window has closed too, which the answer says
+	}
+	// The focus was last seen in the field before the last word.
+	unsure := utf8.RuneCountInString(sent[max(strings.LastIndex(sent, " "), 0):])
+	return refusal.New(refusal.Interrupted, "%s went or was hidden while it was being typed into, so the last %s sent may have gone elsewhere. Look at what is there, and at the field, before sending more",
+		s.view.Mention(before, want.Field), words.Count(unsure, "key"))
+}
+
+// explainMismatch says why a field does not hold what was typed.
+func (s *sender) explainMismatch(ctx context.Context, before *scene.Scene, want plan.TextEffect, text, holds string, o *plan.Outcome) error {
+	field, quoted := s.view.Mention(before, want.Field), words.Quote(holds, words.MaxProse)
+	if now, _ := s.view.Focused(ctx, before); leftField(before, want.Field, now) {
+		sent := o.Delivered
+		for o.Delivered > 0 && (!utf8.ValidString(text[:o.Delivered]) || !insertedOnce(want.Before, scene.EvenOut(text[:o.Delivered]), holds)) {
+			o.Delivered--
+		}
+		return refusal.New(refusal.Interrupted, "the focus moved to %s, where up to %s went. %s holds %s. Look at what is there, then send the rest, naming its field",
+			s.view.Mention(before, now), words.Count(utf8.RuneCountInString(text[o.Delivered:sent]), "key"), field, quoted)
+	}
+	if idle, err := session.WithTimeout(ctx, s.backend.Input.Idle); err == nil && idle < time.Since(s.began) {
+		return refusal.New(refusal.Interrupted, "a person used the mouse or keyboard meanwhile, and %s holds %s. If that is wrong, wait a moment and type again with replace", field, quoted)
+	}
+	return refusal.New(refusal.TextMismatch, "after typing, %s holds %s. It may filter, reformat or limit its text; if that is wrong, type again with replace", field, quoted)
 }
 
 // insertedOnce reports whether after is the old content with the text put in once, at any place

@@ -122,9 +122,12 @@ func noteSent(o *plan.Outcome, err error) error {
 func (s *sender) verify(ctx context.Context, scope *session.Scope, before *scene.Scene, p plan.Plan, o *plan.Outcome) error {
 	switch {
 	case p.Expect.Text != nil:
-		return s.readBack(ctx, before, *p.Expect.Text, p.Input.Text.Text[:o.Delivered], o)
+		return s.readBack(ctx, before, *p.Expect.Text, p.Input.Text.Text, o)
 	case p.Expect.MovesFocus && before.Lag > 0 && scope.CurrentID() == s.window.ID:
 		return s.awaitFocusMove(ctx, before, p.Target.Ref)
+	case p.Expect.TakesFocus && !o.Changed && !o.Working:
+		now, err := s.view.Focused(ctx, before)
+		o.Unconfirmed = err == nil && now.Ref != p.Target.Ref
 	case p.Background && !p.Preparatory && !o.Changed:
 		return refusal.New(refusal.Unavailable, "sent in the background, but no effect was seen; the application may ignore such input. Observe, and if nothing happened call again without delivery")
 	}

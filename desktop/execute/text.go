@@ -10,6 +10,7 @@ import (
 
 	"deskhand/desktop/plan"
 	"deskhand/desktop/scene"
+	"deskhand/desktop/step"
 	"deskhand/internal/refusal"
 	"deskhand/internal/wait"
 	"deskhand/platform"
@@ -86,7 +87,7 @@ func (s *sender) clearingKeys(before *scene.Scene, in plan.Text) []platform.Chor
 func (s *sender) typeKeys(ctx context.Context, before *scene.Scene, in plan.Text, o *plan.Outcome) error {
 	field, patience := in.Field, focusLimit
 	for o.Delivered < len(in.Text) {
-		piece := nextPiece(before, in.Field, in.Text[o.Delivered:])
+		piece := nextPiece(before, in, o.Delivered)
 		sent, err := s.input.Type(ctx, s.window, piece)
 		o.Delivered, o.Sent = o.Delivered+sent, o.Sent || sent > 0
 		if noteSent(o, err) != nil || o.Delivered == len(in.Text) {
@@ -103,8 +104,7 @@ func (s *sender) typeKeys(ctx context.Context, before *scene.Scene, in plan.Text
 			return err
 		}
 		field.Value = now.Value
-		// A list of suggestions takes the focus too, but leaves the keys to its field.
-		if now.Ref != field.Ref && (scene.IsField(now) || scene.Acts(now) && !scene.HasRole(platform.Item, platform.MenuItem)(now)) {
+		if leftField(before, field, now) {
 			o.FocusMoved = true
 			return nil
 		}
@@ -112,14 +112,29 @@ func (s *sender) typeKeys(ctx context.Context, before *scene.Scene, in plan.Text
 	return nil
 }
 
-// nextPiece gives the keys to send before the next look at the focus. Looking takes time, so it
-// is done only before a key that could do harm: any near a password field, or else a space.
-func nextPiece(s *scene.Scene, field platform.Element, text string) string {
+// leftField reports whether keys no longer go to field, now that the focus is said to be on another
+// element. A list of suggestions takes the focus too, but leaves the keys to its field.
+func leftField(s *scene.Scene, field, focus platform.Element) bool {
+	switch {
+	case focus.Ref == field.Ref || focus.Ref == "":
+		return false
+	case scene.IsField(focus) || focus.Role == platform.Document || focus.Role == platform.Dialog:
+		return true
+	}
+	suggestion := scene.HasRole(platform.Item, platform.MenuItem, platform.Cell)(focus)
+	return scene.IsOperable(focus) && !suggestion && focus.Role != platform.Menu && !s.Within(field, focus.Ref) && !s.Within(focus, field.Ref)
+}
+
+// nextPiece gives the keys to send before the next look at the focus. Looking takes time, so it is
+// done before every key only for a code, or near a password field, and else before each space.
+func nextPiece(s *scene.Scene, in plan.Text, sent int) string {
+	text, field := in.Text[sent:], in.Field
 	if !scene.IsField(field) || scene.HasRole(platform.Terminal, platform.Document)(field) {
 		return text
 	}
 	_, n := utf8.DecodeRuneInString(text)
-	if slices.ContainsFunc(s.Elements, func(e platform.Element) bool { return e.Role == platform.Password && s.InPage(e) == s.InPage(field) }) {
+	if step.IsCode(in.Text) && !field.State.Has(platform.Multiline) ||
+		slices.ContainsFunc(s.Elements, func(e platform.Element) bool { return e.Role == platform.Password && s.InPage(e) == s.InPage(field) }) {
 		return text[:n]
 	}
 	word, _, _ := strings.Cut(text[n:], " ")

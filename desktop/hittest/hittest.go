@@ -68,8 +68,8 @@ func (h Hit) Receiver() platform.Element {
 
 // Reaches reports whether the press lands on target or on a part of it.
 func (h Hit) Reaches(s *scene.Scene, target platform.Element) bool {
-	if slices.ContainsFunc(h.Chain, scene.HasRef(target.Ref)) {
-		return true
+	if i := slices.IndexFunc(h.Chain, scene.HasRef(target.Ref)); i >= 0 {
+		return !slices.ContainsFunc(h.Chain[:i], func(inner platform.Element) bool { return scene.IsControlOfItsOwn(inner, target) })
 	}
 	if len(h.Chain) == 0 {
 		return false
@@ -77,11 +77,11 @@ func (h Hit) Reaches(s *scene.Scene, target platform.Element) bool {
 	if s.InPage(target) {
 		return h.reachesInPage(s, target)
 	}
-	// Outside pages, a toolkit's hit test may stop at a container, or find a caption or a picture
-	// that lets clicks through. Only what takes input is then in the way.
+	// Outside pages, a toolkit's hit test may stop at a container, which is then not in the way.
 	return !slices.ContainsFunc(h.Chain, func(other platform.Element) bool {
-		takesInput := scene.IsOperable(other) || other.Role == platform.Dialog || other.State.Has(platform.Modal)
-		return takesInput && !s.Within(target, other.Ref) && !s.Within(other, target.Ref)
+		shows := scene.HasRole(platform.Label, platform.Heading, platform.Image)(other) && other.Name != target.Name
+		covers := shows || scene.IsOperable(other) || other.Role == platform.Dialog || other.State.Has(platform.Modal)
+		return covers && !s.Within(target, other.Ref) && !s.Within(other, target.Ref)
 	})
 }
 
@@ -109,16 +109,23 @@ func (h Hit) reachesInPage(s *scene.Scene, target platform.Element) bool {
 	return false
 }
 
-// Disguises reports whether target is a page's check box or the like, under decoration that has no
-// element. That is nearly always its own label, but a press by its action is sure to reach it.
+// Disguises reports whether target lies under its own decoration: a page's check box or tab under what has
+// no element, or a link under a nameless shade of its own size. That nearly always passes the click
+// on, but a press by the target's action is sure to reach it.
 func (h Hit) Disguises(s *scene.Scene, target platform.Element) bool {
-	if len(h.Chain) == 0 || !scene.HasRole(platform.Checkbox, platform.Radio, platform.Toggle)(target) || !s.InPage(target) {
+	if len(h.Chain) == 0 || slices.ContainsFunc(h.Chain, scene.HasRef(target.Ref)) || !s.InPage(target) {
+		return false
+	}
+	if shade := h.Chain[0]; target.Role == platform.Link {
+		return shade.Role == platform.Group && shade.Name == "" && shade.Bounds.In(target.Bounds.Inset(-scene.PointSize/2))
+	}
+	if !scene.HasRole(platform.Checkbox, platform.Radio, platform.Toggle, platform.Tab)(target) {
 		return false
 	}
 	// A container that is not worth reading has no place among the target's ancestors.
 	top := h.Chain[0]
 	unread := top.Role == platform.Group && !s.Has(top.Ref) && target.Bounds.In(top.Bounds) && len(h.Chain) > 1
-	return top.Ref != target.Ref && (s.Within(target, top.Ref) || unread && top.Bounds.Dy() <= 4*target.Bounds.Dy())
+	return s.Within(target, top.Ref) || unread && top.Bounds.Dy() <= 4*target.Bounds.Dy()
 }
 
 // Cover gives the element to name when the press misses target.

@@ -24,6 +24,8 @@ type Outcome struct {
 	Highlighted bool
 	// Frozen says who did not answer after the input.
 	Frozen string
+	// Unconfirmed: nothing changed, and the control did not take the focus, as if it was covered.
+	Unconfirmed bool
 	// Working: the application had not finished when the wait for it ended.
 	Working bool
 
@@ -62,10 +64,12 @@ type Result struct {
 	Step step.Step
 	// Window is where it went. After a Manage, it is the window as it is now.
 	Window platform.Window
-	// Targets are the step's target, a drag's two ends, or the entries of a menu's path.
+	// Targets are the step's target, a drag's two ends, the entries of a menu's path, or what a key pressed.
 	Targets []Named
 	// Outcomes are those of its pieces of text.
 	Outcomes []Outcome
+	// Unconfirmed is as in a click's Outcome.
+	Unconfirmed bool
 	// MenuWasOpen: the click was beside an open menu.
 	MenuWasOpen bool
 	// NoWindow: the window has closed, or the one waited for is not open.

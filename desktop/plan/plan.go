@@ -78,6 +78,8 @@ type Expect struct {
 	Submits bool
 	// MovesFocus: the input is a Tab.
 	MovesFocus bool
+	// TakesFocus: the input presses a control in a page, which then has the focus as a rule.
+	TakesFocus bool
 	// Highlights are the controls that change colour merely by being pointed at or left.
 	Highlights []image.Rectangle
 	// Hurried: the next step finds its own target, so a late effect need not be waited for.

@@ -37,6 +37,9 @@ func Step(r plan.Result) string {
 		if r.MenuWasOpen {
 			line += " (a menu was open, so the click may only have closed it)"
 		}
+		if r.Unconfirmed {
+			line += " (it did not take the focus, so something that the page does not list may have got the click)"
+		}
 		return line
 	case step.Move:
 		return fmt.Sprintf("moved to %s in %s", words.Target(r.Targets[0]), app)
@@ -56,6 +59,9 @@ func Step(r plan.Result) string {
 	case step.Type:
 		return typed(s, r)
 	case step.Key:
+		if len(r.Targets) > 0 {
+			app += ", on " + words.Title(r.Targets[0].Role, r.Targets[0].Name)
+		}
 		if s.Repeat > 1 {
 			return fmt.Sprintf("pressed %s %d times in %s", s.Chord, s.Repeat, app)
 		}

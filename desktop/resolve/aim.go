@@ -144,7 +144,7 @@ func (r *Resolver) clearPoint(ctx context.Context, t Target) (Target, error) {
 	}
 	box := t.Element.Bounds
 	inner := box.Inset(min(platform.TwoLines/4, box.Dx()/4, box.Dy()/4))
-	for _, p := range []image.Point{t.Point, {inner.Min.X, inner.Max.Y}, {inner.Max.X, inner.Min.Y}} {
+	for _, p := range []image.Point{t.Point, {t.Point.X, inner.Min.Y}, {inner.Min.X, inner.Max.Y}, {inner.Max.X, inner.Min.Y}} {
 		hit, err := hittest.At(ctx, r.view, t.Scene, p)
 		if err != nil || onTarget(t, hit) {
 			t.Point = p
@@ -166,7 +166,8 @@ func (r *Resolver) errCovered(t Target, hit hittest.Hit) error {
 
 // mayScrollClear reports whether the cover could be a bar that stays put while the page scrolls.
 func mayScrollClear(t Target, hit hittest.Hit) bool {
-	return t.Scene.InPage(*t.Element) && len(t.Scene.Window.Popups) == 0 && len(hit.Chain) > 0 && t.Scene.InPage(hit.Chain[0]) &&
+	return t.Scene.InPage(*t.Element) && len(t.Scene.Window.Popups) == 0 && slices.ContainsFunc(hit.Chain, scene.HasRole(platform.Document)) &&
+		!slices.ContainsFunc(hit.Chain, scene.HasRef(t.Element.Ref)) &&
 		!slices.ContainsFunc(hit.Chain, func(e platform.Element) bool {
 			return e.State.Has(platform.Modal) && !t.Scene.Within(*t.Element, e.Ref)
 		})

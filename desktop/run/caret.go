@@ -20,7 +20,7 @@ func (ty *typist) placeCaret(ctx context.Context, t resolve.Target) error {
 	case e != nil && scene.Acts(*e) && !scene.IsField(*e):
 		return refusal.New(refusal.InvalidArgument, "%s takes no text. Name a field, or leave the target out to type at the focus", t)
 	case e == nil || !scene.IsField(*e):
-		_, err := ty.r.press(ctx, t, step.Click{Background: ty.how.Background}, true)
+		_, _, err := ty.r.press(ctx, t, step.Click{Background: ty.how.Background}, true)
 		ty.followKey(t.Scene.Window)
 		return err
 	case e.Role == platform.Password:
@@ -102,7 +102,7 @@ func (ty *typist) focusField(ctx context.Context, t resolve.Target) error {
 	if ok, err := arrived(); ok || err != nil {
 		return err
 	}
-	if _, err := ty.r.press(ctx, t, step.Click{}, true); err != nil {
+	if _, _, err := ty.r.press(ctx, t, step.Click{}, true); err != nil {
 		return err
 	}
 	// Some text widgets never claim the focus. Reading them back shows whether they had it.

@@ -18,7 +18,7 @@ func (r *runner) key(ctx context.Context, k step.Key) (result plan.Result, err e
 			return result, err
 		}
 		result.Window = t.Scene.Window
-		o, err := r.pressKey(ctx, t.Scene, keyPress{chord: k.Chord, times: total - r.record.Delivered})
+		o, err := r.pressKey(ctx, t.Scene, keyPress{chord: k.Chord, times: total - r.record.Delivered, pressed: &result.Targets})
 		if r.record.Delivered += o.Delivered; err != nil {
 			return result, err
 		}
@@ -34,8 +34,8 @@ type keyPress struct {
 	preparatory bool
 	// field is where the keys go when the window does not say.
 	field *platform.Element
-	// from is the field that was just typed into, which is the one that the key is meant for.
-	from platform.Ref
+	// pressed, if set, is given the one control that the key activates.
+	pressed *[]plan.Named
 }
 
 // pressKey sends as many presses as one verdict can cover.
@@ -53,8 +53,13 @@ func (r *runner) pressKey(ctx context.Context, s *scene.Scene, k keyPress) (o pl
 	if err != nil {
 		return o, err
 	}
-	if k.from != "" && k.chord.Key == platform.KeyEnter && f.Ref != k.from && scene.Acts(f.Element) && !s.InPopup(f.Element) && f.Role != platform.Item {
+	// An Enter that follows text is meant for that text's field.
+	stolen := scene.Acts(f.Element) && !s.InPopup(f.Element) && f.Role != platform.Item || scene.IsField(f.Element) && !s.Has(r.typedInto.Ref)
+	if last := r.typedInto; last.Ref != "" && last.window == s.Key() && k.chord.Key == platform.KeyEnter && f.Ref != last.Ref && stolen && f.Name != last.Name {
 		p.Condition.Astray = r.focusMoved(s, f)
+	}
+	if k.pressed != nil && len(p.Condition.Unchanged) == 1 {
+		*k.pressed = []plan.Named{{Role: p.Condition.Unchanged[0].Role, Name: p.Condition.Unchanged[0].Name}}
 	}
 	p.Preparatory = k.preparatory
 	return r.execute(ctx, p)

@@ -21,21 +21,21 @@ func (r *runner) click(ctx context.Context, c step.Click) (plan.Result, error) {
 	if err != nil {
 		return plan.Result{}, err
 	}
-	named, err := r.press(ctx, t, c, false)
+	named, o, err := r.press(ctx, t, c, false)
 	s := t.Scene
 	_, onPopup := s.PopupAt(t.Point)
 	besideMenu := slices.ContainsFunc(list.Filter(s.Elements, s.InPopup), scene.IsMenuPart) && !onPopup && (t.Element == nil || !scene.IsMenuPart(*t.Element))
-	return plan.Result{Window: s.Window, Targets: []plan.Named{named}, MenuWasOpen: besideMenu}, err
+	return plan.Result{Window: s.Window, Targets: []plan.Named{named}, MenuWasOpen: besideMenu, Unconfirmed: o.Unconfirmed}, err
 }
 
 // press clicks a target, and gives the name of what it pressed.
-func (r *runner) press(ctx context.Context, t resolve.Target, c step.Click, preparatory bool) (plan.Named, error) {
+func (r *runner) press(ctx context.Context, t resolve.Target, c step.Click, preparatory bool) (named plan.Named, o plan.Outcome, err error) {
 	p, named, err := r.resolver.Click(ctx, t, c)
 	if err == nil {
 		p.Preparatory = preparatory
-		_, err = r.execute(ctx, p)
+		o, err = r.execute(ctx, p)
 	}
-	return named, err
+	return named, o, err
 }
 
 func (r *runner) move(ctx context.Context, m step.Move) (plan.Result, error) {
@@ -105,7 +105,7 @@ func (r *runner) menu(ctx context.Context, m step.Menu) (result plan.Result, err
 		result.Window, result.Targets = t.Scene.Window, append(result.Targets, t.Named)
 		// Clicking a menu that is open would close it.
 		if len(rest) == 0 || r.record.Sent > sent || len(scene.Exactly(list.Filter(t.Scene.Listed, t.Scene.InPopup), rest[0])) == 0 {
-			_, err = r.press(ctx, t, step.Click{}, len(rest) > 0)
+			_, _, err = r.press(ctx, t, step.Click{}, len(rest) > 0)
 		}
 		if err != nil || len(rest) == 0 {
 			break

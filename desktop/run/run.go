@@ -33,12 +33,19 @@ type runner struct {
 	record plan.Record
 	// hurried: the next step finds its own target, so this one need not wait for a late effect.
 	hurried bool
+	// typedInto is the field that the last input went to, if that was text.
+	typedInto field
 	// progress is what a hold would have to remember.
 	progress progress
 	// resumed is the hold that this call goes on from, until its plan has gone through.
 	resumed *resumption
 	// refused is the last plan that the guard did not let through.
 	refused plan.Plan
+}
+
+type field struct {
+	plan.Selector
+	window scene.WindowKey
 }
 
 func newRunner(scope *session.Scope, executor *execute.Executor) *runner {
@@ -129,6 +136,11 @@ func (r *runner) execute(ctx context.Context, p plan.Plan) (plan.Outcome, error)
 		return o, err
 	}
 	r.resolver.NoteInput(p, o)
+	if p.Expect.Text != nil {
+		r.typedInto = field{p.Target, p.Window}
+	} else if p.Input.Keys == nil || !p.Preparatory {
+		r.typedInto = field{}
+	}
 	// A press that timed out may not have arrived, so its call keeps its place.
 	if !p.Preparatory && (err == nil || o.Changed || o.Delivered > 0) {
 		r.progress.note(p, r.record, o)

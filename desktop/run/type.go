@@ -24,17 +24,16 @@ type typist struct {
 	field *platform.Element
 	// silent: the field was clicked, and does not say whether it has the focus.
 	silent bool
-	// moved: the application itself moved the focus during the last piece.
-	moved bool
-	// last is the field that the last piece went to, if it was text.
-	last platform.Ref
+	// moved: the application itself moved the focus during the last piece. It may pass the rest
+	// of a code on to the next field.
+	moved, code bool
 }
 
 func (r *runner) typeText(ctx context.Context, s step.Type) (result plan.Result, err error) {
 	if r.record.Delivered > 0 { // going on after an approval: the caret is in place
 		s.Element, s.Label, s.Point, s.Replace = 0, "", nil, false
 	}
-	ty := &typist{r: r, how: resolve.Approach{Background: s.Background}, replace: s.Replace}
+	ty := &typist{r: r, how: resolve.Approach{Background: s.Background}, replace: s.Replace, code: step.IsCode(s.Text)}
 	t, err := r.resolver.Locate(ctx, s.Target, ty.how, takesText)
 	if err == nil {
 		t, err = r.resolver.Captioned(ctx, t, ty.how, scene.IsField)
@@ -70,14 +69,13 @@ func (r *runner) typeText(ctx context.Context, s step.Type) (result plan.Result,
 // dropSuggestion deletes what a field has added after the caret, so that Enter submits what was
 // typed, not another file or address that starts the same. What Delete leaves is the field's own format.
 func (ty *typist) dropSuggestion(ctx context.Context, o *plan.Outcome, text string) error {
-	for field := ty.last; o.ReadBack == plan.Completed; ty.last = field {
+	for o.ReadBack == plan.Completed {
 		if _, err := ty.key(ctx, platform.Chord{Key: platform.KeyDelete}, true); err != nil {
 			return err
 		}
 		w, _ := ty.r.view.Window(ty.window.ID)
-		now, err := ty.r.view.Text(ctx, w, field, session.MaxText)
+		now, err := ty.r.view.Text(ctx, w, ty.r.typedInto.Ref, session.MaxText)
 		if err != nil || len(now) >= len(o.Text) {
-			ty.last = field
 			return err
 		}
 		if o.Text = now; strings.HasSuffix(text, now) || strings.HasSuffix(now, text) {
@@ -124,8 +122,7 @@ func (ty *typist) key(ctx context.Context, chord platform.Chord, preparatory boo
 	if err != nil {
 		return plan.Outcome{}, err
 	}
-	o, err := ty.r.pressKey(ctx, s, keyPress{chord: chord, how: ty.how, preparatory: preparatory, field: ty.field, from: ty.last})
-	ty.last = ""
+	o, err := ty.r.pressKey(ctx, s, keyPress{chord: chord, how: ty.how, preparatory: preparatory, field: ty.field})
 	ty.followKey(s.Window)
 	return o, err
 }
@@ -150,16 +147,12 @@ func (ty *typist) next(ctx context.Context, text string) (plan.Outcome, error) {
 	if err != nil {
 		return plan.Outcome{}, err
 	}
-	// A field that passes the focus on to the next as it fills up is part of one entry. A button that takes it is not.
-	if ty.field != nil && f.Known() && !holdsFocus(s, *ty.field, f) || ty.moved && !scene.IsField(f.Element) {
+	if ty.field != nil && f.Known() && !holdsFocus(s, *ty.field, f) || ty.moved && (!ty.code || !scene.IsField(f.Element)) {
 		p.Condition.Astray = ty.r.focusMoved(s, f)
 	}
 	o, err := ty.r.execute(ctx, p)
-	if ty.replace, ty.moved, ty.last = false, o.FocusMoved, ""; o.FocusMoved {
+	if ty.replace, ty.moved = false, o.FocusMoved; o.FocusMoved {
 		ty.field = nil
-	}
-	if p.Expect.Text != nil {
-		ty.last = f.Ref
 	}
 	if p.Activates() || p.Expect.Submits {
 		ty.followKey(s.Window)
@@ -178,5 +171,5 @@ func (ty *typist) focus(ctx context.Context, s *scene.Scene) (resolve.Focus, err
 }
 
 func holdsFocus(s *scene.Scene, field platform.Element, f resolve.Focus) bool {
-	return f.Known() && (s.Within(f.Element, field.Ref) || s.Within(field, f.Ref) && scene.IsField(f.Element) || s.InPopup(f.Element))
+	return f.Known() && (scene.SameField(field, f.Element) || s.Within(f.Element, field.Ref) || s.Within(field, f.Ref) && scene.IsField(f.Element) || s.InPopup(f.Element))
 }

@@ -175,7 +175,14 @@ func (s *Scene) MayBeObscured(e platform.Element) bool {
 		return true
 	}
 	middle := Centre(e.Bounds)
-	return s.InPage(e) && slices.ContainsFunc(s.Elements, func(other platform.Element) bool {
-		return middle.In(other.Bounds) && !e.Bounds.In(other.Bounds) && !s.Within(other, e.Ref)
+	inPage := s.InPage(e)
+	return slices.ContainsFunc(s.Elements, func(other platform.Element) bool {
+		if !middle.In(other.Bounds) || other.Ref == e.Ref {
+			return false
+		}
+		if s.Within(other, e.Ref) {
+			return IsControlOfItsOwn(other, e)
+		}
+		return inPage && !e.Bounds.In(other.Bounds)
 	})
 }

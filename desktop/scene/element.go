@@ -43,6 +43,11 @@ func IsEditor(e platform.Element) bool {
 	return e.State.Has(platform.Editable) && e.Role != platform.Terminal && (e.Role != platform.Cell || IsSheetCell(e))
 }
 
+// SameField reports whether two elements are one field to a person, though a page may have made it anew.
+func SameField(a, b platform.Element) bool {
+	return a.Ref == b.Ref || IsField(a) && IsField(b) && a.Name != "" && a.Name == b.Name && a.Bounds.Overlaps(b.Bounds)
+}
+
 // IsOperable tells a control from a caption with the same words.
 func IsOperable(e platform.Element) bool {
 	return IsControl(e) || e.Role == platform.Menu || e.State.Has(platform.Clickable)
@@ -52,6 +57,14 @@ func IsOperable(e platform.Element) bool {
 func Acts(e platform.Element) bool {
 	return HasRole(platform.Button, platform.Toggle, platform.Checkbox, platform.Link, platform.MenuItem, platform.Item)(e) ||
 		e.State.Has(platform.Clickable) && (!IsControl(e) || e.Role == platform.Cell) && !IsPane(e) && e.Role != platform.Menu
+}
+
+// IsControlOfItsOwn reports whether inner, which is inside outer, does something else than outer
+// when it is clicked, as a card's star or a tree item's child does.
+func IsControlOfItsOwn(inner, outer platform.Element) bool {
+	acts := HasRole(platform.Button, platform.Toggle, platform.Checkbox, platform.Radio, platform.Link, platform.Item, platform.MenuItem)
+	holds := Acts(outer) && outer.Role != platform.Cell || outer.Role == platform.Tab
+	return holds && acts(inner) && outer.Name != "" && Plain(inner.Name) != Plain(outer.Name) && 5*Area(inner.Bounds) < 4*Area(outer.Bounds)
 }
 
 // IsSheetCell reports whether e is a spreadsheet's cell.

@@ -50,6 +50,7 @@ type Reader struct {
 	Shortcuts platform.Shortcuts
 	Screen    Screen
 	Tree      Tree
+	Computing func(context.Context, platform.Window) bool
 	Installed func(context.Context) ([]platform.App, error)
 	Clipboard func(context.Context) (string, error)
 }

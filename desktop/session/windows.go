@@ -220,6 +220,11 @@ func (v *View) Sync(ctx context.Context, w platform.Window) error {
 	return fmt.Errorf("%s: %w", words.App(w), err)
 }
 
+// Computing reports whether a window's application is known to be hard at work.
+func (v *View) Computing(ctx context.Context, w platform.Window) bool {
+	return v.reader.Computing != nil && v.reader.Computing(ctx, w)
+}
+
 // Watch reports changes to a window's pixels and, if its tree trails those, to its elements.
 // A channel is nil where the back end cannot tell.
 func (v *View) Watch(ctx context.Context, s *scene.Scene) (screen, tree <-chan platform.Change, err error) {

@@ -73,7 +73,16 @@ func (w *Watch) Wait(ctx context.Context, o *plan.Outcome) error {
 		reacted := !now.Same(before) || now.Window.Bounds != before.Window.Bounds || now.Window.State != before.Window.State
 		o.Changed = reacted || now.Focus() != before.Focus() && !w.plan.Activates()
 		o.Working = now.Busy || w.unfinished(now)
-		return w.patience(now, reacted || !before.HasTree && len(w.watcher.places) > 0)
+		longer := w.patience(now, reacted || !before.HasTree && len(w.watcher.places) > 0)
+		// A page's script holds up neither the browser's pings nor its tree.
+		if longer <= 0 && before.ShowsPage() && w.plan.Activates() && v.Computing(ctx, now.Window) {
+			limit := WindowLimit
+			if o.Working = true; reacted {
+				limit = commandLimit // some pages are never idle
+			}
+			return min(limit-time.Since(w.began), spinPause)
+		}
+		return longer
 	})
 	if o.Frozen, o.Working = rest.frozen, o.Working || rest.restless; err != nil || o.Frozen != "" {
 		return err
@@ -94,7 +103,8 @@ func (w *Watch) Wait(ctx context.Context, o *plan.Outcome) error {
 func (w *Watch) unfinished(now *scene.Scene) bool {
 	betweenPages := w.before.ShowsPage() && !now.ShowsPage() && !now.Narrowed
 	filling := now.Navigated(w.before) && time.Since(w.lastChange) < pageQuiet
-	return betweenPages || filling || now.Busy && (!w.before.Busy || now.Navigated(w.before)) || now.LockedUp(w.before)
+	loading := w.watcher.spinning() && (w.plan.Activates() || w.plan.Expect.Submits)
+	return betweenPages || filling || loading || now.Busy && (!w.before.Busy || now.Navigated(w.before)) || now.LockedUp(w.before)
 }
 
 // patience is how much longer more may still come of the input, given what has so far.
@@ -107,7 +117,7 @@ func (w *Watch) patience(now *scene.Scene, reacted bool) time.Duration {
 	case p.Expect.OpensWindow && now.Dialogs() <= before.Dialogs():
 		return left(WindowLimit)
 	case w.unfinished(now):
-		return min(left(WindowLimit), pageQuiet)
+		return min(left(WindowLimit), spinPause)
 	case now.Lag > 0 && now.OpenedDialog(before):
 		return left(commandLimit) // a browser ignores clicks on a dialog of its own for the first half second
 	case inDialog && !before.HasTree && (p.Activates() || p.Expect.Submits):

@@ -25,6 +25,10 @@ const (
 	animationSlack = 8
 	// maxPlaces bounds the list of repainted places in a window that is all movement.
 	maxPlaces = 64
+	// maxIcon is the size of a tab's spinner at double scale, in pixels.
+	maxIcon = 48
+	// spinPause is several frames of a spinner, which has stopped if none comes for so long.
+	spinPause = 150 * time.Millisecond
 )
 
 // watcher sorts an application's signs of life into news and mere animation. A caret, a
@@ -36,11 +40,19 @@ type watcher struct {
 	places       []image.Rectangle
 	// sweeping: a large place was repainted again, as in scrolling.
 	sweeping bool
+	// page is where a browser shows its page. spins counts the repaints of icons outside it, such as
+	// a tab's while it waits for a server, and lastSpin is when the latest came.
+	page     image.Rectangle
+	spins    int
+	lastSpin time.Time
 }
 
 // watch is in force until ctx ends.
 func watch(ctx context.Context, v *session.View, s *scene.Scene) (w *watcher, err error) {
 	w = &watcher{view: s.Window.View()}
+	if page, ok := s.Element(s.PageRef()); ok && s.Lag > 0 {
+		w.page = page.Bounds
+	}
 	w.screen, w.tree, err = v.Watch(ctx, s)
 	return w, err
 }
@@ -53,9 +65,15 @@ func (w *watcher) isNews(c platform.Change) bool {
 		w.places = append(w.places, c.Area.Inset(-animationSlack))
 		return true
 	}
+	if size := c.Area.Size(); !w.page.Empty() && !c.Area.Overlaps(w.page) && min(size.X, size.Y) > 2*caretWidth && max(size.X, size.Y) <= maxIcon {
+		w.spins, w.lastSpin = w.spins+1, time.Now()
+	}
 	w.sweeping = w.sweeping || 8*scene.Area(c.Area) > scene.Area(w.view)
 	return false
 }
+
+// spinning reports whether a browser shows that it is waiting for a page.
+func (w *watcher) spinning() bool { return w.spins > 1 && time.Since(w.lastSpin) < spinPause }
 
 // news waits up to d for news, and takes in all that has already come.
 func (w *watcher) news(ctx context.Context, d time.Duration) bool {

@@ -2,6 +2,9 @@ package step
 
 import (
 	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"deskhand/internal/keys"
 	"deskhand/internal/refusal"
@@ -38,6 +41,15 @@ func ParseModifiers(names []string) (platform.Modifiers, error) {
 
 // ChordFor gives the key that types a character.
 func ChordFor(r rune) platform.Chord { return platform.Chord{Key: platform.Key(keys.For(r))} }
+
+// maxCode is longer than any one-time code, licence key or account number.
+const maxCode = 40
+
+// IsCode reports whether text is the kind that a form spreads over several fields, each of which
+// passes the focus on once it is full: digits and capitals, and no words.
+func IsCode(text string) bool {
+	return len(text) <= maxCode && !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf || unicode.IsLower(r) })
+}
 
 // IsNavigation reports whether a chord only moves the focus or the caret, or backs out.
 func IsNavigation(chord platform.Chord) bool {

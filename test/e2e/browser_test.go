@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"deskhand/test/desk"
 )
@@ -34,6 +35,10 @@ func newSite(t *testing.T) *site {
 		for i := range 1000 {
 			fmt.Fprintf(w, `<p><a href="#" onclick="fetch('/link/%d', {method: 'POST'}); return false">Link %[1]d</a> <input aria-label="Field %[1]d">`, i)
 		}
+	})
+	routes.HandleFunc("GET /slow", func(w http.ResponseWriter, _ *http.Request) {
+		time.Sleep(1500 * time.Millisecond) // longer than a press is given to show any effect
+		fmt.Fprint(w, "<!doctype html><title>Slow</title><h1>At last</h1>")
 	})
 	routes.HandleFunc("POST /", func(w http.ResponseWriter, r *http.Request) {
 		_ = r.ParseMultipartForm(1 << 20) // other encodings fill PostForm all the same

@@ -12,7 +12,7 @@ import (
 	"deskhand/test/desk"
 )
 
-func TestDeliveryInAWebPage(t *testing.T) {
+func inEachBrowser(t *testing.T, test func(*testing.T, *site, *agent)) {
 	t.Parallel()
 	for name, open := range map[string]func(*testing.T, *site) *agent{
 		"Chromium": func(t *testing.T, _ *site) *agent { return withBrowser(t) },
@@ -20,31 +20,59 @@ func TestDeliveryInAWebPage(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newSite(t)
-			a := open(t, s)
-			visit := func(page, text string) {
-				a.do("computer_batch", `{"steps":[{"action":"key","key":"ctrl+l"},{"action":"type","text":%s,"submit":true},{"action":"wait","text":%s,"ms":30000}]}`, js(s.url+page), js(text))
-			}
-			a.browse(s.url+"/covers.html", "Styled box")
-			a.refused("covered", "computer_click", `{"label":"Stuck at the top"}`)
-			for _, label := range []string{"Styled box", "Nested choice", "Low on the screen", "Far below"} {
-				a.do("computer_click", `{"label":%s}`, js(label))
-			}
-			const clicked = "/styled {}\n/nested {}\n/low {}\n/far {}"
-			desk.Eventually(t, "four posts", func() bool { return strings.Count(s.received(), "\n") >= 3 })
-
-			const call = `{"label":"Reason","text":"bored","submit":true}`
-			visit("/longform.html", "Link 3")
-			a.refused("approval_required", "computer_type", call).has("Delete account")
-
-			visit("/closing.html", "Delete account")
-			a.owner("approve", "--deny", a.refused("approval_required", "computer_type", call).approval())
-			a.do("computer_key", `{"key":"f5"}`).has(`text "Reason" value=""`)
-			a.approve(a.refused("approval_required", "computer_type", call).lacks("not repeated").approval())
-			s.gets(t, clicked)
-			a.do("computer_type", call).has("Thank you")
-			s.gets(t, clicked+"\n"+`/deleted {"reason":["bored"]}`)
+			test(t, s, open(t, s))
 		})
 	}
+}
+
+func TestDeliveryInAWebPage(t *testing.T) {
+	inEachBrowser(t, func(t *testing.T, s *site, a *agent) {
+		visit := func(page, text string) {
+			a.do("computer_batch", `{"steps":[{"action":"key","key":"ctrl+l"},{"action":"type","text":%s,"submit":true},{"action":"wait","text":%s,"ms":30000}]}`, js(s.url+page), js(text))
+		}
+		a.browse(s.url+"/covers.html", "Styled box")
+		a.refused("covered", "computer_click", `{"label":"Stuck at the top"}`)
+		for _, label := range []string{"Styled box", "Nested choice", "Low on the screen", "Far below"} {
+			a.do("computer_click", `{"label":%s}`, js(label))
+		}
+		const clicked = "/styled {}\n/nested {}\n/low {}\n/far {}"
+		desk.Eventually(t, "four posts", func() bool { return strings.Count(s.received(), "\n") >= 3 })
+
+		const call = `{"label":"Reason","text":"bored","submit":true}`
+		visit("/longform.html", "Link 3")
+		a.refused("approval_required", "computer_type", call).has("Delete account")
+
+		visit("/closing.html", "Delete account")
+		a.owner("approve", "--deny", a.refused("approval_required", "computer_type", call).approval())
+		a.do("computer_key", `{"key":"f5"}`).has(`text "Reason" value=""`)
+		a.approve(a.refused("approval_required", "computer_type", call).lacks("not repeated").approval())
+		s.gets(t, clicked)
+		a.do("computer_type", call).has("Thank you")
+		s.gets(t, clicked+"\n"+`/deleted {"reason":["bored"]}`)
+	})
+}
+
+func TestWidgetsGetTheirOwnInput(t *testing.T) {
+	inEachBrowser(t, func(t *testing.T, s *site, a *agent) {
+		a.browse(s.url+"/widgets.html", "Onward")
+		for _, label := range []string{"Second tab", "Parent", "Open card", "Thumbnail"} {
+			a.do("computer_click", `{"label":%s}`, js(label))
+		}
+		a.do("computer_type", `{"label":"Digit 1","text":"123"}`)
+		settledOrWorking(a.do("computer_click", `{"label":"Compute"}`), `"Computed"`)
+		a.do("computer_wait", `{"text":"Computed"}`)
+
+		a.do("computer_type", `{"label":"Remade","text":"hello to my old friend"}`).has(`value="hello to my old friend"`)
+		for _, field := range []string{"Blurs", "Jumps"} {
+			a.refused("interrupted", "computer_type", `{"label":%s,"text":"hello to my old friend"}`, js(field)).has(`holds "hello "`, "The first 6 of")
+		}
+		a.refused("interrupted", "computer_type", `{"label":"Nags","text":"hello to my old friend"}`)
+		a.do("computer_key", `{"key":"escape"}`)
+		a.refused("interrupted", "computer_batch", `{"steps":[{"action":"type","label":"Asks","text":"hi"},{"action":"key","key":"enter"}]}`)
+		a.do("computer_key", `{"key":"escape"}`)
+		s.gets(t, "/tab {}\n/parent {}\n/card {}\n/thumb {}\n/digit-3 {}")
+		settledOrWorking(a.do("computer_click", `{"label":"Onward"}`), "At last")
+	})
 }
 
 // settledOrWorking wants an answer to have all the parts, unless it says that it is not final.

@@ -3,10 +3,18 @@
 package x11
 
 import (
+	"bytes"
+	"context"
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
+	"time"
+
+	"deskhand/internal/wait"
+	"deskhand/platform"
 
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
@@ -74,4 +82,44 @@ func asleep(pid int) (sleeping bool, wakings string) {
 		wakings += switches
 	}
 	return true, wakings
+}
+
+const (
+	// computingLooks, a computingPause apart, span more than a frame, so a process that only draws is seen to rest.
+	computingLooks = 8
+	computingPause = 4 * time.Millisecond
+)
+
+// computing reports whether the main thread of w's process, or of a descendant, runs without a pause.
+func computing(ctx context.Context, w platform.Window) bool {
+	files, _ := filepath.Glob("/proc/[0-9]*") // the pattern is sound
+	parents := map[int]int{}
+	var running []int
+	for _, file := range files {
+		pid, _ := strconv.Atoi(filepath.Base(file))
+		state, parent := processState(pid)
+		if parents[pid] = parent; state == "R" {
+			running = append(running, pid)
+		}
+	}
+	running = slices.DeleteFunc(running, func(pid int) bool {
+		for range len(parents) {
+			if pid == w.PID || pid == 0 {
+				break
+			}
+			pid = parents[pid]
+		}
+		return pid != w.PID || pid == 0
+	})
+	for look := 1; look < computingLooks && len(running) > 0 && wait.Sleep(ctx, computingPause) == nil; look++ {
+		running = slices.DeleteFunc(running, func(pid int) bool { state, _ := processState(pid); return state != "R" })
+	}
+	return len(running) > 0
+}
+
+func processState(pid int) (state string, parent int) {
+	stat, _ := os.ReadFile(procFile(pid, "stat")) // a process that has ended has no state
+	// The name before these fields may hold anything, brackets too.
+	_, _ = fmt.Sscan(string(stat[bytes.LastIndexByte(stat, ')')+1:]), &state, &parent)
+	return state, parent
 }
