@@ -89,3 +89,9 @@ func (s *Scene) LitBy(points ...image.Point) []image.Rectangle {
 	}
 	return lit
 }
+
+// SideBySide reports whether right follows left on one line, no more than a few characters on.
+func SideBySide(left, right image.Rectangle) bool {
+	const widestGap = 3 // in heights of the line
+	return left.Min.Y < right.Max.Y && right.Min.Y < left.Max.Y && right.Min.X > left.Min.X && right.Min.X-left.Max.X < widestGap*left.Dy()
+}

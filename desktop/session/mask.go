@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 	"unicode/utf8"
 
 	"deskhand/desktop/scene"
@@ -24,39 +25,41 @@ const (
 )
 
 // maskedTree is the only way in which the core reads a tree, so nothing above it sees a secret.
-// It also gives a field for a card's number or code the role of a password field.
+// It also gives a field for a card's number or code, or for a password in plain view, the role of a password field.
 type maskedTree struct {
 	Tree
 
 	mu sync.Mutex
-	// fields are the card fields, and the others whose markup has been asked about.
-	fields map[platform.Ref]cardField
+	// fields are the secret fields, and the others whose markup has been asked about.
+	fields map[platform.Ref]secretField
+	// groups are the elements that each show a part of one card number.
+	groups map[platform.Ref]digitGroup
 }
 
-type cardField struct {
-	isCard bool
-	value  string
+type secretField struct {
+	isSecret bool
+	value    string
 }
 
 func newMaskedTree(tree Tree) *maskedTree {
-	return &maskedTree{Tree: tree, fields: map[platform.Ref]cardField{}}
+	return &maskedTree{Tree: tree, fields: map[platform.Ref]secretField{}, groups: map[platform.Ref]digitGroup{}}
 }
 
-func (t *maskedTree) field(ref platform.Ref) (cardField, bool) {
+func (t *maskedTree) field(ref platform.Ref) (secretField, bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	f, known := t.fields[ref]
 	return f, known
 }
 
-func (t *maskedTree) isCardField(ctx context.Context, w platform.Window, e platform.Element, around []platform.Element) bool {
+func (t *maskedTree) isSecretField(ctx context.Context, w platform.Window, e platform.Element, around []platform.Element) bool {
 	if !scene.HasRole(platform.Text, platform.Spinner, platform.Combobox)(e) || !scene.IsField(e) || e.State.Has(platform.Multiline|platform.Paragraph) {
 		return false
 	}
 	f, known := t.field(e.Ref)
-	switch {
-	case f.isCard || secret.CardField(captionOf(e, around), ""):
-		f = cardField{true, e.Value}
+	switch caption := captionOf(e, around); {
+	case f.isSecret || secret.CardField(caption, "") || secret.PasswordField(caption):
+		f = secretField{true, e.Value}
 	case known || len(e.Value) < 3 || strings.Trim(e.Value, "0123456789 ") != "":
 		return false // asking for the markup takes a round trip, so it waits until there is something to hide
 	default:
@@ -65,7 +68,7 @@ func (t *maskedTree) isCardField(ctx context.Context, w platform.Window, e platf
 			return false
 		}
 		if secret.CardField("", details.Hints) {
-			f = cardField{true, e.Value}
+			f = secretField{true, e.Value}
 		}
 	}
 	t.mu.Lock()
@@ -74,7 +77,7 @@ func (t *maskedTree) isCardField(ctx context.Context, w platform.Window, e platf
 		clear(t.fields)
 	}
 	t.fields[e.Ref] = f
-	return f.isCard
+	return f.isSecret
 }
 
 // captionOf gives a field's name or, if it has none, the label just before it or above it.
@@ -100,10 +103,12 @@ func (t *maskedTree) mask(ctx context.Context, w platform.Window, elements []pla
 		texts = append(texts, e.Name, e.Value)
 	}
 	texts = secret.MaskLines(texts)
+	t.noteGroups(elements)
 	masked := append(elements[:0:0], elements...)
 	for i, e := range elements {
 		masked[i].Name, masked[i].Value = texts[2*i], texts[2*i+1]
-		if t.isCardField(ctx, w, e, elements) {
+		t.maskGroup(&masked[i])
+		if t.isSecretField(ctx, w, e, elements) {
 			masked[i].Role, masked[i].Value = platform.Password, ""
 		}
 	}
@@ -154,7 +159,7 @@ func (t *maskedTree) Text(ctx context.Context, w platform.Window, ref platform.R
 	// Masking shortens a text, so more may have to be read to fill the limit.
 	for length := limit + cutMargin; ; length *= 2 {
 		raw, err := t.Tree.Text(ctx, w, ref, length)
-		text := t.withoutCardFields(secret.Mask(raw))
+		text := t.withoutRemembered(secret.Mask(raw))
 		count := utf8.RuneCountInString(text)
 		if err == nil && count < limit+cutMargin && utf8.RuneCountInString(raw) >= length {
 			continue
@@ -166,16 +171,30 @@ func (t *maskedTree) Text(ctx context.Context, w platform.Window, ref platform.R
 	}
 }
 
-// withoutCardFields masks what card fields hold, which a page's text includes.
-func (t *maskedTree) withoutCardFields(text string) string {
+// withoutRemembered masks what secret fields and groups of digits hold, which a page's text includes.
+func (t *maskedTree) withoutRemembered(text string) string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, f := range t.fields {
 		if len(f.value) >= 3 && strings.Contains(text, f.value) {
-			text = regexp.MustCompile(`\b`+regexp.QuoteMeta(f.value)+`\b`).ReplaceAllLiteralString(text, secret.Token.Mark())
+			text = wholeWord(f.value).ReplaceAllLiteralString(text, secret.Token.Mark())
 		}
 	}
+	for _, group := range t.groups {
+		text = group.number.ReplaceAllLiteralString(text, secret.Card.Mark())
+	}
 	return text
+}
+
+// wholeWord matches a value unless it is part of a longer word. A password may start or end with a sign, where no word does.
+func wholeWord(value string) *regexp.Regexp {
+	edge := func(c byte) string {
+		if c < utf8.RuneSelf && (unicode.IsLetter(rune(c)) || unicode.IsDigit(rune(c))) {
+			return `\b`
+		}
+		return ""
+	}
+	return regexp.MustCompile(edge(value[0]) + regexp.QuoteMeta(value) + edge(value[len(value)-1]))
 }
 
 // hides reports whether a masked element shows a secret on the screen.

@@ -71,6 +71,21 @@ const (
 		hasło
 		parola şifre`
 
+	// passwordQualifiers may stand with one of those in the name of a field that holds a password.
+	passwordQualifiers = `new old current confirm confirmation repeat retype reenter enter again your the master account admin user wifi required optional
+		新 旧 舊 原 当前 确认 確認 登录 请输入
+		新しい 現在の 用
+		새 현재 확인
+		neues altes aktuelles bestätigen wiederholen
+		nouveau ancien actuel confirmer confirmez le votre
+		nueva actual confirmar repetir
+		nova atual
+		nuova attuale conferma
+		новый старый текущий повторите подтвердите
+		nieuw huidig bevestig herhaal
+		nowe stare obecne powtórz potwierdź
+		yeni eski mevcut tekrar`
+
 	// longestLabel, in bytes, keeps a paragraph that mentions cards from passing for a field's name.
 	longestLabel = 150
 )
@@ -120,6 +135,21 @@ func CardField(name, hints string) bool {
 	return slices.ContainsFunc(append(strings.Fields(hints), name), func(text string) bool {
 		return hasAny(squeeze(text), cardPhrases()) || cardAbbreviation().MatchString(text)
 	})
+}
+
+var passwordLabel = sync.OnceValue(func() *regexp.Regexp {
+	qualifiers := "(" + strings.Join(phrases(passwordQualifiers)(), "|") + ")*"
+	return regexp.MustCompile("^" + qualifiers + "(" + strings.Join(passwordPhrases(), "|") + ")" + qualifiers + "$")
+})
+
+// PasswordField reports whether a text field's name says that it holds a password. Once its eye
+// has been pressed, nothing else tells it from any other field.
+func PasswordField(name string) bool {
+	if len(name) > longestLabel {
+		return false
+	}
+	squeezed := squeeze(name)
+	return hasAny(squeezed, passwordPhrases()) && passwordLabel().MatchString(squeezed)
 }
 
 // announcesCode reports whether a text ends in the label of a card's security code.

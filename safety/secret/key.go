@@ -116,6 +116,12 @@ var tokenShapes = sync.OnceValue(func() map[string]*regexp.Regexp {
 	for rest, prefixes := range map[string][]string{
 		`^()[A-Za-z\d]{36,}`:                      {"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "npm_"},
 		`^()[\w-]{20,}`:                           {"github_pat_", "glpat-", "xoxb-", "xoxp-", "sk-ant-", "sk-proj-", "sk_live_", "rk_live_", "pypi-AgE", "AGE-SECRET-KEY-1"},
+		`^()[\w-]{28,}`:                           {"AIzaSy", "GOCSPX-", "ya29.", "xapp-1-", "sk-svcacct-", "sk-or-v1-", "dop_v1_", "shpat_", "glrt-", "hvs.CAES"},
+		`^()[A-Za-z\d]{32,}`:                      {"hf_", "whsec_", "gsk_"},
+		`^()[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{20,}`:  {"eyJ"}, // a signed JSON Web Token
+		`^[^\s/:@]*:([^\s/@$<{*%\[][^\s/@]*)@\w`:  {"://"}, // a password in an address, unless it is a placeholder
+		`^([A-Za-z\d+/]{40,}=*)`:                  {"AccountKey=", "SharedAccessKey="},
+		`^ +([\w.~+/-]{20,}=*)`:                   {"Authorization: Bearer", "Authorization: Basic", "authorization: Bearer"},
 		`^["']?\s*[=:]\s*["']?([A-Za-z\d+/]{40})`: {"aws_secret_access_key", "AWS_SECRET_ACCESS_KEY", "SecretAccessKey"},
 	} {
 		for _, prefix := range prefixes {
@@ -135,10 +141,11 @@ func findTokens(text string) (spans []Span) {
 			start := at + i
 			at = start + len(prefix)
 			if found := shape.FindStringSubmatchIndex(text[at:]); found != nil {
-				if found[2] > 0 { // the prefix is a setting's name, and no part of the token
-					start = at + found[2]
+				end := at + found[1]
+				if found[3] > found[2] { // the prefix only announces the token, and is no part of it
+					start, end = at+found[2], at+found[3]
 				}
-				spans = append(spans, Span{start, at + found[1], Token})
+				spans = append(spans, Span{start, end, Token})
 			}
 		}
 	}

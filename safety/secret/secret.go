@@ -87,8 +87,14 @@ func Mask(text string) string { return MaskLines([]string{text})[0] }
 
 // MaskLines masks texts that follow one another on a screen, so that a key is also recognised
 // when each of its lines is a text of its own.
-func MaskLines(lines []string) []string {
-	whole := strings.Join(lines, "\n")
+func MaskLines(lines []string) []string { return maskJoined(lines, "\n") }
+
+// MaskWords masks texts that stand side by side, so that a card number is also recognised when
+// each of its groups is a text of its own.
+func MaskWords(words []string) []string { return maskJoined(words, " ") }
+
+func maskJoined(lines []string, gap string) []string {
+	whole := strings.Join(lines, gap)
 	spans := Find(whole)
 	if len(spans) == 0 {
 		return lines
@@ -107,7 +113,7 @@ func MaskLines(lines []string) []string {
 			}
 			spans = spans[1:]
 		}
-		masked[i], start = out.String()+whole[at:end], end+1
+		masked[i], start = out.String()+whole[at:end], end+len(gap)
 	}
 	return masked
 }

@@ -118,7 +118,7 @@ func TestTokensAndAddresses(t *testing.T) {
 		"aws_secret_access_key = " + filler:                   "aws_secret_access_key = [secret hidden]",
 		"CVC: 737, Sicherheitscode 1234, room 737":            "CVC: [secret hidden], Sicherheitscode [secret hidden], room 737",
 		"npm_config_prefix and ghp_xxx":                       "npm_config_prefix and ghp_xxx",
-		"https://ann:hunter2@example.com/a?id=7&token=abc#up": "https://ann:xxxxx@example.com/a?id=7&token=[secret hidden]#up",
+		"https://ann:hunter2@example.com/a?id=7&token=abc#up": "https://ann:[secret hidden]@example.com/a?id=7&token=[secret hidden]#up",
 	} {
 		if got := MaskAddress(text); got != want {
 			t.Errorf("got %s, want %s", got, want)
@@ -167,4 +167,31 @@ func BenchmarkMask(b *testing.B) {
 	for b.Loop() {
 		Mask(text)
 	}
+}
+
+func TestCredentialsInText(t *testing.T) {
+	random := strings.Repeat("a1B2", 11)
+	for text, want := range map[string]string{
+		"postgres://app:s3cret@db.example/x":                 "postgres://app:[secret hidden]@db.example/x",
+		"redis://:s3cret@cache":                              "redis://:[secret hidden]@cache",
+		"t=eyJhbGciOiJub25lIn0.eyJzdWIiOiIxIn0." + random:    "t=[secret hidden]",
+		"AccountName=a;AccountKey=" + random + "==;Suffix=b": "AccountName=a;AccountKey=[secret hidden];Suffix=b",
+		"Authorization: Bearer " + random:                    "Authorization: Bearer [secret hidden]",
+		"key hf_" + random:                                   "key [secret hidden]",
+	} {
+		if got := Mask(text); got != want || Mask(got) != got {
+			t.Errorf("%s: got %s", text, got)
+		}
+	}
+	for _, text := range []string{"http://localhost:3000/@ann", "ssh://git@host:22/x", "postgres://app:${PASSWORD}@db", "mysql://app:<password>@db", "hf_hub_download", "Authorization: Bearer $TOKEN"} {
+		if Mask(text) != text {
+			t.Error(Mask(text))
+		}
+	}
+}
+
+func TestPasswordFieldsInPlainView(t *testing.T) {
+	expect(t, PasswordField,
+		"Password¦Password: *¦Confirm new password¦Neues Passwort¦Mot de passe actuel¦确认密码¦새 비밀번호¦Текущий пароль",
+		"Password hint¦Search passwords¦Password length¦Email for password reset¦User¦")
 }
