@@ -19,6 +19,8 @@ const (
 	// maxLinesBefore and reachBefore, in pixels, bound what counts as the text just before a button.
 	maxLinesBefore = 3
 	reachBefore    = 200
+	// maxSummaryParts takes in the names and values of a page that reviews a payment. More is a list of records.
+	maxSummaryParts = 24
 )
 
 // ownParts is what is listed, without the titles of a menu bar that lies outside the window.
@@ -117,12 +119,34 @@ func (s *Scene) RecordOf(e platform.Element) string {
 		return row
 	}
 	if s.InPage(e) {
-		lines := list.Filter(strings.Split(s.TextBefore(e), "\n"), func(line string) bool { return line != s.HeadingBefore(e) && !ticking.MatchString(line) })
+		lines := list.Filter(s.summaryBefore(e), func(line string) bool { return line != s.HeadingBefore(e) && !ticking.MatchString(line) })
 		return strings.Join(lines, " | ")
 	}
 	return joinTexts(list.Filter(s.Listed, func(part platform.Element) bool {
 		return part.State.Has(platform.Selected) && HasRole(platform.Item, platform.Row, platform.Cell)(part) && !s.InPopup(part)
 	}))
+}
+
+// summaryBefore gives the text and the small tables between e and the heading or field
+// before it. Where that is too much to be one record, it gives only the last lines.
+func (s *Scene) summaryBefore(e platform.Element) []string {
+	var lines []string
+	for _, part := range slices.Backward(s.before(e)) {
+		// A control like e belongs to the record before. Others, such as Change, stand within a summary.
+		endsAnother := part.Role == e.Role && part.Name == e.Name || len(lines) > 0 && IsInput(part)
+		if endsAnother || HasRole(platform.Heading, platform.Document, platform.Dialog)(part) || !s.InPage(part) {
+			break
+		}
+		if (IsStatic(part) || HasRole(platform.Cell, platform.Header)(part)) && part.Name != "" {
+			lines = append(lines, part.Name)
+		}
+	}
+	lines = slices.Compact(lines)
+	if last := strings.Split(s.TextBefore(e), "\n"); len(lines) > maxSummaryParts || len(lines) < len(last) {
+		return last
+	}
+	slices.Reverse(lines)
+	return lines
 }
 
 func joinTexts(elements []platform.Element) string {

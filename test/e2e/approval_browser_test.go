@@ -97,6 +97,20 @@ func TestAnApprovalMeansWhatTheOwnerSaw(t *testing.T) {
 	b.gone(".approval")
 }
 
+func TestAnApprovalCoversTheSummaryAboveItsButton(t *testing.T) {
+	s, a := newSite(t), withBrowser(t)
+	a.browse(s.url+"/review.html", "Confirm transfer")
+	const confirm = `{"label":"Confirm transfer"}`
+	a.approve(a.refused("approval_required", "computer_click", confirm).has("Alice Appleby", "$10").approval())
+	a.do("computer_click", `{"label":"Next payee"}`)
+	a.approve(a.refused("approval_required", "computer_click", confirm).has("Carol Cole").approval())
+	a.do("computer_click", confirm)
+	desk.Eventually(t, "the payment", func() bool { return strings.Contains(s.received(), "/pay/Carol") })
+	if got := s.received(); strings.Count(got, "/pay/") != 1 {
+		t.Errorf("the site received %s", got)
+	}
+}
+
 // choose picks a value in a drop-down, which headless Chromium cannot open.
 func (b *browserTab) choose(selector, value string) {
 	b.t.Helper()
