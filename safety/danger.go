@@ -97,7 +97,7 @@ func (c Control) inContext() consequence.Control {
 func (a Action) place() consequence.Place {
 	place := consequence.Place{
 		FileManager: a.App.isIn(fileManagers), MailClient: a.App.isIn(mailClients),
-		Title: a.App.Title, Address: a.Context.Address.Text, Heading: a.Context.Heading.Text,
+		Title: a.App.Title, Address: a.Context.Address.Text, Heading: a.Context.Heading.Text, Record: a.Context.Row.Text,
 	}
 	for _, field := range a.Context.Form.Fields {
 		if field.Value != "checked" { // a check box's name is a sentence, such as "Send me a message"

@@ -2,8 +2,10 @@ package consequence
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"deskhand/internal/config"
 )
@@ -34,6 +36,8 @@ type Control struct {
 type Place struct {
 	FileManager, MailClient bool
 	Title, Address, Heading string
+	// Record is the control's row, or the text just before it.
+	Record string
 	// Fields are the names of the inputs of the form.
 	Fields []string
 }
@@ -105,6 +109,9 @@ func (l *Lexicon) Judge(c Control, at Place) []Finding {
 	if len(found) == 0 && !excused && c.isButton() && label.has(irreversible) && !label.declines() && !label.has(looks) && !label.has(save) && len(Words(c.Name)) > 1 {
 		found.add(config.Destroy, "%s says that it is for good", c.Name)
 	}
+	if c.isButton() && c.InPage && !excused && label.buysAtAPrice() && (price().MatchString(at.Record) || price().MatchString(c.Dialog)) {
+		found.add(config.Pay, "%s stands by a price", c.Name)
+	}
 	if link.acts && !excused {
 		for _, kind := range link.kinds {
 			if kind == config.Destroy || kind == config.EndSession || link.signed {
@@ -119,6 +126,19 @@ func (l *Lexicon) Judge(c Control, at Place) []Finding {
 		l.judgeAnswer(c, at, label, &found)
 	}
 	return found
+}
+
+var price = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\p{Sc}[\s\p{Zs}]?\d|\d[\s\p{Zs}]?(\p{Sc}|[元円원]|zł|руб|(USD|EUR|GBP|CHF|PLN|TL)\b)|\b(USD|EUR|GBP|CHF)[\s\p{Zs}]?\d`)
+})
+
+// buysAtAPrice reports whether a label's verb is one that spends money where a price is named, as Confirm is.
+func (ts texts) buysAtAPrice() bool {
+	return slices.ContainsFunc(ts, func(t *text) bool {
+		return t.any(priced, func(m match) bool {
+			return m.kind == config.Pay && t.commands(m) && !t.struck(m) && !t.negated(m) && !t.looksAt(m) && !t.beside(topics, m) && !t.beside(screens, m)
+		})
+	})
 }
 
 // labelDeeds gives what a label says that it will do, and whether it has a dangerous phrase that it does not mean.

@@ -32,7 +32,7 @@ func parseExample(t testing.TB, line string) example {
 	var app string
 	texts := map[string]*string{
 		"dialog": &e.control.Dialog, "hints": &e.control.Hints, "link": &e.control.Link,
-		"heading": &e.place.Heading, "address": &e.place.Address, "title": &e.place.Title, "key": &e.chord, "app": &app,
+		"heading": &e.place.Heading, "record": &e.place.Record, "address": &e.place.Address, "title": &e.place.Title, "key": &e.chord, "app": &app,
 	}
 	lists := map[string]*[]string{"beside": &e.control.Beside, "fields": &e.place.Fields}
 	flags := map[string]*bool{"undo": &e.control.Undo, "editing": &e.control.Editing, "atPassword": &e.control.AtPassword}

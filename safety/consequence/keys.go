@@ -31,7 +31,7 @@ func (l *Lexicon) JudgeKey(chord string, focus Control, at Place) []Finding {
 		}
 	case "enter":
 		// In a mail's body it starts a new line.
-		if focus.Role == "text" && !l.hasField(at, subject) && (l.read(focus.Name).has(chat) || l.besideSend(focus)) {
+		if focus.Role == "text" && !l.hasField(at, subject) && (l.isChatBox(focus) || l.besideSend(focus)) {
 			found.add(config.Send, "enter sends what is in this box")
 		}
 	case "ctrl+enter", "super+enter", "ctrl+shift+enter", "shift+super+d", "alt+s":
@@ -44,12 +44,23 @@ func (l *Lexicon) JudgeKey(chord string, focus Control, at Place) []Finding {
 	return found
 }
 
+// isChatBox goes by a box's name: "Type a message", or a word for a message with a #channel or an @name.
+func (l *Lexicon) isChatBox(box Control) bool {
+	name := l.read(box.Name)
+	addressed := slices.ContainsFunc(strings.Fields(box.Name), func(word string) bool { return len(word) > 1 && (word[0] == '#' || word[0] == '@') })
+	return name.has(chat) || addressed && !name.has(search) && slices.Contains(name.kindsIn(fields), config.Send)
+}
+
 func (l *Lexicon) hasField(at Place, named list) bool {
 	return slices.ContainsFunc(at.Fields, func(field string) bool { return l.read(identifierWords(field)).has(named) })
 }
 
 // besideSend reports whether a button next to a box would send what it holds.
 func (l *Lexicon) besideSend(box Control) bool {
+	// A search box is named by that verb, while an assistant's "Ask or search" sends.
+	if slices.ContainsFunc(l.read(box.Name), func(t *text) bool { return t.any(search, t.commands) && !t.has(joiners) }) {
+		return false
+	}
 	return slices.ContainsFunc(box.Beside, func(name string) bool {
 		button := Control{Role: "button", Name: name, InPage: box.InPage}
 		if !strings.ContainsFunc(name, func(r rune) bool { return r > 'z' || r >= 'A' && r <= 'Z' }) {

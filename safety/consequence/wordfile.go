@@ -24,6 +24,7 @@ const (
 	ambiguous list = "ambiguous"
 	labels    list = "labels"
 	inPage    list = "inPage"
+	priced    list = "priced"
 	warnings  list = "warnings"
 	fields    list = "fields"
 	hints     list = "hints"
@@ -62,6 +63,7 @@ const (
 	clipboard    list = "clipboard"
 	undo         list = "undo"
 	chat         list = "chat"
+	search       list = "search"
 	subject      list = "subject"
 	cookies      list = "cookies"
 	reading      list = "articles"
@@ -71,10 +73,10 @@ const (
 
 var (
 	kinds      = []config.Kind{config.Destroy, config.Pay, config.Send, config.Grant, config.EndSession, config.Reveal, config.Run}
-	kindLists  = []list{verbs, ambiguous, labels, inPage, warnings, fields, hints, addresses}
+	kindLists  = []list{verbs, ambiguous, labels, inPage, priced, warnings, fields, hints, addresses}
 	otherLists = []list{
 		harmless, falseFriends, minor, edits, afterObject, valuables, topics, screens, looks, notBefore, notAfter, auxiliaries, fillers, joiners, yes, next, submit, no, cancel,
-		closes, save, unsaved, replace, exists, irreversible, bins, peek, clipboard, undo, chat, subject, cookies, reading, common, foreign,
+		closes, save, unsaved, replace, exists, irreversible, bins, peek, clipboard, undo, chat, search, subject, cookies, reading, common, foreign,
 	}
 )
 
