@@ -72,6 +72,7 @@ const (
 		parola şifre`
 
 	// passwordQualifiers may stand with one of those in the name of a field that holds a password.
+	//nolint:misspell // they are not all English
 	passwordQualifiers = `new old current confirm confirmation repeat retype reenter enter again your the master account admin user wifi required optional
 		新 旧 舊 原 当前 确认 確認 登录 请输入
 		新しい 現在の 用
