@@ -124,6 +124,24 @@ func stateOf(h win32.HWND) platform.WindowState {
 	return topLevel{style: h.Long(win32.GWL_STYLE)}.state()
 }
 
+// foregroundHold is how long a window must stay in front to count as activated. The one that had
+// the foreground may take it back once, as a change of state that was under way completes.
+const foregroundHold = 200 * time.Millisecond
+
+func takeForeground(ctx context.Context, h win32.HWND) {
+	if stateOf(h) == platform.Minimized {
+		h.Show(win32.SW_RESTORE)
+	}
+	// Only the process that sent the last input, or one that shares the foreground's input,
+	// may give the foreground away.
+	_ = sendMouse(win32.MOUSEINPUT{})
+	if front := win32.Foreground(); !h.SetForeground() && !front.Hung() {
+		_, _ = bounded(ctx, arrangeLimit, func(context.Context) (bool, error) {
+			return true, front.SharingInput(func() { h.SetForeground() })
+		})
+	}
+}
+
 func (s *screen) Activate(ctx context.Context, w platform.Window) error {
 	if w.ID == platform.WholeScreen {
 		return checkDesktop()
@@ -142,18 +160,18 @@ func (s *screen) Activate(ctx context.Context, w platform.Window) error {
 	if inFront() {
 		return s.raise(ctx, h)
 	}
-	if stateOf(h) == platform.Minimized {
-		h.Show(win32.SW_RESTORE)
-	}
-	// Only the process that sent the last input, or one that shares the foreground's input,
-	// may give the foreground away.
-	_ = sendMouse(win32.MOUSEINPUT{})
-	if front := win32.Foreground(); !h.SetForeground() && !front.Hung() {
-		_, _ = bounded(ctx, arrangeLimit, func(context.Context) (bool, error) {
-			return true, front.SharingInput(func() { h.SetForeground() })
-		})
-	}
-	if !poll.True(ctx, arrangeLimit, inFront) {
+	var asked, since time.Time
+	if !poll.True(ctx, arrangeLimit, func() bool {
+		if !inFront() {
+			if since = (time.Time{}); time.Since(asked) > foregroundHold {
+				asked = time.Now()
+				takeForeground(ctx, h)
+			}
+		} else if since.IsZero() {
+			since = time.Now()
+		}
+		return !since.IsZero() && time.Since(since) >= foregroundHold
+	}) {
 		return fmt.Errorf("the window is %w, and Windows would not bring it to the front; close any open menu or dialog, then try again", platform.ErrCovered)
 	}
 	return s.raise(ctx, h)
