@@ -109,7 +109,7 @@ func (l *Lexicon) Judge(c Control, at Place) []Finding {
 	if len(found) == 0 && !excused && c.isButton() && label.has(irreversible) && !label.declines() && !label.has(looks) && !label.has(save) && len(Words(c.Name)) > 1 {
 		found.add(config.Destroy, "%s says that it is for good", c.Name)
 	}
-	if c.isButton() && c.InPage && !excused && label.buysAtAPrice() && (price().MatchString(at.Record) || price().MatchString(c.Dialog)) {
+	if c.isButton() && c.InPage && !excused && label.buysAtAPrice() && slices.ContainsFunc([]string{at.Record, c.Dialog, at.Heading}, price().MatchString) {
 		found.add(config.Pay, "%s stands by a price", c.Name)
 	}
 	if link.acts && !excused {

@@ -106,11 +106,15 @@ func (p prompt) kinds() []config.Kind {
 	return all
 }
 
-// agrees reports whether a label is a bare yes, or starts with one.
+// agrees reports whether a label is a bare yes, starts with one, or ends by going on, as "Got it, continue" does.
 func (ts texts) agrees() bool {
 	return ts.is(yes, next, submit, joiners, auxiliaries) && (ts.has(yes) || ts.has(next) || ts.has(submit)) || slices.ContainsFunc(ts, func(t *text) bool {
 		first := t.clauseOf(span{0, 1})
-		return first.end < len(t.tokens) && t.tokens[first.end].afterPause() && t.madeOf(first, func(m match) bool { return m.list == yes })
+		if first.end == len(t.tokens) || !t.tokens[first.end].afterPause() {
+			return false
+		}
+		goesOn := t.madeOf(span{first.end, len(t.tokens)}, func(m match) bool { return m.list == next }) && !t.has(no) && !t.has(cancel)
+		return goesOn || t.madeOf(first, func(m match) bool { return m.list == yes })
 	})
 }
 
