@@ -122,6 +122,8 @@ func (w *Watch) patience(now *scene.Scene, reacted bool) time.Duration {
 		return left(commandLimit) // a browser ignores clicks on a dialog of its own for the first half second
 	case inDialog && !before.HasTree && (p.Activates() || p.Expect.Submits):
 		return left(commandLimit) // the repaint so far may be only the button going down
+	case inDialog && p.Activates() && p.Expect.Submits && len(scene.Compare(before.Listed, now.Listed).Appeared) == 0:
+		return left(commandLimit) // Enter closes a dialog, or brings up a question or a complaint
 	case keyed && now.LitUp(before):
 		return min(left(flashLimit), quietTime)
 	case reacted, !p.Activates() && now.Focus() != before.Focus():
