@@ -25,8 +25,9 @@ const (
 	WindowLimit = 2500 * time.Millisecond
 	// flashLimit outlasts the moment for which a button lights up when its key is typed.
 	flashLimit = 250 * time.Millisecond
-	// pageQuiet is how long a new page must stay the same, since its scripts fill it piece by piece.
-	pageQuiet = 350 * time.Millisecond
+	// pageQuiet is how long a new page must stay the same, since its scripts fill it piece by piece,
+	// and a browser may hold changes back from its tree for a third of a second.
+	pageQuiet = 600 * time.Millisecond
 	// maxHandovers bounds a run of windows that each give way to the next, such as progress dialogs.
 	maxHandovers = 4
 )
@@ -75,9 +76,9 @@ func (w *Watch) Wait(ctx context.Context, o *plan.Outcome) error {
 		o.Working = now.Busy || w.unfinished(now)
 		longer := w.patience(now, reacted || !before.HasTree && len(w.watcher.places) > 0)
 		// A page's script holds up neither the browser's pings nor its tree.
-		if longer <= 0 && before.ShowsPage() && w.plan.Activates() && v.Computing(ctx, now.Window) {
+		if longer <= 0 && before.ShowsPage() && (w.plan.Activates() || now.Navigated(before)) && v.Computing(ctx, now.Window) {
 			limit := WindowLimit
-			if o.Working = true; reacted {
+			if o.Working = true; reacted && !now.Navigated(before) {
 				limit = commandLimit // some pages are never idle
 			}
 			return min(limit-time.Since(w.began), spinPause)
@@ -102,7 +103,7 @@ func (w *Watch) Wait(ctx context.Context, o *plan.Outcome) error {
 // unfinished reports whether a window shows that more is to come of the input.
 func (w *Watch) unfinished(now *scene.Scene) bool {
 	betweenPages := w.before.ShowsPage() && !now.ShowsPage() && !now.Narrowed
-	filling := now.Navigated(w.before) && time.Since(w.lastChange) < pageQuiet
+	filling := now.Navigated(w.before) && min(time.Since(w.lastChange), time.Since(w.watcher.lastPaint)) < pageQuiet
 	loading := w.watcher.spinning() && (w.plan.Activates() || w.plan.Expect.Submits)
 	return betweenPages || filling || loading || now.Busy && (!w.before.Busy || now.Navigated(w.before)) || now.LockedUp(w.before)
 }

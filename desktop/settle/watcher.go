@@ -45,6 +45,8 @@ type watcher struct {
 	page     image.Rectangle
 	spins    int
 	lastSpin time.Time
+	// lastPaint is when a new place of the page was last painted.
+	lastPaint time.Time
 }
 
 // watch is in force until ctx ends.
@@ -63,6 +65,9 @@ func (w *watcher) isNews(c platform.Change) bool {
 	}
 	if !slices.ContainsFunc(w.places, c.Area.In) && len(w.places) < maxPlaces {
 		w.places = append(w.places, c.Area.Inset(-animationSlack))
+		if c.Area.Overlaps(w.page) {
+			w.lastPaint = time.Now()
+		}
 		return true
 	}
 	if size := c.Area.Size(); !w.page.Empty() && !c.Area.Overlaps(w.page) && min(size.X, size.Y) > 2*caretWidth && max(size.X, size.Y) <= maxIcon {
