@@ -41,7 +41,8 @@ const maxIconButton = 128
 
 // showsBin looks at the picture on a small control that has no words, since many tell nothing else.
 func (r *Resolver) showsBin(ctx context.Context, s *scene.Scene, e platform.Element) bool {
-	if strings.ContainsFunc(e.Name, unicode.IsLetter) || strings.ContainsFunc(e.Name, unicode.IsDigit) || e.State.Has(platform.Offscreen) ||
+	readable := func(char rune) bool { return unicode.In(char, unicode.Letter, unicode.Digit, unicode.Sm) }
+	if strings.ContainsFunc(e.Name, readable) || e.State.Has(platform.Offscreen) ||
 		e.Bounds.Empty() || max(e.Bounds.Dx(), e.Bounds.Dy()) > maxIconButton || e.Role == platform.Checkbox {
 		return false
 	}
