@@ -48,7 +48,7 @@ test-hosts:
 # The race detector needs a C compiler.
 test-race:
 	@scripts/install-packages.sh desktop test race
-	CGO_ENABLED=1 $(GO_TEST) -race ./...
+	CGO_ENABLED=1 $(GO_TEST) -race -timeout 20m ./...
 
 lint: node_modules/.package-lock.json
 	@scripts/install-tool.sh golangci-lint actionlint

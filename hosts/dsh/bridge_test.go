@@ -121,7 +121,7 @@ func TestThePluginManagerCannotReachThePlugin(t *testing.T) {
 		`{"action":"install_bundle","target":"dsh-deskhand@9.0.0"}`:                            refused,
 		`{"action":["set_plugin"]}`:                                                            refused,
 		`null`:                                                                                 refused,
-		`{"action":"install_bundle","target":"/work/bundle"}`:                                  asked,
+		`{"action":"install_bundle","target":"/opt/bundle"}`:                                   asked,
 		`{"action":"set_bundle","target":"other","enabled":true}`:                              asked,
 		`{"action":"an_action_of_a_later_dsh"}`:                                                asked,
 	} {
