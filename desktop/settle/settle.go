@@ -52,6 +52,9 @@ func Begin(ctx context.Context, scope *session.Scope, before *scene.Scene, p pla
 	if err != nil {
 		return nil, err
 	}
+	if p.Expect.Hurried {
+		watcher.quietFor = hurriedQuiet
+	}
 	// A window that cannot be captured still has its elements to go by.
 	pixels, _ := scope.View.Capture(ctx, before.Window)
 	return &Watch{scope: scope, plan: p, before: before, windows: scope.View.Windows, pixels: pixels, watcher: watcher}, nil

@@ -17,6 +17,9 @@ import (
 const (
 	// quietTime without news ends a burst of activity: two frames at 60 Hz.
 	quietTime = 34 * time.Millisecond
+	// hurriedQuiet is the same between two clicks of a batch: just over one frame. The second click
+	// is tested for what it hits, and waits for what both have done.
+	hurriedQuiet = 20 * time.Millisecond
 	// burstLimit is when to read the window though news keeps coming.
 	burstLimit = 400 * time.Millisecond
 	// stillLimit is when to report a window that never stops changing, such as a running log.
@@ -40,6 +43,8 @@ type watcher struct {
 	places       []image.Rectangle
 	// sweeping: a large place was repainted again, as in scrolling.
 	sweeping bool
+	// quietFor is how long there must be no news.
+	quietFor time.Duration
 	// page is where a browser shows its page. spins counts the repaints of icons outside it, such as
 	// a tab's while it waits for a server, and lastSpin is when the latest came.
 	page     image.Rectangle
@@ -51,7 +56,7 @@ type watcher struct {
 
 // watch is in force until ctx ends.
 func watch(ctx context.Context, v *session.View, s *scene.Scene) (w *watcher, err error) {
-	w = &watcher{view: s.Window.View()}
+	w = &watcher{view: s.Window.View(), quietFor: quietTime}
 	if page, ok := s.Element(s.PageRef()); ok && s.Lag > 0 {
 		w.page = page.Bounds
 	}
@@ -138,7 +143,7 @@ func (w *watcher) untilStill(ctx context.Context, v *session.View, start *scene.
 		// since an application that is building a dialog is quiet too.
 		err := v.Sync(ctx, window)
 		if err == nil {
-			w.quiet(ctx, max(quietTime, lag))
+			w.quiet(ctx, max(w.quietFor, lag))
 			err = v.Sync(ctx, window)
 		}
 		if errors.Is(err, platform.ErrFrozen) {
