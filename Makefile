@@ -2,6 +2,9 @@
 # all is there. System packages are listed in scripts/packages; tools go in .cache.
 
 export CGO_ENABLED := 0
+# golangci-lint keeps findings under their absolute paths, so a cache shared with another checkout
+# reports files that are not here.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.cache/lint
 SYSTEMS := linux windows darwin
 # Test results are not cached: they depend on the installed applications, which Go cannot see.
 GO_TEST := go test -count=1
