@@ -14,6 +14,7 @@ import (
 	"github.com/coder/websocket"
 
 	"deskhand/attention"
+	"deskhand/internal/agent"
 	"deskhand/internal/control"
 	"deskhand/safety"
 )
@@ -157,7 +158,7 @@ func TestScreenIsRelayedUntilThePageGoes(t *testing.T) {
 	r := newRig(t, "{}")
 	r.ask("GET /api/servers/none/screen", "").want(404)
 	ended := make(chan struct{})
-	server, err := control.Register(r.home, "project", func(ctx context.Context, send func(control.View) error) error {
+	server, err := control.Register(r.home, agent.Identity{Project: "project"}, func(ctx context.Context, send func(control.View) error) error {
 		defer close(ended)
 		err := errors.Join(send(control.View{Desktop: &control.Desktop{Name: ":7"}}), send(control.View{Frame: []byte("one")}), send(control.View{Frame: []byte("two")}))
 		<-ctx.Done()

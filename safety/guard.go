@@ -19,6 +19,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"deskhand/internal/agent"
 	"deskhand/internal/config"
 	"deskhand/internal/refusal"
 	"deskhand/safety/consequence"
@@ -53,6 +54,7 @@ type Guard struct {
 	session  string
 	idleTime time.Duration
 
+	agent           atomic.Pointer[agent.Identity]
 	host            func() host
 	separateDisplay atomic.Bool
 

@@ -60,6 +60,7 @@ type handler struct {
 func (h handler) call(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	ctx, cancel := context.WithTimeout(ctx, callLimit)
 	defer cancel()
+	h.box.introduce(clientName(ctx))
 	arguments, err := json.Marshal(request.GetRawArguments())
 	if err != nil {
 		return nil, err
@@ -100,12 +101,7 @@ func canAsk(ctx context.Context) bool {
 // declinesUnasked reports whether the host is Codex, which under approval_policy "never" declines
 // every form without showing it. There, only a form that comes back unticked is the owner's no.
 func declinesUnasked(ctx context.Context) bool {
-	const codex = "codex-mcp-client"
-	if info := mcpserver.RequestProtocolInfoFromContext(ctx); info != nil && info.ClientInfo != nil {
-		return info.ClientInfo.Name == codex
-	}
-	session, ok := mcpserver.ClientSessionFromContext(ctx).(mcpserver.SessionWithClientInfo)
-	return ok && session.GetClientInfo().Name == codex
+	return clientName(ctx) == "codex-mcp-client"
 }
 
 // ask reports whether the owner answered in time, here or anywhere else. The form is withdrawn

@@ -33,7 +33,11 @@ func Serve(ctx context.Context, box Toolbox, version string, in io.Reader, out i
 
 	// mcp-go's own filter would answer a denied tool with "not found", and the model would look for it elsewhere.
 	hooks := &mcpserver.Hooks{}
-	hooks.AddAfterListTools(func(_ context.Context, _ any, _ *mcp.ListToolsRequest, list *mcp.ListToolsResult) {
+	hooks.AddAfterInitialize(func(_ context.Context, _ any, hello *mcp.InitializeRequest, _ *mcp.InitializeResult) {
+		box.introduce(hello.Params.ClientInfo.Name)
+	})
+	hooks.AddAfterListTools(func(ctx context.Context, _ any, _ *mcp.ListToolsRequest, list *mcp.ListToolsResult) {
+		box.introduce(clientName(ctx))
 		listed := box.listed()
 		list.Tools = slices.DeleteFunc(list.Tools, func(t mcp.Tool) bool { return !slices.Contains(listed, t.Name) })
 	})

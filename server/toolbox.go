@@ -25,6 +25,8 @@ type Toolbox struct {
 	Tools    []tools.Tool
 	Guard    *safety.Guard
 	Settings *config.Source
+	// Introduce, if set, hears the name of the host before each of its calls.
+	Introduce func(host string)
 }
 
 // permit is the one rule for both listing and calling.

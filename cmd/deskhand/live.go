@@ -3,8 +3,6 @@ package main
 import (
 	"context"
 	"log/slog"
-	"os"
-	"path/filepath"
 	"sync"
 	"sync/atomic"
 
@@ -15,22 +13,43 @@ import (
 // register lets consoles watch this server, until the returned function is called. A server
 // that cannot be watched still serves: its guards and approvals do not pass this way.
 func (s *session) register() (unregister func()) {
+	who := s.guard.Agent()
+	who.Server = control.NewID()
+	s.guard.SetAgent(who)
 	// The registration is synced to disk, which the host's first request need not wait for.
 	var registering sync.WaitGroup
 	registering.Go(func() {
-		folder, _ := os.Getwd()
-		server, err := control.Register(s.home, filepath.Base(folder), func(ctx context.Context, send func(control.View) error) error {
+		server, err := control.Register(s.home, who, func(ctx context.Context, send func(control.View) error) error {
 			return s.live.Show(ctx, viewer(send))
 		})
 		if err != nil {
 			slog.Warn("the console will not show this server's desktop", "error", err)
 		}
 		s.relay.server.Store(server)
+		s.renameServer()
 	})
 	return func() {
 		registering.Wait()
 		if server := s.relay.server.Load(); server != nil {
 			server.Close()
+		}
+	}
+}
+
+// introduce notes which host the session works for now.
+func (s *session) introduce(host string) {
+	if who := s.guard.Agent(); who.Host != host {
+		who.Host = host
+		s.guard.SetAgent(who)
+		go s.renameServer()
+	}
+}
+
+// renameServer brings the registration up to date, if there is one yet.
+func (s *session) renameServer() {
+	if server := s.relay.server.Load(); server != nil {
+		if err := server.Rename(s.guard.Agent()); err != nil {
+			slog.Warn("the console will not show this server's host", "error", err)
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"deskhand/desktop"
 	"deskhand/desktop/live"
+	"deskhand/internal/agent"
 	"deskhand/platform"
 	"deskhand/server"
 	"deskhand/tools"
@@ -93,11 +94,15 @@ func openSession(ctx context.Context, flags displayFlags) (*session, error) {
 	if separate {
 		a.guard.UseSeparateDisplay()
 	}
+	folder, _ := os.Getwd() // without it, the agent has no project
+	a.guard.SetAgent(agent.In(agent.Shell, folder))
 	a.settings.Watch(ctx, nil)
 	feed := new(live.Feed)
 	d := desktop.New(desktop.Options{Open: feed.Wrap(open), Settings: a.settings.Current, Guard: a.guard})
 	all := tools.All(tools.Parts{Desktop: d, Guard: a.guard, Settings: a.settings, Supervisor: a.supervisor})
-	return &session{app: a, desktop: d, live: feed, toolbox: server.Toolbox{Tools: all, Guard: a.guard, Settings: a.settings}}, nil
+	s := &session{app: a, desktop: d, live: feed, toolbox: server.Toolbox{Tools: all, Guard: a.guard, Settings: a.settings}}
+	s.toolbox.Introduce = s.introduce
+	return s, nil
 }
 
 // Close releases all input, and ends a virtual desktop.

@@ -1,16 +1,13 @@
 // The live view: a server's desktop, and the recent actions.
 
+import { actions } from './actions.js'
 import { h } from './dom.js'
-import { clock, named, relative, t } from './language.js'
-import { card, chip, empty } from './parts.js'
+import { relative, t } from './language.js'
+import { card, empty } from './parts.js'
 import { redraw } from './redraw.js'
 import { desktop } from './screen.js'
-import { sayAction } from './sentences.js'
 
-/** @import { Entry, State } from './types.js' */
-
-/** @type {Record<string, string>} */
-const tones = { allowed: 'plain', approved: 'good', held: 'warn', refused: 'bad', failed: 'bad', owner: 'plain', lapsed: 'plain' }
+/** @import { State } from './types.js' */
 
 let picked = ''
 
@@ -22,10 +19,7 @@ export const shownServer = (state) => state.servers.find((server) => server.id =
 
 /** @param {State} state */
 export function live(state) {
-  return h('div.live', {}, screen(state),
-    card(t('recentActions'), null, state.actions.length
-      ? h('ol.actions', { tabindex: 0, 'aria-label': t('recentActions') }, state.actions.map(action))
-      : empty(t('noActions'), t('noActionsHint'))))
+  return h('div.live', {}, screen(state), actions(state))
 }
 
 /** @param {State} state */
@@ -46,20 +40,4 @@ function screen(state) {
     h('div.stage', { hidden: !showing },
       h('div.glass', { key: shown.id }, h('canvas', { role: 'img', 'aria-label': t('desktop') }), h('div', { id: 'pointer' }, h('span')))),
     !showing && h('div.vacant', {}, desktop && (desktop.problem ? empty(t('cannotShow'), desktop.problem) : empty(t('noDesktop'), t('noDesktopHint')))))
-}
-
-/** @param {Entry} entry */
-function action(entry) {
-  const lapsed = entry.verdict === 'owner' && /^(withdrawn|expired):/.test(entry.action)
-  const verdict = entry.done && entry.code ? 'failed' : lapsed ? 'lapsed' : entry.verdict
-  const notes = [
-    entry.app,
-    entry.verdict !== 'held' && entry.code,
-    entry.done && !entry.code && !entry.changed && t('noChange'),
-    entry.unverified && t('unverified'),
-  ]
-  return h('li', { key: entry.id, 'data-verdict': verdict },
-    h('p', {}, sayAction(entry.action)),
-    chip(tones[verdict], named('verdict', verdict)),
-    h('p.soft', {}, h('time', { datetime: entry.time }, clock(entry.time)), notes.flatMap((note) => (note ? [` · ${note}`] : []))))
 }

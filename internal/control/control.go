@@ -3,15 +3,20 @@
 // The socket is one-way: it tells what a server sees and does, and takes no orders.
 package control
 
-import "time"
+import (
+	"time"
+
+	"deskhand/internal/agent"
+)
 
 // Info describes a running server.
 type Info struct {
 	ID      string    `json:"id"`
 	PID     int       `json:"pid"`
 	Started time.Time `json:"started"`
-	// Label helps the owner tell servers apart, such as the project folder's name.
-	Label string `json:"label"`
+	// Agent is who the server works for, and Label is that in one line.
+	Agent agent.Identity `json:"agent"`
+	Label string         `json:"label"`
 }
 
 // View is one piece of news about a server's screen. Exactly one field is set.

@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"deskhand/internal/agent"
 	"deskhand/internal/config"
 )
 
@@ -25,7 +26,7 @@ var errEnough = errors.New("enough")
 
 func TestMain(m *testing.M) {
 	if dir := os.Getenv(childHome); dir != "" {
-		server, err := Register(config.Home{StateDir: dir}, "child", nil)
+		server, err := Register(config.Home{StateDir: dir}, agent.Identity{Project: "child"}, nil)
 		fmt.Println(err)
 		_, _ = io.Copy(io.Discard, os.Stdin)
 		runtime.KeepAlive(server)
@@ -48,7 +49,7 @@ func homes(t *testing.T) map[string]config.Home {
 
 func register(t *testing.T, home config.Home, screen Screen) (*Server, Registration) {
 	t.Helper()
-	server, err := Register(home, "project", screen)
+	server, err := Register(home, agent.Identity{Project: "project"}, screen)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,6 +1,7 @@
 package control
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"deskhand/internal/agent"
 	"deskhand/internal/config"
 )
 
@@ -41,18 +43,26 @@ type Server struct {
 	cancel   context.CancelFunc
 	running  sync.WaitGroup
 
+	// saving keeps Rename from bringing back a registration that Close has removed.
+	saving sync.Mutex
+	closed bool
+
 	mu        sync.Mutex
 	listeners map[chan Event]struct{}
 }
 
-// Register announces this process to consoles, until Close.
-func Register(home config.Home, label string, screen Screen) (*Server, error) {
-	id := strings.ToLower(rand.Text()[:idLength])
+// NewID makes a server's id, so that its first records can name it before it has registered.
+func NewID() string { return strings.ToLower(rand.Text()[:idLength]) }
+
+// Register announces this process to consoles, until Close. Its id is who.Server, or else a new one.
+func Register(home config.Home, who agent.Identity, screen Screen) (*Server, error) {
+	who.Server = cmp.Or(who.Server, NewID())
+	id := who.Server
 	r := registryOf(home)
 	ctx, cancel := context.WithCancel(context.Background())
 	s := &Server{
 		registry:  r,
-		entry:     Registration{Info: Info{ID: id, PID: os.Getpid(), Started: time.Now(), Label: label}},
+		entry:     Registration{Info: Info{ID: id, PID: os.Getpid(), Started: time.Now(), Agent: who}},
 		lock:      flock.New(r.file(id, ".lock")),
 		screen:    screen,
 		cancel:    cancel,
@@ -85,6 +95,22 @@ func (s *Server) announce() (err error) {
 	if s.listener, err = net.Listen("unix", s.entry.Socket); err != nil {
 		return err
 	}
+	return s.save()
+}
+
+// Rename tells consoles that the server now works for another host or project.
+func (s *Server) Rename(who agent.Identity) error {
+	s.saving.Lock()
+	defer s.saving.Unlock()
+	if who.Server = s.entry.ID; who == s.entry.Agent || s.closed {
+		return nil
+	}
+	s.entry.Agent = who
+	return s.save()
+}
+
+func (s *Server) save() error {
+	s.entry.Label = s.entry.Agent.String()
 	data, err := json.Marshal(s.entry)
 	if err != nil {
 		return err
@@ -99,6 +125,9 @@ func (s *Server) Close() {
 		_ = s.listener.Close()
 	}
 	s.running.Wait()
+	s.saving.Lock()
+	defer s.saving.Unlock()
+	s.closed = true
 	_ = s.lock.Close()
 	s.registry.remove(s.entry.ID, s.entry.Socket)
 }

@@ -1,0 +1,34 @@
+// The recent actions of all agents, each with its verdict.
+
+import { h } from './dom.js'
+import { clock, named, t } from './language.js'
+import { card, chip, empty } from './parts.js'
+import { sayAction } from './sentences.js'
+
+/** @import { Entry, State } from './types.js' */
+
+/** @type {Record<string, string>} */
+const tones = { allowed: 'plain', approved: 'good', held: 'warn', refused: 'bad', failed: 'bad', owner: 'plain', lapsed: 'plain' }
+
+/** @param {State} state */
+export function actions(state) {
+  return card(t('recentActions'), null, state.actions.length
+    ? h('ol.actions', { tabindex: 0, 'aria-label': t('recentActions') }, state.actions.map(action))
+    : empty(t('noActions'), t('noActionsHint')))
+}
+
+/** @param {Entry} entry */
+function action(entry) {
+  const lapsed = entry.verdict === 'owner' && /^(withdrawn|expired):/.test(entry.action)
+  const verdict = entry.done && entry.code ? 'failed' : lapsed ? 'lapsed' : entry.verdict
+  const notes = [
+    entry.app,
+    entry.verdict !== 'held' && entry.code,
+    entry.done && !entry.code && !entry.changed && t('noChange'),
+    entry.unverified && t('unverified'),
+  ]
+  return h('li', { key: entry.id, 'data-verdict': verdict },
+    h('p', {}, sayAction(entry.action)),
+    chip(tones[verdict], named('verdict', verdict)),
+    h('p.soft', {}, h('time', { datetime: entry.time }, clock(entry.time)), notes.flatMap((note) => (note ? [` · ${note}`] : []))))
+}
