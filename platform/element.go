@@ -93,6 +93,8 @@ const (
 	Combobox  Role = "combobox"
 	Slider    Role = "slider"
 	Spinner   Role = "spinbutton"
+	Date      Role = "date"  // also a time, month or week; its Value is in ISO 8601
+	Color     Role = "color" // its Value is #rrggbb
 	Scrollbar Role = "scrollbar"
 	Progress  Role = "progress"
 	Tab       Role = "tab"

@@ -128,6 +128,15 @@ type Tree interface {
 	// Choices gives the entries of a drop-down, closed or open, in order, however long the
 	// page. Incomplete says why it may lack some.
 	Choices(ctx context.Context, w Window, ref Ref) (Reading, error)
+	// Range gives the number that a slider or spin button stands at, and those that it takes.
+	Range(ctx context.Context, w Window, ref Ref) (Range, error)
+	// Parts gives the parts of a Date, in the order in which they are shown.
+	Parts(ctx context.Context, w Window, ref Ref) ([]Part, error)
+	// Passage gives the text of an element and what it contains, off screen too, in the form that
+	// a Span counts in, with its selection. A password's text is never given.
+	Passage(ctx context.Context, w Window, ref Ref) (Passage, error)
+	// SpanBounds gives the place of the first line of a span of ref's Passage, on screen or not.
+	SpanBounds(ctx context.Context, w Window, ref Ref, s Span) (image.Rectangle, error)
 
 	// Reveal scrolls an element into view, to the middle of its pane where it can, or returns a
 	// WheelError. In a web page it also moves one that shows already, which a bar may be covering.
@@ -139,6 +148,11 @@ type Tree interface {
 	// Insert puts text at the caret in place of the selection, as typing would; with
 	// replace, in place of the whole content.
 	Insert(ctx context.Context, w Window, ref Ref, text string, replace bool) error
+	// SetNumber moves a slider or spin button, so that its application hears of it. The caller
+	// reads the number back, since a widget may round it or ignore it.
+	SetNumber(ctx context.Context, w Window, ref Ref, number float64) error
+	// Select selects a span of ref's Passage, or puts the caret at an empty one, and scrolls to it.
+	Select(ctx context.Context, w Window, ref Ref, s Span) error
 
 	// Watch reports ElementsChanged for w's application, as Screen.Watch does for pixels.
 	// It may return ErrUnsupported wherever Reading.Lag is zero.
@@ -188,6 +202,9 @@ type Input interface {
 	// Press presses and releases a chord, whatever the layout, locks and held modifiers. It gives
 	// ErrInterrupted, with nothing sent, unless w or one of its pop-ups has the keyboard.
 	Press(ctx context.Context, w Window, c Chord) error
+	// KeyDown is the first half of Press: the chord stays down, and repeats if the system repeats
+	// keys, until Release.
+	KeyDown(ctx context.Context, w Window, c Chord) error
 	// Type delivers text exactly, as key events where it can; "\n" is Enter and "\t" is Tab.
 	// It leaves the keymap, locks and clipboard as they were. It stops with ErrInterrupted within
 	// one key of w losing the keyboard. sent is how many bytes were delivered, also after an error.

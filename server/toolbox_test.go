@@ -7,6 +7,8 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/mark3labs/mcp-go/mcp"
+
 	"deskhand/desktop"
 	"deskhand/internal/config"
 	"deskhand/safety"
@@ -23,4 +25,22 @@ func TestALongWaitEndsBeforeTheHostGivesUp(t *testing.T) {
 			t.Errorf("after %v: %q, %v", took, result.Text, err)
 		}
 	})
+}
+
+// The model pays for the list on every turn.
+func TestTheToolListIsShort(t *testing.T) {
+	var list mcp.ListToolsResult
+	for _, tool := range tools.All(tools.Parts{}) {
+		described, err := describe(tool)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if tool.Offered == nil || tool.Offered(config.Defaults()) {
+			list.Tools = append(list.Tools, described)
+		}
+	}
+	wire, err := json.Marshal(list)
+	if t.Logf("%d tools in %d bytes", len(list.Tools), len(wire)); err != nil || len(wire) >= 15_000 {
+		t.Errorf("the list must stay under 15 kB (%v)", err)
+	}
 }

@@ -49,15 +49,16 @@ func (a action) tool(d *desktop.Desktop) Tool {
 
 func result(answer desktop.Answer, err error) (Result, error) { return Result(answer), err }
 
-// inWindow is the argument that every action takes.
+// inWindow is the argument that every action takes. Like the other shared arguments, it is
+// explained once, by screen_observe or computer_click, since the list is paid for on every turn.
 type inWindow struct {
-	Window string `json:"window" max:"500" help:"Default: the current window"`
+	Window string `json:"window" max:"500"`
 }
 
 // targetArgs are the three ways to name a target.
 type targetArgs struct {
-	Element *int     `json:"element" min:"0" help:"Its number"`
-	Label   string   `json:"label" max:"500" help:"Its name, or a unique part of it"`
+	Element *int     `json:"element" min:"0"`
+	Label   string   `json:"label" max:"500"`
 	X       *float64 `json:"x"`
 	Y       *float64 `json:"y"`
 	inWindow
@@ -88,7 +89,7 @@ func targetOf(window string, element *int, x, y *float64) (step.Target, error) {
 }
 
 type deliveryArg struct {
-	Delivery string `json:"delivery" enum:"foreground,background" help:"background leaves pointer and focus alone"`
+	Delivery string `json:"delivery" enum:"foreground,background"`
 }
 
 func (a deliveryArg) background() bool { return a.Delivery == "background" }

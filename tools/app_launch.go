@@ -11,17 +11,17 @@ import (
 )
 
 type appLaunchArgs struct {
-	Name               string `json:"name" max:"500" help:"An installed app's name, not a command line"`
+	Name               string `json:"name" max:"500" help:"Not a command line"`
 	BundleID           string `json:"bundle_id" max:"500" help:"Or its id"`
 	Open               string `json:"open" max:"8000" help:"One file or URL"`
 	BringToFront       bool   `json:"bring_to_front"`
-	CreatesNewInstance bool   `json:"creates_new_instance" help:"Even if it is running"`
+	CreatesNewInstance bool   `json:"creates_new_instance"`
 }
 
 func appLaunchTool(d *desktop.Desktop) Tool {
 	return define(Tool{
 		Name:        "app_launch",
-		Description: "Start an installed app. Answers with its window, observed, so you can act at once.",
+		Description: "Start an installed app and observe its window.",
 	}, func(ctx context.Context, args appLaunchArgs) (Result, error) {
 		name := cmp.Or(strings.TrimSpace(args.BundleID), strings.TrimSpace(args.Name))
 		if name == "" {

@@ -39,9 +39,9 @@ func (s *batchStep) UnmarshalJSON(data []byte) error {
 func batchTool(d *desktop.Desktop, guard *safety.Guard, actions []action) Tool {
 	t := Tool{
 		Name: "computer_batch",
-		Description: "Run up to 50 actions in one call, stopping at the first failure; answers with what changed overall. " +
+		Description: "Run up to 50 actions, stopping at the first failure. " +
 			"A step is a tool's name without computer_, and its arguments: " +
-			`{"action":"click","label":"OK"}. Labels are found when their step runs, so steps can go through dialogs.`,
+			`{"action":"click","label":"OK"}. Labels are found as steps run, so in new dialogs too.`,
 		Schema: schemaOf(reflect.TypeFor[batchArgs]()),
 	}
 	t.Schema.Properties[0].Items = stepSchema(actions)

@@ -11,7 +11,7 @@ import (
 type pressArgs struct {
 	targetArgs
 	Button    string   `json:"button" enum:"left,middle,right"`
-	Modifiers []string `json:"modifiers" max:"4" help:"Held keys: ctrl, shift, alt, super"`
+	Modifiers []string `json:"modifiers" max:"4"`
 	deliveryArg
 }
 
@@ -31,7 +31,7 @@ func (a pressArgs) click(usualButton string, count int) (step.Step, error) {
 
 type clickArgs struct {
 	pressArgs
-	Count int `json:"count" min:"1" max:"3" help:"1 to 3"`
+	Count int `json:"count" min:"1" max:"3"`
 }
 
 func (a clickArgs) step() (step.Step, error) { return a.click("left", a.Count) }
@@ -39,9 +39,10 @@ func (a clickArgs) step() (step.Step, error) { return a.click("left", a.Count) }
 func clickAction() action {
 	return defineAction[clickArgs](Tool{
 		Name: "computer_click",
-		Description: "Click a target: element, label, or x and y. Every action needs a recent screen_observe or app_launch, " +
-			"waits for the app, and answers with what changed (+ appeared, - went, ~ changed), so do not observe again. " +
-			"A window that it opens is listed and becomes the current one.",
+		Description: "Click a target 1 to 3 times. In all tools a target is element (its number), label (its name, or a unique part), or x and y; " +
+			"modifiers are ctrl, shift, alt, super; background leaves pointer and focus alone. " +
+			"Actions need a recent screen_observe or app_launch, wait for the app, and answer with what changed (+ new, - gone, ~ changed): do not observe again. " +
+			"A window that opens is listed and made current.",
 	})
 }
 
@@ -58,5 +59,5 @@ type rightClickArgs struct{ pressArgs }
 func (a rightClickArgs) step() (step.Step, error) { return a.click("right", 1) }
 
 func rightClickAction() action {
-	return defineAction[rightClickArgs](Tool{Name: "computer_right_click", Description: "Right-click a target. The answer lists the menu."})
+	return defineAction[rightClickArgs](Tool{Name: "computer_right_click", Description: "Right-click a target and list the menu."})
 }

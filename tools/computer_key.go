@@ -14,5 +14,5 @@ func (a keyArgs) step() (step.Step, error) {
 }
 
 func keyAction() action {
-	return defineAction[keyArgs](Tool{Name: "computer_key", Description: "Press one key or chord. cmd, super and win are the same key; on Linux and Windows, shortcuts use ctrl."})
+	return defineAction[keyArgs](Tool{Name: "computer_key", Description: "Press a key or chord. cmd is super or win: off macOS, shortcuts use ctrl."})
 }

@@ -4,7 +4,7 @@ import "deskhand/desktop/step"
 
 type menuArgs struct {
 	Path    []string `json:"path" required:"true" min:"1" max:"8" help:"Such as [\"File\", \"Save As\"], or a drop-down's label and the choice"`
-	Element int      `json:"element" min:"1" help:"A drop-down or menu button that the path starts from"`
+	Element int      `json:"element" min:"1" help:"Drop-down or menu button to start from"`
 	inWindow
 }
 
@@ -13,5 +13,5 @@ func (a menuArgs) step() (step.Step, error) {
 }
 
 func menuAction() action {
-	return defineAction[menuArgs](Tool{Name: "computer_menu", Description: "Pick a menu item or a drop-down's choice in one call."})
+	return defineAction[menuArgs](Tool{Name: "computer_menu", Description: "Pick a menu item or a drop-down's choice."})
 }

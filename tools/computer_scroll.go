@@ -20,6 +20,6 @@ func (a scrollArgs) step() (step.Step, error) {
 func scrollAction() action {
 	return defineAction[scrollArgs](Tool{
 		Name:        "computer_scroll",
-		Description: "Scroll over a target, or the main pane. Not needed to reach an element: actions scroll to it.",
+		Description: "Scroll over a target, or the main pane. Actions scroll to their own target.",
 	})
 }

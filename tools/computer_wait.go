@@ -15,9 +15,9 @@ const (
 )
 
 type waitArgs struct {
-	Ms   float64 `json:"ms" min:"0" help:"How long (default 1000), or with text or gone the limit (default 10000). At most about 50 s"`
-	Text string  `json:"text" max:"500" help:"Return once this text shows"`
-	Gone string  `json:"gone" max:"500" help:"Return once this text has gone"`
+	Ms   float64 `json:"ms" min:"0" help:"Default 1000; with text or gone a limit, default 10000. Up to 50 s"`
+	Text string  `json:"text" max:"500"`
+	Gone string  `json:"gone" max:"500"`
 	inWindow
 }
 
@@ -34,7 +34,7 @@ func (a waitArgs) step() (step.Step, error) {
 func waitAction() action {
 	return defineAction[waitArgs](Tool{
 		Name:        "computer_wait",
-		Description: "Wait for text to show or go, or for a time. Only for slow work: actions wait for the app themselves.",
+		Description: "Wait until text shows, until the text in gone has gone, or for ms. Only for slow work.",
 		ReadOnly:    true,
 	})
 }

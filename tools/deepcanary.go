@@ -73,7 +73,7 @@ func ifFound[T any](value T, err error) (Result, error) {
 func canaryStatus(s *attention.Supervisor) Tool {
 	return define(Tool{
 		Name:        "deepcanary_status",
-		Description: "State of the supervisor that alerts the owner: highest open level (C0-C3), budget, quiet hours.",
+		Description: "The owner's alerts: highest open level (C0-C3), budget, quiet hours.",
 		ReadOnly:    true,
 	}, func(ctx context.Context, _ struct{}) (Result, error) {
 		status, err := s.Status(ctx)

@@ -44,7 +44,7 @@ func (c candidateArgs) over(settings config.Attention) config.Attention {
 func canaryDryRun(s *attention.Supervisor) Tool {
 	return define(Tool{
 		Name:        "deepcanary_dry_run",
-		Description: "What a signal would get under the current and candidate settings. Changes nothing.",
+		Description: "What a signal would get under current and candidate settings.",
 		ReadOnly:    true,
 	}, func(ctx context.Context, a dryRunArgs) (Result, error) {
 		return jsonResult(s.DryRun(ctx, attention.Signal{

@@ -9,13 +9,13 @@ import (
 )
 
 type guardCheckArgs struct {
-	Tool string `json:"tool" required:"true" min:"1" max:"256" help:"Any tool's name, such as bash or mcp__server__tool"`
+	Tool string `json:"tool" required:"true" min:"1" max:"256" help:"Such as bash or mcp__server__tool"`
 }
 
 func guardCheckTool(guard *safety.Guard) Tool {
 	return define(Tool{
 		Name:        "guard_check",
-		Description: "Say whether the owner's rules allow a tool, without calling it.",
+		Description: "Say whether the owner's rules allow a tool.",
 		ReadOnly:    true,
 	}, func(_ context.Context, args guardCheckArgs) (Result, error) {
 		name := strings.TrimSpace(args.Tool)

@@ -21,7 +21,7 @@ func guardTools(guard *safety.Guard, settings *config.Source) []Tool {
 func guardStatusTool(guard *safety.Guard, settings *config.Source) Tool {
 	return define(Tool{
 		Name:        "guard_status",
-		Description: "Show the owner's rules in force: denied tools, python-only mode, app lists, approvals, grants, the stop switch and any settings error. No tool can loosen them.",
+		Description: "The owner's rules, which no tool can loosen: denied tools, python-only, app lists, approvals, grants, stop switch, settings errors.",
 		ReadOnly:    true,
 	}, func(ctx context.Context, _ struct{}) (Result, error) {
 		var text strings.Builder

@@ -23,7 +23,7 @@ type zoomArgs struct {
 func zoomTool(d *desktop.Desktop) Tool {
 	return define(Tool{
 		Name:        "screen_zoom",
-		Description: "See an element or a region of a window at full resolution. Clicks still use the window's coordinates.",
+		Description: "See an element or region at full resolution. Clicks keep the window's coordinates.",
 		ReadOnly:    true,
 	}, func(ctx context.Context, args zoomArgs) (Result, error) {
 		if id := cmp.Or(args.WindowID, args.PID); id != 0 {

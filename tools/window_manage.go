@@ -22,7 +22,7 @@ type windowArgs struct {
 func windowTool(d *desktop.Desktop) Tool {
 	return define(Tool{
 		Name:        "window_manage",
-		Description: "Arrange or close a window. x, y, width and height are screen pixels, as in app_list.",
+		Description: "Arrange or close a window. In screen pixels, as in app_list.",
 	}, func(ctx context.Context, args windowArgs) (Result, error) {
 		return result(d.Act(ctx, step.Manage{
 			Window: args.Window, Action: step.Arrangement(strings.Replace(args.Action, "mise", "mize", 1)),

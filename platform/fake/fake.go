@@ -33,6 +33,8 @@ type Desktop struct {
 	OnEvent func(Event)
 	// Clipboard is its text.
 	Clipboard string
+	// Down is the chord that is being held, if any.
+	Down *platform.Chord
 
 	pointer image.Point
 	// used is when a person last touched the mouse or keyboard.

@@ -109,6 +109,14 @@ func (in input) Press(ctx context.Context, w platform.Window, c platform.Chord) 
 	return err
 }
 
+func (in input) KeyDown(ctx context.Context, w platform.Window, c platform.Chord) error {
+	err := in.Press(ctx, w, c)
+	if err == nil {
+		in.Down = &c
+	}
+	return err
+}
+
 func (in input) key(w *Window, c platform.Chord) {
 	focus := w.withState(platform.Focused)
 	onButton := focus != nil && focus.Role == platform.Button
@@ -160,6 +168,9 @@ func (in input) Paste(ctx context.Context, w platform.Window, text string) error
 	return err
 }
 
-func (input) Release() error { return nil }
+func (in input) Release() error {
+	in.Down = nil
+	return nil
+}
 
 func (input) Background(platform.Window) (platform.Input, error) { return nil, platform.ErrUnsupported }

@@ -128,3 +128,7 @@ func (in *input) typeKey(layout keymap, r rune) error {
 	key, _ := layout.find(r, plainLayers)
 	return in.tap(key, string(r))
 }
+
+func (in *input) KeyDown(context.Context, platform.Window, platform.Chord) error {
+	return fmt.Errorf("holding a key is %w on macOS. Use repeat", platform.ErrUnsupported)
+}

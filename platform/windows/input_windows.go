@@ -317,3 +317,7 @@ func (in *input) Background(w platform.Window) (platform.Input, error) {
 	}
 	return &posted{foreground: in, window: h, at: contentOf(h).Min}, nil
 }
+
+func (in *input) KeyDown(context.Context, platform.Window, platform.Chord) error {
+	return fmt.Errorf("holding a key is %w on Windows. Use repeat", platform.ErrUnsupported)
+}

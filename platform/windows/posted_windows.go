@@ -207,3 +207,7 @@ func (p *posted) Release() error {
 func (p *posted) Background(platform.Window) (platform.Input, error) { return p, nil }
 
 func (p *posted) Idle(ctx context.Context) (time.Duration, error) { return p.foreground.Idle(ctx) }
+
+func (p *posted) KeyDown(context.Context, platform.Window, platform.Chord) error {
+	return errForegroundOnly
+}

@@ -223,6 +223,10 @@ func (b *background) Type(ctx context.Context, _ platform.Window, text string) (
 	return int(sent.Load()), err
 }
 
+func (b *background) KeyDown(context.Context, platform.Window, platform.Chord) error {
+	return fmt.Errorf("holding a key is %w in the background", platform.ErrUnsupported)
+}
+
 // Paste is not offered: the clipboard belongs to the person who is at work meanwhile.
 func (b *background) Paste(context.Context, platform.Window, string) error {
 	return fmt.Errorf("pasting is %w in the background; type the text", platform.ErrUnsupported)

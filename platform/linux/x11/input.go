@@ -82,6 +82,36 @@ func (d input) Press(ctx context.Context, w platform.Window, c platform.Chord) e
 	return d.inject(ctx, func() error { return d.keyboard.press(ctx, w, d.keysTo(w), c) })
 }
 
+func (d input) KeyDown(ctx context.Context, w platform.Window, c platform.Chord) error {
+	return d.inject(ctx, func() error {
+		m, err := d.readOwnKeymap()
+		if err != nil {
+			return err
+		}
+		// A spare key would lose its meaning while it is down.
+		if sym, err := keySymbol(c.Key); err == nil {
+			if _, ok := m.find(sym, m.locks.group); !ok {
+				return fmt.Errorf("%w: only a key of the keyboard's layout can be held", platform.ErrUnsupported)
+			}
+		}
+		return d.keyboard.press(ctx, w, heldKeys{d.keysTo(w), d.Display}, c)
+	})
+}
+
+// heldKeys leaves down the keys that it presses.
+type heldKeys struct {
+	keySender
+	d *Display
+}
+
+func (h heldKeys) tap(m *keymap, s keystroke) {
+	for _, code := range append(m.keysFor(s.mods), s.code) {
+		if code != 0 {
+			h.d.holdKey(code, true)
+		}
+	}
+}
+
 func (d input) Type(ctx context.Context, w platform.Window, text string) (int, error) {
 	var sent atomic.Int64 // on a frozen server, the typing outlasts this call
 	err := d.inject(ctx, func() error { return d.keyboard.typeText(ctx, w, d.keysTo(w), text, &sent) })
