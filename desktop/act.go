@@ -65,7 +65,7 @@ func stopped(ctx context.Context, scope *session.Scope, record plan.Record, step
 
 // Launch starts an application, unless it is running already, and observes its window.
 func (d *Desktop) Launch(ctx context.Context, launch step.Launch) (_ Answer, err error) {
-	if launch.Open, err = resolve.Open(launch.Open); err != nil {
+	if launch.Open, err = resolve.Open(ctx, launch.Open); err != nil {
 		return Answer{}, err
 	}
 	return d.operate(ctx, func(ctx context.Context, scope *session.Scope) (Answer, error) {

@@ -61,6 +61,9 @@ func New(options Options) *Desktop {
 // Close releases all input and closes the back end. A later call would open it again.
 func (d *Desktop) Close() error { return d.executor.Close() }
 
+// CountWindows counts the applications' windows. It opens no desktop, and takes no turn.
+func (d *Desktop) CountWindows(ctx context.Context) (int, error) { return d.executor.CountWindows(ctx) }
+
 // look runs work that only reads the desktop.
 func (d *Desktop) look(ctx context.Context, work func(*session.View) (Answer, error)) (answer Answer, err error) {
 	err = d.session.Use(ctx, func(v *session.View) (err error) {

@@ -57,6 +57,7 @@ type Guard struct {
 	agent           atomic.Pointer[agent.Identity]
 	host            func() host
 	separateDisplay atomic.Bool
+	clients         clientHosts
 
 	// mu guards the rest, and is held for the length of a transaction.
 	mu     sync.Mutex
@@ -106,6 +107,7 @@ func (g *Guard) policy() policy {
 	if g.separateDisplay.Load() {
 		p.host.window = 0
 	}
+	p.host.clients = g.clients.current()
 	return p
 }
 

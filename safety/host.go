@@ -13,10 +13,13 @@ type host struct {
 	pids []int
 	// window is the terminal's own word for its window, which still holds under tmux.
 	window uint64
+	// clients are the hosts of those who have attached to this process.
+	clients []host
 }
 
 func (h host) owns(app App) bool {
-	return slices.Contains(h.pids, app.PID) || (h.window != 0 && h.window == app.Window)
+	return slices.Contains(h.pids, app.PID) || (h.window != 0 && h.window == app.Window) ||
+		slices.ContainsFunc(h.clients, func(client host) bool { return client.owns(app) })
 }
 
 // process is one row of the system's process table.

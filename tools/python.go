@@ -13,6 +13,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"deskhand/internal/agent"
 	"deskhand/internal/config"
 	"deskhand/internal/refusal"
 	"deskhand/safety"
@@ -81,6 +82,7 @@ func runPython(ctx context.Context, code string) (string, error) {
 	var output pythonOutput
 	cmd := exec.CommandContext(ctx, pythonProgram, "-X", "utf8", "-u", "-")
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &output, &output, pythonDrainTime
+	cmd.Dir = agent.CallerOf(ctx).Dir
 	// The inherited display may be the owner's real one, which no guard would cover.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")

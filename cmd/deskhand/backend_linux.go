@@ -56,6 +56,11 @@ func openVirtual(ctx context.Context, flags displayFlags) (platform.Backend, err
 		return backend, errors.Join(err, own.Close())
 	}
 	backend.Private = true
+	if flags.profiles != "" {
+		var quitBrowsers func()
+		backend.Apps, quitBrowsers = apps.NewLasting(ctx, own.Env(), flags.profiles)
+		backend = closingAlso(backend, func() error { quitBrowsers(); return nil })
+	}
 	switch {
 	case flags.display != autoDisplay:
 	case os.Getenv("WAYLAND_DISPLAY") != "":

@@ -13,30 +13,31 @@ import (
 	"github.com/spf13/cobra"
 
 	"deskhand/internal/refusal"
-	"deskhand/safety"
 )
 
 // maxCallLine fits the longest argument that a tool takes.
 const maxCallLine = 16 << 20
 
+// loneHint is for a run that seems to count on what an earlier one saw.
+const loneHint = "Each run of `deskhand call` starts afresh. To keep the desktop and its element numbers from one run to the next, give each `--session NAME`."
+
 func init() {
-	var flags displayFlags
+	var flags sessionFlags
 	var c caller
 	command := &cobra.Command{
 		Use:   "call [TOOL [JSON]]...",
 		Short: "Call the tools from a shell",
-		Long: `Call the tools from a shell, in one session: element numbers, and a virtual desktop, last
-until it ends. With no arguments, calls are read from stdin, one a line. It stops at the first refusal.`,
+		Long: `Call the tools from a shell. Element numbers, and a virtual desktop, last until the run ends,
+or with --session from one run to the next.
+With no arguments, calls are read from stdin, one a line. It stops at the first refusal.`,
 		Example: `  deskhand call app_launch '{"name":"galculator"}' computer_type '{"text":"1+2="}' screen_zoom`,
-		RunE: func(command *cobra.Command, args []string) (err error) {
-			if c.session, err = openSession(command.Context(), flags); err != nil {
+		RunE: func(command *cobra.Command, args []string) error {
+			box, closeTools, err := openTools(command.Context(), flags)
+			if err != nil {
 				return err
 			}
-			defer c.session.Close()
-			// A call that is held ends at once, and its repeat is another process. A virtual desktop does not last that long.
-			if display := flags.realDisplay(); display != "" {
-				c.session.guard.JoinSession("call "+display, safety.CallIdleTime)
-			}
+			defer closeTools()
+			c.tools, c.lone = box, flags.name == ""
 			c.out = command.OutOrStdout()
 			if len(args) == 0 {
 				err = c.fromLines(command.Context(), command.InOrStdin())
@@ -59,11 +60,13 @@ var errRefused = errors.New("a call was refused")
 
 // caller prints the answers of a run of calls.
 type caller struct {
-	session   *session
+	tools     toolCaller
 	out       io.Writer
 	folder    string
 	keepGoing bool
 	refused   bool
+	// lone is set while a run with no named session has had no call succeed.
+	lone bool
 }
 
 func (c *caller) fromArguments(ctx context.Context, args []string) error {
@@ -110,15 +113,19 @@ func (c *caller) fromLines(ctx context.Context, in io.Reader) error {
 }
 
 func (c *caller) call(ctx context.Context, name, arguments string) error {
-	result, err := c.session.toolbox.Call(ctx, name, json.RawMessage(strings.TrimSpace(arguments)))
+	result, err := c.tools.Call(ctx, name, json.RawMessage(strings.TrimSpace(arguments)))
 	if err != nil {
 		c.refused = true
 		fmt.Fprintln(c.out, refusal.From(err))
+		if c.lone && refusal.Is(err, refusal.NoSnapshot) {
+			fmt.Fprintln(c.out, loneHint)
+		}
 		if c.keepGoing {
 			return ctx.Err()
 		}
 		return errRefused
 	}
+	c.lone = false
 	fmt.Fprintln(c.out, result.Text)
 	if result.JPEG == nil {
 		return nil

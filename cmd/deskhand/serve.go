@@ -2,17 +2,20 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"deskhand/server"
+	"deskhand/tools"
 )
 
 func init() {
-	var flags displayFlags
+	var flags sessionFlags
 	command := &cobra.Command{
 		Use:   "serve",
 		Short: "Run the MCP server on stdio",
@@ -23,18 +26,49 @@ func init() {
 	root.AddCommand(command)
 }
 
-func serve(ctx context.Context, flags displayFlags) error {
+func serve(ctx context.Context, flags sessionFlags) error {
 	// Unhandled, a write to a host that has gone would end the process with buttons still down.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	s, err := openSession(ctx, flags)
+	s, err := openSession(ctx, flags.displayFlags)
 	if err != nil {
 		return err
 	}
 	defer s.Close()
-	defer s.register()()
+	if flags.name != "" {
+		return serveAttached(ctx, s, flags)
+	}
+	defer s.runInBackground(ctx)()
+	return server.Serve(ctx, s.toolbox, buildVersion(), os.Stdin, os.Stdout)
+}
+
+// runInBackground does the chores of a process that keeps a desktop, until the returned function is called.
+func (s *session) runInBackground(ctx context.Context) (stop func()) {
+	unregister := s.register()
 	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
 	go s.supervisor.Run(ctx)
 	go s.guard.KeepTidy(ctx)
-	return server.Serve(ctx, s.toolbox, buildVersion(), os.Stdin, os.Stdout)
+	return func() {
+		cancel()
+		unregister()
+	}
+}
+
+// serveAttached has the named session run the tools, so s never opens its desktop. The protocol stays
+// here, with the list of tools and the host's approval forms, and so outlasts a session that ends.
+func serveAttached(ctx context.Context, s *session, flags sessionFlags) error {
+	client, err := newClient(flags)
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	if err := client.Attach(ctx); err != nil {
+		return err
+	}
+	box := server.Toolbox{Tools: slices.Clone(s.toolbox.Tools), Guard: s.guard, Settings: s.settings, Introduce: client.Introduce}
+	for i, tool := range box.Tools {
+		box.Tools[i].Run = func(ctx context.Context, arguments json.RawMessage) (tools.Result, error) {
+			return client.Call(ctx, tool.Name, arguments)
+		}
+	}
+	return server.Serve(ctx, box, buildVersion(), os.Stdin, os.Stdout)
 }

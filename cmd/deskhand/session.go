@@ -30,6 +30,8 @@ const (
 type displayFlags struct {
 	display string
 	size    screenSize
+	// profiles is where a virtual desktop's browser profiles outlast it, if they do.
+	profiles string
 }
 
 func (f *displayFlags) addTo(command *cobra.Command) {

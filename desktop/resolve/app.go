@@ -14,6 +14,7 @@ import (
 	"deskhand/desktop/plan"
 	"deskhand/desktop/session"
 	"deskhand/desktop/words"
+	"deskhand/internal/agent"
 	"deskhand/internal/config"
 	"deskhand/internal/list"
 	"deskhand/internal/refusal"
@@ -94,12 +95,12 @@ func Launch(v *session.View, app platform.App, open string) plan.Plan {
 }
 
 // Open gives a URL as it is, and a file by its absolute path.
-func Open(open string) (string, error) {
+func Open(ctx context.Context, open string) (string, error) {
 	// One letter before the colon is a Windows drive.
 	if link, err := url.Parse(open); open == "" || err == nil && len(link.Scheme) > 1 {
 		return open, nil
 	}
-	path, err := filepath.Abs(config.ExpandTilde(open))
+	path, err := agent.CallerOf(ctx).Abs(config.ExpandTilde(open))
 	if err == nil {
 		_, err = os.Stat(path)
 	}

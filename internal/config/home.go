@@ -20,6 +20,9 @@ type Home struct {
 // WordsDir is the folder of the owner's word files, beside the settings file.
 func (h Home) WordsDir() string { return filepath.Join(filepath.Dir(h.SettingsFile), "words") }
 
+// SessionsDir has a folder for each named session, with its browser profiles.
+func (h Home) SessionsDir() string { return filepath.Join(h.StateDir, "desktops") }
+
 // Command spells a deskhand command so that it reaches this home from any terminal.
 func (h Home) Command(args string) string {
 	switch {

@@ -77,19 +77,24 @@ func (r registry) check(id string) (entry Registration, alive bool) {
 // remove clears a registration away. What cannot be removed now is met again by the next List.
 func (r registry) remove(id, socket string) {
 	if filepath.Base(socket) == id+".sock" {
-		_ = os.Remove(socket)
-		if folder := filepath.Dir(socket); strings.HasPrefix(filepath.Base(folder), spareFolderPrefix) {
-			_ = os.Remove(folder)
-		}
+		RemoveSocket(socket)
 	}
 	_ = os.Remove(r.file(id, ".json"))
 	_ = os.Remove(r.file(id, ".lock"))
 }
 
-// socketPath chooses a place in a folder that only this user can enter: the registry, or a
-// fresh temporary one when that path is more than a socket's address can hold.
-func (r registry) socketPath(id string) (string, error) {
-	if path := r.file(id, ".sock"); len(path) <= maxSocketPath {
+// RemoveSocket clears away a socket that SocketPath placed.
+func RemoveSocket(socket string) {
+	_ = os.Remove(socket)
+	if folder := filepath.Dir(socket); strings.HasPrefix(filepath.Base(folder), spareFolderPrefix) {
+		_ = os.Remove(folder)
+	}
+}
+
+// SocketPath chooses a place in a folder that only this user can enter: the private one that is
+// given, or a fresh temporary one when that path is more than a socket's address can hold.
+func SocketPath(private, id string) (string, error) {
+	if path := filepath.Join(private, id+".sock"); len(path) <= maxSocketPath {
 		return path, nil
 	}
 	for _, parent := range []string{os.TempDir(), "/tmp"} {
@@ -102,5 +107,5 @@ func (r registry) socketPath(id string) (string, error) {
 		}
 		_ = os.Remove(folder)
 	}
-	return "", fmt.Errorf("%s is too long a path for a socket, and no temporary folder will do; set DESKHAND_HOME to a shorter one", r)
+	return "", fmt.Errorf("%s is too long a path for a socket, and no temporary folder will do; set DESKHAND_HOME to a shorter one", private)
 }

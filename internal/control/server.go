@@ -89,7 +89,7 @@ func (s *Server) announce() (err error) {
 	if err := s.lock.Lock(); err != nil {
 		return err
 	}
-	if s.entry.Socket, err = s.registry.socketPath(s.entry.ID); err != nil {
+	if s.entry.Socket, err = SocketPath(string(s.registry), s.entry.ID); err != nil {
 		return err
 	}
 	if s.listener, err = net.Listen("unix", s.entry.Socket); err != nil {

@@ -18,7 +18,11 @@ import (
 // New gives the applications that env can see, to be started in env.
 func New(env []string) platform.Apps { return &apps{env: slices.Clone(env)} }
 
-type apps struct{ env environment }
+type apps struct {
+	env environment
+	// lasting is nil unless browser profiles outlive the desktop.
+	lasting *lasting
+}
 
 func (a *apps) Installed(ctx context.Context) ([]platform.App, error) {
 	var installed []platform.App

@@ -14,6 +14,7 @@ import (
 	"syscall"
 	"time"
 
+	"deskhand/internal/agent"
 	"deskhand/platform"
 	"deskhand/platform/linux/virtual"
 )
@@ -36,11 +37,18 @@ func (a *apps) Launch(ctx context.Context, app platform.App, open string) (platf
 			return platform.Process{}, err
 		}
 		at := programAt(app.Command)
-		argv := slices.Insert(slices.Clone(app.Command), at+1, a.env.familyOf(app.Command[at]).accessibilityFlags()...)
+		f := a.env.familyOf(app.Command[at])
+		var profile []string
+		if a.lasting != nil && f.isBrowser() && !namesProfile(app.Command) {
+			if profile, err = a.lasting.profile(f, app.Command[at]); err != nil {
+				return platform.Process{}, err
+			}
+		}
+		argv := slices.Insert(slices.Clone(app.Command), at+1, append(f.accessibilityFlags(), profile...)...)
 		if open != "" {
 			argv = append(argv, t.text)
 		}
-		return a.start(argv, "")
+		return a.start(argv, agent.CallerOf(ctx).Dir)
 	}
 
 	path := a.entryFiles()[app.ID]
@@ -73,7 +81,7 @@ func (a *apps) commandLine(e entry, open string) ([]string, error) {
 	f := a.env.familyOf(argv[at])
 	flags := append(f.accessibilityFlags(), f.rootFlags()...)
 	if !namesProfile(argv) {
-		private, err := a.env.privateProfile(f, argv[at])
+		private, err := a.privateProfile(f, argv[at])
 		if err != nil {
 			return nil, err
 		}
@@ -117,6 +125,9 @@ func (a *apps) start(argv []string, dir string) (platform.Process, error) {
 	}
 	if err := cmd.Start(); err != nil {
 		return platform.Process{}, errors.Join(err, output.Close())
+	}
+	if f := a.env.familyOf(argv[programAt(argv)]); a.lasting != nil && f.isBrowser() {
+		a.lasting.started(cmd.Process, f)
 	}
 	exited := make(chan error, 1)
 	go func() {

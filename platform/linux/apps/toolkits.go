@@ -87,21 +87,28 @@ func (f family) rootFlags() []string {
 	return nil
 }
 
-// privateProfile gives the flags for a profile that lives and dies with a virtual desktop.
+// privateProfile gives the flags for a profile of a virtual desktop's own.
 // Browsers and LibreOffice hand a launch to the running copy that has the same profile, and
 // that may be on the user's own screen.
-func (env environment) privateProfile(f family, program string) ([]string, error) {
-	folder := env.get(virtual.FolderVariable)
+func (a *apps) privateProfile(f family, program string) ([]string, error) {
+	if a.lasting != nil && f.isBrowser() {
+		return a.lasting.profile(f, program)
+	}
+	folder := a.env.get(virtual.FolderVariable)
 	profile := filepath.Join(folder, "profiles", filepath.Base(program))
-	flags := map[family][]string{
-		chromium:    {"--user-data-dir=" + profile, "--no-first-run", "--no-default-browser-check", "--password-store=basic"},
-		firefox:     {"--profile", profile},
-		libreOffice: {"-env:UserInstallation=file://" + profile, "--nologo"},
-	}[f]
+	flags := f.profileFlags(profile)
 	if folder == "" || flags == nil {
 		return nil, nil
 	}
 	return flags, os.MkdirAll(profile, 0o700)
+}
+
+func (f family) profileFlags(profile string) []string {
+	return map[family][]string{
+		chromium:    {"--user-data-dir=" + profile, "--no-first-run", "--no-default-browser-check", "--password-store=basic"},
+		firefox:     {"--profile", profile},
+		libreOffice: {"-env:UserInstallation=file://" + profile, "--nologo"},
+	}[f]
 }
 
 // namesProfile reports whether a command line already chooses a profile.
