@@ -145,6 +145,8 @@ func (s *Supervisor) Jump(ctx context.Context, id string, by Actor) (Jump, error
 			jump.Hint = s.home.Command("approve " + r.Handle)
 		case r.Source == Deskhand && r.Reason == HumanApprovalRequired:
 			jump.Hint = s.home.Command("approve")
+		case r.Source == Deskhand && r.Reason == HumanQuestionPending:
+			jump.Hint = s.home.Command("console")
 		case r.Source == Deskhand:
 			jump.Hint = s.home.Command("log")
 		case r.Handle == "":

@@ -78,7 +78,7 @@ func CheckDesktop(ctx context.Context) error { return desktop{getenv: os.Getenv}
 func (r *record) alert(now time.Time, private bool) Alert {
 	lead := r.Lead
 	if private {
-		lead.Tool = ""
+		lead.Tool, lead.Message = "", ""
 	}
 	title := "%s: worth a look"
 	switch r.Level {

@@ -97,6 +97,8 @@ type Event struct {
 	Unchanged bool `json:"unchanged,omitempty"`
 	// Percent is how much of the context window is in use.
 	Percent int `json:"percent,omitempty"`
+	// Message is what an agent asks of its owner, in words that it wrote for them.
+	Message string `json:"message,omitempty"`
 	// Until is when a wait lapses by itself.
 	Until time.Time `json:"until,omitzero"`
 }

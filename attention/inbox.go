@@ -27,7 +27,7 @@ func (st *state) file(s *session, f finding) {
 		r = &record{Item: Item{ID: st.nextID(), Status: Open, Source: s.Source, Session: s.root(), CreatedAt: st.now}}
 	}
 	evidence := Evidence{
-		At: st.now, Reason: f.Reason, Authority: f.Authority, Tool: f.tool,
+		At: st.now, Reason: f.Reason, Authority: f.Authority, Tool: f.tool, Message: f.message,
 		Count: max(f.FailureCount, f.ActiveSubagents), IdleMs: f.IdleMs,
 	}
 	r.add(evidence)

@@ -2,6 +2,7 @@ package attention
 
 import (
 	"cmp"
+	"fmt"
 	"time"
 )
 
@@ -15,6 +16,7 @@ const (
 // apply takes in one event.
 func (st *state) apply(e Event) {
 	e.Source, e.Tool = Source(name(cmp.Or(string(e.Source), "agent"))), name(e.Tool)
+	e.Message = fmt.Sprintf("%.*s", maxMessage, e.Message)
 	if e.Kind != SessionEnded {
 		st.journal(e.hashed())
 	}

@@ -62,6 +62,7 @@ type Evidence struct {
 	Reason    Reason    `json:"reason"`
 	Authority Authority `json:"authority"`
 	Tool      string    `json:"tool,omitempty"`
+	Message   string    `json:"message,omitempty"`
 	Count     int       `json:"count,omitempty"`
 	IdleMs    int       `json:"idleMs,omitempty"`
 }
@@ -131,6 +132,9 @@ func (e Evidence) Summary() string {
 		}
 		return fmt.Sprintf("The agent is waiting for your approval to use %s.", tool)
 	case HumanQuestionPending:
+		if e.Message != "" {
+			return fmt.Sprintf("The agent asks: %q", e.Message)
+		}
 		return "The agent has asked you a question."
 	case HostUnreachable:
 		return "The agent's host has stopped answering."

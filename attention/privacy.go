@@ -18,6 +18,8 @@ const (
 	maxHandle = 128
 	// maxNote is a sentence or two.
 	maxNote = 200
+	// maxMessage is all that ask_owner takes.
+	maxMessage = 500
 )
 
 // ref is a reference that cannot be turned back into its parts.

@@ -57,7 +57,7 @@ type call struct {
 // finding is a signal, and what the inbox needs to file it.
 type finding struct {
 	Signal
-	tool string
+	tool, message string
 	// cause names what must end for the item to close.
 	cause string
 	// handle replaces the session's, when there is a better place to jump to.

@@ -45,7 +45,7 @@ func (s *session) startWait(e Event, reason Reason) {
 	if e.NonBlocking {
 		signal.SeverityHint = hintMinor
 	}
-	s.raise(finding{Signal: signal, tool: e.Tool, cause: w.cause()})
+	s.raise(finding{Signal: signal, tool: e.Tool, message: e.Message, cause: w.cause()})
 }
 
 func (s *session) answer(e Event, reason Reason) {

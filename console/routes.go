@@ -27,6 +27,8 @@ func (c *Console) routes() http.Handler {
 	mux.HandleFunc("GET /api/health", c.health)
 	mux.HandleFunc("GET /api/updates", c.updates)
 	mux.HandleFunc("GET /api/servers/{id}/screen", c.screen)
+	mux.HandleFunc("GET /api/servers/{id}/take-over", c.takeOver)
+	mux.Handle("POST /api/servers/{id}/hand-back", answerBody(c.handBack))
 
 	mux.Handle("POST /api/stop", answer(c.stop))
 	mux.Handle("POST /api/resume", answer(c.resume))

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
-	"slices"
 	"sync"
 	"time"
 
@@ -66,11 +65,7 @@ func (c *Console) updates(w http.ResponseWriter, r *http.Request) {
 // screen relays a server's screen: frames as binary messages, the rest as JSON. The page
 // answers each frame, and gets the next only then, so that frames never queue up.
 func (c *Console) screen(w http.ResponseWriter, r *http.Request) {
-	servers, err := control.List(c.Settings.Home())
-	i := slices.IndexFunc(servers, func(s control.Registration) bool { return s.ID == r.PathValue("id") })
-	if err == nil && i < 0 {
-		err = failf(http.StatusNotFound, "no such server is running; the state lists those that are")
-	}
+	server, err := c.server(r)
 	if err != nil {
 		writeError(w, err)
 		return
@@ -83,7 +78,7 @@ func (c *Console) screen(w http.ResponseWriter, r *http.Request) {
 	ctx, ready := readSignals(r.Context(), socket)
 	signal(ready)
 
-	_ = servers[i].WatchScreen(ctx, func(view control.View) error {
+	_ = server.WatchScreen(ctx, func(view control.View) error {
 		if view.Frame == nil {
 			return wsjson.Write(ctx, socket, view)
 		}

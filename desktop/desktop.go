@@ -15,6 +15,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"deskhand/desktop/execute"
 	"deskhand/desktop/session"
 	"deskhand/internal/config"
@@ -32,6 +34,8 @@ type Options struct {
 	Guard    *safety.Guard
 	// Now dates snapshots. Nil means the real clock.
 	Now func() time.Time
+	// HandoverChanged, if set, is called when Handover may give something new.
+	HandoverChanged func()
 }
 
 // Answer is what the model is told.
@@ -45,6 +49,7 @@ type Desktop struct {
 	options  Options
 	executor *execute.Executor
 	session  *session.Session
+	handover handover
 }
 
 // New makes a Desktop without touching any display.
@@ -52,20 +57,35 @@ func New(options Options) *Desktop {
 	if options.Now == nil {
 		options.Now = time.Now
 	}
-	executor := execute.New(options.Open)
-	return &Desktop{options: options, executor: executor, session: session.New(session.Options{
-		Connection: executor, Settings: options.Settings, Guard: options.Guard, Now: options.Now,
-	})}
+	d := &Desktop{options: options, handover: handover{turn: semaphore.NewWeighted(1)}}
+	d.executor = execute.New(d.open)
+	d.session = session.New(session.Options{Connection: d.executor, Settings: options.Settings, Guard: options.Guard, Now: options.Now})
+	return d
 }
 
 // Close releases all input and closes the back end. A later call would open it again.
-func (d *Desktop) Close() error { return d.executor.Close() }
+func (d *Desktop) Close() error {
+	d.closeHandover()
+	return d.executor.Close()
+}
 
 // CountWindows counts the applications' windows. It opens no desktop, and takes no turn.
 func (d *Desktop) CountWindows(ctx context.Context) (int, error) { return d.executor.CountWindows(ctx) }
 
 // look runs work that only reads the desktop.
-func (d *Desktop) look(ctx context.Context, work func(*session.View) (Answer, error)) (answer Answer, err error) {
+func (d *Desktop) look(ctx context.Context, work func(*session.View) (Answer, error)) (Answer, error) {
+	return d.use(ctx, func(v *session.View) (Answer, error) {
+		news := d.ownerNews(ctx, v)
+		answer, err := work(v)
+		if err != nil && news != "" {
+			return answer, amend(v.Explain(ctx, err), "", news)
+		}
+		answer.Text = news + answer.Text
+		return answer, err
+	})
+}
+
+func (d *Desktop) use(ctx context.Context, work func(*session.View) (Answer, error)) (answer Answer, err error) {
 	err = d.session.Use(ctx, func(v *session.View) (err error) {
 		answer, err = work(v)
 		return err
@@ -79,7 +99,7 @@ func (d *Desktop) look(ctx context.Context, work func(*session.View) (Answer, er
 // stopPoll is how soon an action under way notices the stop switch: faster than a person sees.
 const stopPoll = 25 * time.Millisecond
 
-// operate runs work that may change the desktop, and that the owner's stop switch cancels.
+// operate runs work that may change the desktop, and that the owner cancels by stopping or taking over.
 func (d *Desktop) operate(ctx context.Context, work func(context.Context, *session.Scope) (Answer, error)) (Answer, error) {
 	guard := d.options.Guard
 	if err := guard.Stopped(ctx); err != nil {
@@ -91,10 +111,17 @@ func (d *Desktop) operate(ctx context.Context, work func(context.Context, *sessi
 		for wait.Sleep(ctx, stopPoll) == nil {
 			if err := guard.Stopped(ctx); refusal.Is(err, refusal.Stopped) {
 				cancel(err)
+			} else if err := d.session.Suspended(); err != nil {
+				cancel(err)
 			}
 		}
 	}()
-	return d.look(ctx, func(v *session.View) (Answer, error) { return work(ctx, session.NewScope(v)) })
+	return d.use(ctx, func(v *session.View) (Answer, error) {
+		if news := d.ownerNews(ctx, v); news != "" {
+			return Answer{}, refusal.New(refusal.Interrupted, "%sNothing was sent. If the action still fits, call again", news)
+		}
+		return work(ctx, session.NewScope(v))
+	})
 }
 
 // amended is a refusal with more said, which still unwraps to its cause.

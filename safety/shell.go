@@ -14,7 +14,7 @@ const maxNesting = 4
 
 var (
 	// ownerCommands would let an agent answer for its owner, or take the guards out of its host.
-	ownerCommands = []string{"approve", "resume", "console", "setup"}
+	ownerCommands = []string{"approve", "resume", "console", "setup", "hand-back", "secret"}
 	// ownerInboxCommands would let it silence or rate an alert about itself.
 	ownerInboxCommands = []string{"ack", "acknowledge", "feedback", "mute", "outcomes", "snooze"}
 	// wrappers run the command, or the script, that their arguments give.

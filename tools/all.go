@@ -28,6 +28,6 @@ func All(p Parts) []Tool {
 	for _, a := range actions {
 		all = append(all, a.tool(d))
 	}
-	all = append(all, batchTool(d, p.Guard, actions), appListTool(d), appLaunchTool(d), windowTool(d), clipboardTool(d))
+	all = append(all, batchTool(d, p.Guard, actions), appListTool(d), appLaunchTool(d), windowTool(d), clipboardTool(d), askOwnerTool(d))
 	return slices.Concat(all, guardTools(p.Guard, p.Settings), attentionTools(p.Supervisor))
 }

@@ -27,6 +27,7 @@ func (s *session) register() (unregister func()) {
 		}
 		s.relay.server.Store(server)
 		s.renameServer()
+		s.announceHandover()
 	})
 	return func() {
 		registering.Wait()

@@ -78,9 +78,10 @@ type opener func(context.Context) (platform.Backend, error)
 // session is the tools on one desktop.
 type session struct {
 	*app
-	desktop *desktop.Desktop
-	live    *live.Feed
-	toolbox server.Toolbox
+	desktop  *desktop.Desktop
+	live     *live.Feed
+	toolbox  server.Toolbox
+	handover handoverNews
 }
 
 // openSession touches no display: that waits for the first call that needs one.
@@ -100,9 +101,10 @@ func openSession(ctx context.Context, flags displayFlags) (*session, error) {
 	a.guard.SetAgent(agent.In(agent.Shell, folder))
 	a.settings.Watch(ctx, nil)
 	feed := new(live.Feed)
-	d := desktop.New(desktop.Options{Open: feed.Wrap(open), Settings: a.settings.Current, Guard: a.guard})
+	var s *session
+	d := desktop.New(desktop.Options{HandoverChanged: func() { s.announceHandover() }, Open: feed.Wrap(open), Settings: a.settings.Current, Guard: a.guard})
 	all := tools.All(tools.Parts{Desktop: d, Guard: a.guard, Settings: a.settings, Supervisor: a.supervisor})
-	s := &session{app: a, desktop: d, live: feed, toolbox: server.Toolbox{Tools: all, Guard: a.guard, Settings: a.settings}}
+	s = &session{app: a, desktop: d, live: feed, toolbox: server.Toolbox{Tools: all, Guard: a.guard, Settings: a.settings}}
 	s.toolbox.Introduce = s.introduce
 	return s, nil
 }
@@ -110,5 +112,6 @@ func openSession(ctx context.Context, flags displayFlags) (*session, error) {
 // Close releases all input, and ends a virtual desktop.
 func (s *session) Close() {
 	_ = s.desktop.Close()
+	s.handover.close()
 	s.app.Close()
 }

@@ -84,6 +84,7 @@ function act(item, action, details) {
  */
 function evidence(fact, item) {
   const parts = [
+    fact.message && `“${fact.message}”`,
     fact.reason !== item.reason && named('reason', fact.reason),
     fact.count && t(fact.reason === 'SUBAGENT_PRESSURE' ? 'atOnce' : 'times', fact.count),
     fact.idleMs && t('idle', Math.round(fact.idleMs / 60000)),
@@ -140,7 +141,7 @@ async function jump(item) {
     location.hash = 'live'
     return undefined
   }
-  if (source === 'deskhand' && item.reason === 'HUMAN_APPROVAL_REQUIRED') {
+  if (source === 'deskhand' && item.reason.startsWith('HUMAN_')) {
     showApprovals()
     return undefined
   }

@@ -6,16 +6,25 @@ import { relative, t } from './language.js'
 import { card, empty } from './parts.js'
 import { redraw } from './redraw.js'
 import { desktop } from './screen.js'
+import { takeOverButton, takeOverSurface } from './takeover.js'
 
 /** @import { State } from './types.js' */
 
 let picked = ''
 
 /**
- * The server on show: the owner's pick while it runs, else the oldest.
+ * The server on show: the owner's pick while it runs, else one that waits for them, else the oldest.
  * @param {State} state
  */
-export const shownServer = (state) => state.servers.find((server) => server.id === picked) ?? state.servers.at(0)
+export const shownServer = (state) => state.servers.find((server) => server.id === picked) ??
+  state.servers.find((server) => server.taken) ?? state.servers.find((server) => server.request) ?? state.servers.at(0)
+
+/** @param {string} id */
+export function showServer(id) {
+  picked = id
+  location.hash = 'live'
+  redraw()
+}
 
 /** @param {State} state */
 export function live(state) {
@@ -36,8 +45,8 @@ function screen(state) {
   }, `${server.label} · ${server.pid}`))
   const fullScreen = h('button.quiet', { onclick: () => document.querySelector('.stage')?.requestFullscreen() }, t('fullScreen'))
   return card(desktop?.name ? `${t('desktop')} ${desktop.name}` : t('desktop'),
-    h('div.row', {}, h('div.row.servers', { role: 'group', 'aria-label': t('servers') }, servers), showing && document.fullscreenEnabled && fullScreen),
+    h('div.row', {}, h('div.row.servers', { role: 'group', 'aria-label': t('servers') }, servers), showing && takeOverButton(shown), showing && document.fullscreenEnabled && fullScreen),
     h('div.stage', { hidden: !showing },
-      h('div.glass', { key: shown.id }, h('canvas', { role: 'img', 'aria-label': t('desktop') }), h('div', { id: 'pointer' }, h('span')))),
+      h('div.glass', { key: shown.id }, h('canvas', { role: 'img', 'aria-label': t('desktop') }), h('div', { id: 'pointer' }, h('span')), takeOverSurface(shown))),
     !showing && h('div.vacant', {}, desktop && (desktop.problem ? empty(t('cannotShow'), desktop.problem) : empty(t('noDesktop'), t('noDesktopHint')))))
 }

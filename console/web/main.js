@@ -10,13 +10,14 @@ import { grants } from './grants.js'
 import { guards } from './guards.js'
 import { inbox } from './inbox.js'
 import { locale, t } from './language.js'
-import { live, shownServer } from './live.js'
+import { live, shownServer, showServer } from './live.js'
 import { announce } from './notifications.js'
 import { embedded, preference } from './preferences.js'
 import { paintWith, redraw } from './redraw.js'
 import { play } from './screen.js'
 import { bar, footer, tabs, warnings } from './shell.js'
 import { follow, offline, state } from './state.js'
+import { handovers } from './takeover.js'
 import { toast } from './toast.js'
 
 /** @import { State } from './types.js' */
@@ -48,6 +49,7 @@ function paint() {
   draw(page, [
     state && !embedded && bar(state, tab),
     h('main.stack', { 'data-view': tab }, warnings(state), state && embedded !== 'settings' && approvals(state.approvals),
+      state && embedded !== 'settings' && handovers(state, showServer),
       state && grants(state.grants), state && h('div', { key: tab }, view(state))),
     state && !embedded && footer(),
     toast(),

@@ -64,5 +64,5 @@ function notify(item) {
 
 /** @param {Item} item */
 function reveal(item) {
-  location.hash = `inbox/${item.id}`
+  location.hash = item.source === 'deskhand' && item.reason === 'HUMAN_QUESTION_PENDING' ? 'live' : `inbox/${item.id}`
 }

@@ -5,7 +5,7 @@
  *
  * @typedef {object} State
  * @property {boolean} stopped
- * @property {{ id: string, pid: number, started: string, label: string }[]} servers
+ * @property {{ id: string, pid: number, started: string, label: string, virtual?: boolean, taken?: boolean, request?: { message: string } }[]} servers
  * @property {Approval[]} approvals
  * @property {Grant[]} grants
  * @property {Entry[]} actions
@@ -38,7 +38,7 @@
  * @typedef {{ kinds: string[], site?: string, app?: string }} Permit
  * @typedef {Permit & { id: string, given: string }} Grant
  * @typedef {{ id: number, time: string, verdict: string, action: string, app?: string, code?: string, done: boolean, changed: boolean, unverified?: boolean }} Entry
- * @typedef {{ at: string, reason: string, authority: string, tool?: string, count?: number, idleMs?: number }} Evidence
+ * @typedef {{ at: string, reason: string, authority: string, tool?: string, message?: string, count?: number, idleMs?: number }} Evidence
  *
  * @typedef {object} Item
  * @property {string} id

@@ -1,10 +1,12 @@
 // Every phrase of the page, in English and Chinese side by side, so that neither can be forgotten.
 
 import { settingsWords } from './words-settings.js'
+import { takeOverWords } from './words-takeover.js'
 
 /** @satisfies {Record<string, [string, string]>} */
 export const words = {
   ...settingsWords,
+  ...takeOverWords,
   'tab.live': ['Live', '实时'],
   'tab.inbox': ['Inbox', '收件箱'],
   'tab.guards': ['Guards', '防护'],

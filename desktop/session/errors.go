@@ -36,7 +36,7 @@ func Classify(ctx context.Context, err error) error {
 		return err
 	}
 	switch {
-	case refusal.Is(context.Cause(ctx), refusal.Stopped):
+	case refusal.Is(context.Cause(ctx), refusal.Stopped), refusal.Is(context.Cause(ctx), refusal.Interrupted):
 		return context.Cause(ctx)
 	case errors.Is(err, platform.ErrDisconnected):
 		return refusal.New(refusal.Unavailable, "%v. The next call connects again; start with screen_observe", err)

@@ -6,6 +6,7 @@ import (
 	"context"
 	"crypto/rand"
 	"image"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -78,6 +79,9 @@ type Session struct {
 	id  string
 	ocr *vision.Reader
 
+	// suspended is set while the owner has the desktop.
+	suspended atomic.Bool
+
 	// busy is held by the one open View, which alone may use the fields below.
 	busy      *semaphore.Weighted
 	snapshots map[scene.WindowKey]*Snapshot
@@ -86,8 +90,9 @@ type Session struct {
 	tree      *maskedTree
 	pages     map[scene.WindowKey]page
 	// current is the last window observed or acted on; it has a snapshot unless it closed.
-	current    *scene.WindowKey
-	toldLimits bool
+	current     *scene.WindowKey
+	toldLimits  bool
+	lastWindows []platform.Window
 }
 
 // New makes a session without touching any display.

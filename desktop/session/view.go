@@ -49,6 +49,10 @@ func (v *View) acquire(ctx context.Context) error {
 	if err := v.session.busy.Acquire(ctx, 1); err != nil {
 		return err
 	}
+	if err := v.session.Suspended(); err != nil {
+		v.session.busy.Release(1)
+		return err
+	}
 	v.locked = true
 	err := v.connect(ctx)
 	if errors.Is(err, platform.ErrDisconnected) {
@@ -90,7 +94,7 @@ func (v *View) unlockDisplay() {
 func (v *View) release() {
 	v.unlockDisplay()
 	if v.locked {
-		v.locked = false
+		v.locked, v.session.lastWindows = false, v.Windows
 		v.session.busy.Release(1)
 	}
 }

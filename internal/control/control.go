@@ -1,6 +1,6 @@
 // Package control connects running servers to the console. A server registers in the state
 // folder and listens on a Unix socket that only its user can reach; Windows has those too.
-// The socket is one-way: it tells what a server sees and does, and takes no orders.
+// The socket tells what a server sees and does, and takes the owner's input when they take over.
 package control
 
 import (
@@ -17,6 +17,7 @@ type Info struct {
 	// Agent is who the server works for, and Label is that in one line.
 	Agent agent.Identity `json:"agent"`
 	Label string         `json:"label"`
+	Handover
 }
 
 // View is one piece of news about a server's screen. Exactly one field is set.
@@ -52,6 +53,8 @@ const (
 	Acted         Event = "acted"
 	ApprovalAsked Event = "approval-asked"
 	ApprovalEnded Event = "approval-ended"
+	// HandoverChanged: the registration has news of who has the desktop.
+	HandoverChanged Event = "handover-changed"
 )
 
 // topic is the one JSON value that a client sends. JSON values of the topic's type come back

@@ -46,6 +46,7 @@ type Server struct {
 	// saving keeps Rename from bringing back a registration that Close has removed.
 	saving sync.Mutex
 	closed bool
+	driver Driver
 
 	mu        sync.Mutex
 	listeners map[chan Event]struct{}
@@ -160,7 +161,12 @@ func (s *Server) serve(ctx context.Context, conn net.Conn) {
 	context.AfterFunc(ctx, func() { _ = conn.Close() })
 
 	var wanted topic
-	if json.NewDecoder(io.LimitReader(conn, maxRequest)).Decode(&wanted) != nil {
+	request := json.NewDecoder(io.LimitReader(conn, maxRequest))
+	if request.Decode(&wanted) != nil {
+		return
+	}
+	if wanted == takeOverTopic || wanted == handBackTopic || wanted == declineTopic {
+		s.serveOwner(ctx, wanted, after(request, conn), json.NewEncoder(conn))
 		return
 	}
 	// A still screen writes nothing, so only a read can tell that the watcher has gone.
