@@ -19,6 +19,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"deskhand/platform"
+	"deskhand/platform/linux/process"
 	"deskhand/platform/sprite"
 )
 
@@ -150,7 +151,7 @@ func (d *Display) Backend(tree platform.Tree, apps platform.Apps) platform.Backe
 	b := platform.Backend{
 		Name: d.name, Limits: d.limits(), Shortcuts: platform.PCShortcuts,
 		Screen: screen{d}, Tree: tree, Input: input{d}, Clipboard: d.board, Apps: apps,
-		Computing: computing, Close: d.Close,
+		Computing: process.Computing, Close: d.Close,
 	}
 	// Without these the overlay would take clicks, or make the windows under it repaint.
 	if d.ext.shape && d.ext.composite {

@@ -7,12 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/jezek/xgb/xproto"
 
 	"deskhand/platform"
+	"deskhand/platform/linux/process"
 	"deskhand/platform/poll"
 )
 
@@ -49,7 +49,7 @@ func (c *clipboard) paste(ctx context.Context, w platform.Window, out keySender,
 		return err
 	}
 	selections, chord := []xproto.Atom{d.atoms.clipboard, xproto.AtomPrimary}, platform.Chord{Modifiers: platform.Shift, Key: platform.KeyInsert}
-	if owner := d.selectionOwner(xproto.AtomPrimary); owner != xproto.WindowNone && d.belongsTo(owner, w) && !isTerminal(w) {
+	if owner := d.selectionOwner(xproto.AtomPrimary); owner != xproto.WindowNone && d.belongsTo(owner, w) && !process.IsTerminal(w) {
 		selections, chord = selections[:1], platform.Chord{Modifiers: platform.Ctrl, Key: "v"}
 	}
 	saved := make([]content, len(selections))
@@ -132,11 +132,4 @@ func (t *pasteTarget) awaitSilence(ctx context.Context, patience time.Duration) 
 // belongsTo reports whether w's application made another window, on any of its connections.
 func (d *Display) belongsTo(other xproto.Window, w platform.Window) bool {
 	return w.ID == platform.WholeScreen || d.sameClient(other, xproto.Window(w.ID)) || w.PID != 0 && d.askPID(other)() == w.PID
-}
-
-// isTerminal knows terminals by name. In them Ctrl+V is a character, not a paste.
-func isTerminal(w platform.Window) bool {
-	parts := []string{"term", "rxvt", "konsole", "console", "kitty", "alacritty", "tilix", "tilda", "guake", "yakuake", "ghostty", "ptyxis", "sakura", "kgx", "st-256color"}
-	names := strings.ToLower(w.App + " " + strings.Join(w.Aliases, " "))
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(names, part) })
 }

@@ -126,7 +126,7 @@ func (r *rig) press(t testing.TB, w platform.Window, m platform.Modifiers, k pla
 func freeze(t testing.TB, pid int) (thaw func()) {
 	t.Helper()
 	must(t, syscall.Kill(pid, syscall.SIGSTOP))
-	desk.Eventually(t, "the process to stop", func() bool { return strings.Contains(fileText(procFile(pid, "status"))(), "State:\tT") })
+	desk.Eventually(t, "the process to stop", func() bool { return strings.Contains(fileText(fmt.Sprintf("/proc/%d/status", pid))(), "State:\tT") })
 	thaw = func() { _ = syscall.Kill(pid, syscall.SIGCONT) }
 	t.Cleanup(thaw)
 	return thaw

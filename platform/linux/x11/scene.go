@@ -11,6 +11,7 @@ import (
 	"github.com/jezek/xgb/xproto"
 
 	"deskhand/platform"
+	"deskhand/platform/linux/process"
 )
 
 // surface is a child of the root, with the application's window that it holds.
@@ -270,17 +271,7 @@ func (d *Display) classify(f *surface, types []xproto.Atom) {
 // names gives an application's name and aliases from WM_CLASS and its process.
 func names(wmClass string, pid int) (app string, aliases []string) {
 	instance, class, _ := strings.Cut(wmClass, "\x00")
-	program := ""
-	if pid != 0 {
-		program = programName(pid)
-	}
-	app = strings.ToLower(cmp.Or(class, instance, program))
-	for _, name := range []string{program, instance, class} {
-		if name != "" && name != app && !slices.Contains(aliases, name) {
-			aliases = append(aliases, name)
-		}
-	}
-	return app, aliases
+	return process.Names(pid, class, instance)
 }
 
 // findOwners ties dialogs, pop-ups and tooltips to their windows. A pop-up that belongs to

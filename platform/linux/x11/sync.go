@@ -14,6 +14,7 @@ import (
 	"github.com/jezek/xgb/xproto"
 
 	"deskhand/platform"
+	"deskhand/platform/linux/process"
 	"deskhand/platform/poll"
 )
 
@@ -132,11 +133,11 @@ func (d *Display) awaitSleep(ctx context.Context, w platform.Window, limit time.
 		if err := twice(); err != nil {
 			return false, err
 		}
-		slept, before := asleep(w.PID)
+		slept, before := process.Asleep(w.PID)
 		if err := twice(); err != nil {
 			return false, err
 		}
-		sleeps, after := asleep(w.PID)
+		sleeps, after := process.Asleep(w.PID)
 		_, err := xproto.GetGeometry(d.conn, xproto.Drawable(w.ID)).Reply()
 		return slept && sleeps && before == after || errors.As(err, new(xproto.DrawableError)), nil
 	}))
