@@ -100,16 +100,32 @@ func (s *Supervisor) Mute(ctx context.Context, id string, by Actor) (Item, error
 	return s.putAway(ctx, id, by, func(r *record, now time.Time) { r.Status, r.MutedUntil = Muted, now.Add(muteLength) })
 }
 
-// Reopen ends a snooze or a mute.
+// Reopen ends a snooze or a mute, and undoes an acknowledgement while the item's cause lasts.
 func (s *Supervisor) Reopen(ctx context.Context, id string) (Item, error) {
 	return withItem(ctx, s, id, func(st *state, r *record) Item {
+		if !r.MutedUntil.IsZero() {
+			st.unmute(r.Session, r.Reason.Class())
+		}
 		r.SnoozedUntil, r.MutedUntil = time.Time{}, time.Time{}
-		if !r.Status.closed() {
+		if !r.Status.closed() || r.Status == Acknowledged && len(r.Causes) > 0 && r.ExpiresAt.IsZero() {
 			r.Status = Seen
 		}
 		st.saveItem(r)
 		return r.Item
 	})
+}
+
+// unmute ends the mute of a class in a session, which every item that it has covered also carries.
+func (st *state) unmute(session string, class Class) {
+	for _, r := range st.items(`session = ? AND muted > 0`, session) {
+		if r.Reason.Class() != class {
+			continue
+		}
+		if r.MutedUntil = (time.Time{}); r.Status == Muted {
+			r.Status = Seen
+		}
+		st.saveItem(r)
+	}
 }
 
 // Feedback rates an item. The model's rating never replaces the owner's.
@@ -132,6 +148,8 @@ type Jump struct {
 	// Handle is the host's id for the session, or the id of deskhand's own approval.
 	Handle string `json:"handle,omitempty"`
 	Hint   string `json:"hint"`
+	// URL is the agent's desktop in the console, or else the item there.
+	URL string `json:"url,omitempty"`
 }
 
 // Jump gives the way to an item's session.
@@ -139,7 +157,7 @@ func (s *Supervisor) Jump(ctx context.Context, id string, by Actor) (Jump, error
 	return withItem(ctx, s, id, func(st *state, r *record) Jump {
 		r.open(by, st.now)
 		st.saveItem(r)
-		jump := Jump{Source: r.Source, Handle: r.Handle}
+		jump := Jump{Source: r.Source, Handle: r.Handle, URL: link(s.home, r.Who(), r.ID)}
 		switch {
 		case r.Source == Deskhand && r.Reason == HumanApprovalRequired && r.Count == 1:
 			jump.Hint = s.home.Command("approve " + r.Handle)

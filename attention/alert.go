@@ -9,7 +9,9 @@ import (
 	"strings"
 	"time"
 
+	"deskhand/internal/agent"
 	"deskhand/internal/config"
+	"deskhand/internal/control"
 )
 
 // Alert is one call for the owner. It is also the webhook's body.
@@ -20,8 +22,12 @@ type Alert struct {
 	Action  Action    `json:"action"`
 	Reasons []Reason  `json:"reasons"`
 	Items   []string  `json:"items"`
-	Title   string    `json:"title"`
-	Text    string    `json:"text"`
+	// Agent is who it is about. A digest names its agents in Text.
+	Agent agent.Identity `json:"agent,omitzero"`
+	// URL leads to the agent's desktop in the console, or else to the item there.
+	URL   string `json:"url,omitempty"`
+	Title string `json:"title"`
+	Text  string `json:"text"`
 }
 
 // Sink is a way to reach the owner.
@@ -67,7 +73,7 @@ func (d desktop) body(alert Alert) string {
 	if len(alert.Items) == 1 {
 		command += " explain " + alert.Items[0]
 	}
-	return alert.Text + "\n" + d.home.Command(command)
+	return strings.TrimSpace(alert.Text + "\n" + d.home.Command(command) + "\n" + alert.URL)
 }
 
 func (desktop) Name() string { return "desktop" }
@@ -89,22 +95,45 @@ func (r *record) alert(now time.Time, private bool) Alert {
 	}
 	return Alert{
 		ID: fmt.Sprintf("%s.%d", r.ID, r.Alerts), At: now, Level: r.Level, Action: r.Action, Reasons: r.Reasons, Items: []string{r.ID},
-		Title: fmt.Sprintf(title, r.Source),
-		Text:  lead.Summary(),
+		Agent: r.Who(), Title: fmt.Sprintf(title, r.Who()),
+		Text: lead.Summary(),
 	}
+}
+
+// addressed adds the way to the console, as it is when the alert goes out.
+func (a Alert) addressed(home config.Home) Alert {
+	if a.URL = control.ConsoleLink(home, "inbox"); a.Action != Digest && len(a.Items) == 1 {
+		a.URL = link(home, a.Agent, a.Items[0])
+	}
+	a.Agent.Folder = "" // whoever guessed a path could check it against this
+	return a
+}
+
+// link leads to an agent's desktop in the console, or to its item if no running server is its own.
+func link(home config.Home, who agent.Identity, item string) string {
+	running, _ := control.List(home) // the item will do
+	id := control.ServerOf(who, running)
+	if slices.ContainsFunc(running, func(r control.Registration) bool { return r.ID == id }) {
+		return control.ConsoleLink(home, "live/"+id)
+	}
+	return control.ConsoleLink(home, "inbox/"+item)
 }
 
 func digestOf(held []*record, now time.Time) Alert {
 	alert := Alert{ID: fmt.Sprintf("digest.%d", now.Unix()), At: now, Action: Digest, Title: fmt.Sprintf("deskhand: %d held back", len(held))}
-	var reasons, lines []string
+	var reasons, topics, lines []string
 	for _, r := range held {
 		alert.Level, alert.Items = max(alert.Level, r.Level), lastOf(append(alert.Items, r.ID), maxTracked)
 		reasons = append(reasons, string(r.Reason))
+		topics = append(topics, fmt.Sprintf("%s (%s)", strings.ToLower(strings.ReplaceAll(string(r.Reason), "_", " ")), r.Who()))
 	}
 	slices.Sort(reasons)
 	for _, reason := range distinct(reasons) {
 		alert.Reasons = append(alert.Reasons, Reason(reason))
-		lines = append(lines, fmt.Sprintf("%d × %s", count(reasons, reason), strings.ToLower(strings.ReplaceAll(reason, "_", " "))))
+	}
+	slices.Sort(topics)
+	for _, topic := range lastOf(distinct(topics), maxTracked) {
+		lines = append(lines, fmt.Sprintf("%d × %s", count(topics, topic), topic))
 	}
 	alert.Text = strings.Join(lines, "\n")
 	return alert

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"deskhand/internal/agent"
 	"deskhand/internal/refusal"
 	"deskhand/internal/spelling"
 )
@@ -76,6 +77,8 @@ type Event struct {
 	// Session is the host's id for the session, and Parent for the one that started it.
 	Session string `json:"session,omitempty"`
 	Parent  string `json:"parent,omitempty"`
+	// Agent is who it is about. Its host, if not given, is the source.
+	Agent agent.Identity `json:"agent,omitzero"`
 	// PID is the host's process. Give it only when certain: its death in mid-turn is an outage.
 	PID int `json:"pid,omitempty"`
 	// ID names the call, approval, question or subagent.

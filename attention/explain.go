@@ -41,28 +41,43 @@ type DryRun struct {
 
 // DryRun judges a signal under the settings in force and under candidate. It files and sends nothing.
 func (s *Supervisor) DryRun(ctx context.Context, signal Signal, candidate config.Attention) (DryRun, error) {
-	_, quietErr := candidate.QuietHours.Covers(s.options.Now())
-	if quietErr != nil {
-		return DryRun{}, refusal.New(refusal.InvalidArgument, "%v", quietErr)
+	if err := candidate.Check(); err != nil {
+		return DryRun{}, refusal.New(refusal.InvalidArgument, "%v", err)
 	}
 	if signal.SeverityHint < 0 || signal.SeverityHint > hintBlocked {
 		return DryRun{}, refusal.New(refusal.InvalidArgument, "severityHint must be from 0 to 3, not %d", signal.SeverityHint)
 	}
 	if err := cmp.Or(
 		oneOf("kind", signal.Reason, Reasons()),
-		oneOf("authority", signal.Authority, authorities),
-		oneOf("notificationLevel", Level(candidate.NotificationLevel), []Level{C1, C2, C3}),
+		oneOf("authority", cmp.Or(signal.Authority, Runtime), authorities),
 	); err != nil {
 		return DryRun{}, err
 	}
 	return view(ctx, s, func(st *state) DryRun {
-		now, verdict := st.situation(), Judge(signal)
-		run := DryRun{Current: now.decide(signal.Reason, verdict)}
-		now.settings = candidate
-		run.Candidate = now.decide(signal.Reason, verdict)
+		now := st.situation()
+		under := func(settings config.Attention) Decision {
+			now.settings = settings
+			return now.decide(signal.Reason, Judge(signal.asRaised(settings)))
+		}
+		run := DryRun{Current: under(st.settings), Candidate: under(candidate)}
 		run.Changed = run.Current.Action != run.Candidate.Action
 		return run
 	})
+}
+
+// asRaised fills in what a dry run leaves out, as a real event of that kind would have it.
+func (s Signal) asRaised(settings config.Attention) Signal {
+	authority := Runtime
+	switch s.Reason {
+	case HumanApprovalRequired, HumanQuestionPending:
+		s.SeverityHint = cmp.Or(s.SeverityHint, hintBlocked)
+	case ToolFailureLoop, NoMeaningfulProgress:
+		authority = Derived
+	case SubagentPressure:
+		s.Threshold = cmp.Or(s.Threshold, s.ActiveSubagents, firstThreshold(settings))
+	}
+	s.Authority = cmp.Or(s.Authority, authority)
+	return s
 }
 
 // Status is the state of the supervisor as a whole.

@@ -32,6 +32,7 @@ func (st *state) file(s *session, f finding) {
 	}
 	r.add(evidence)
 	r.Count++
+	r.Agent = s.Agent
 	r.Handle = cmp.Or(f.handle, s.Handle)
 	if !slices.Contains(r.Causes, cause) {
 		r.Causes = lastOf(append(r.Causes, cause), maxTracked)
@@ -68,8 +69,8 @@ func (st *state) nextID() string {
 func (st *state) repeats(s *session, f finding, level Level) bool {
 	key := ref(s.Ref, string(f.Reason), f.cause, strconv.Itoa(f.Threshold))
 	if f.Reason.Class() == StuckProgress && (s.Source == Deskhand || isDesktopTool(f.tool)) {
-		// deskhand and the host both report trouble with a desktop action.
-		key = ref(string(Deskhand), string(f.Reason))
+		// deskhand and the host both report trouble with a desktop action, and share only the folder.
+		key = ref(string(Deskhand), string(f.Reason), s.Agent.Folder)
 	}
 	st.exec(`DELETE FROM repeats WHERE at <= ? OR key IN (SELECT key FROM repeats ORDER BY at DESC LIMIT -1 OFFSET ?)`,
 		st.ago(time.Duration(st.settings.DedupeWindowMinutes)*time.Minute), maxRepeats-1)
@@ -126,7 +127,7 @@ func (st *state) call(r *record, now situation, verdict Verdict) {
 
 // resolve closes the items whose last cause has ended.
 func (st *state) resolve(s *session, causes []string) {
-	items := st.items(`session = ? AND keep > 0`, s.root())
+	items := st.unsettled(s.root())
 	for _, cause := range causes {
 		st.exec(`DELETE FROM repeats WHERE cause = ?`, s.Ref+cause)
 		for _, r := range items {
@@ -138,11 +139,25 @@ func (st *state) resolve(s *session, causes []string) {
 				r.add(Evidence{At: st.now, Reason: HostStallRecovered, Authority: Runtime})
 			}
 			if r.Causes = slices.Delete(r.Causes, i, i+1); len(r.Causes) == 0 {
-				st.close(r, Recovered)
+				st.settle(r)
 			} else {
 				st.saveItem(r)
 			}
 		}
+	}
+}
+
+// unsettled gives a session's items that are open, or that the owner could reopen.
+func (st *state) unsettled(session string) []*record {
+	return st.items(`session = ? AND (keep > 0 OR status = 'acknowledged' AND json_array_length(body, '$.causes') > 0)`, session)
+}
+
+// settle notes that nothing keeps an item open any longer. One that was acknowledged stays so, for good.
+func (st *state) settle(r *record) {
+	if r.Causes = nil; r.Status == Acknowledged {
+		st.saveItem(r)
+	} else {
+		st.close(r, Recovered)
 	}
 }
 

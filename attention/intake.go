@@ -17,6 +17,7 @@ const (
 func (st *state) apply(e Event) {
 	e.Source, e.Tool = Source(name(cmp.Or(string(e.Source), "agent"))), name(e.Tool)
 	e.Message = fmt.Sprintf("%.*s", maxMessage, e.Message)
+	e.Agent = cleanAgent(e.Agent)
 	if e.Kind != SessionEnded {
 		st.journal(e.hashed())
 	}
@@ -75,8 +76,12 @@ func (st *state) sessionOf(e Event) *session {
 	if e.Parent != "" && e.Parent != e.Session && s.Parent == "" && len(s.Raised) == 0 {
 		s.Parent, s.Handle = sessionRef(e.Source, e.Parent), token(e.Parent, maxHandle)
 		if parent := st.session(s.Parent); parent != nil && parent.root() != s.Ref {
-			s.Parent, s.Handle = parent.root(), parent.Handle
+			s.Parent, s.Handle, s.Agent = parent.root(), parent.Handle, parent.Agent
 		}
+	}
+	// A hook's folder follows the agent's cd, so the project is where the session began.
+	if s.Agent.Project == "" || e.Source == Deskhand && e.Agent.Project != "" {
+		s.Agent = e.Agent
 	}
 	s.PID = cmp.Or(max(e.PID, 0), s.PID)
 	return s
@@ -112,7 +117,7 @@ func (st *state) endSession(id string) {
 	for _, child := range st.children(id) {
 		st.endSession(child.Ref)
 	}
-	for _, r := range st.items(`session = ? AND keep > 0`, id) {
+	for _, r := range st.unsettled(id) {
 		if r.Reason.Class() != Completion && r.Reason != ToolFailureLoop {
 			r.ExpiresAt = st.now.Add(orphanLife)
 			st.saveItem(r)
@@ -124,12 +129,12 @@ func (st *state) endSession(id string) {
 // closeSummaries closes what earlier turns left, also those of subagents that have gone and
 // of an earlier run of a resumed session.
 func (st *state) closeSummaries(s *session) {
-	for _, r := range st.items(`session = ? AND keep > 0`, s.Ref) {
+	for _, r := range st.unsettled(s.Ref) {
 		if r.Reason.Class() == Completion || r.Reason == ToolFailureLoop {
 			for _, cause := range r.Causes {
 				st.exec(`DELETE FROM repeats WHERE cause = ?`, cause)
 			}
-			st.close(r, Recovered)
+			st.settle(r)
 		}
 	}
 }

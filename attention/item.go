@@ -1,8 +1,11 @@
 package attention
 
 import (
+	"cmp"
 	"fmt"
 	"time"
+
+	"deskhand/internal/agent"
 )
 
 // ItemStatus is where an item is in its life.
@@ -37,11 +40,12 @@ type Item struct {
 	Level  Level  `json:"level"`
 	Action Action `json:"action"`
 	// Reason is the one with the highest level, and Reasons are all of them.
-	Reason  Reason     `json:"reason"`
-	Reasons []Reason   `json:"reasons"`
-	Summary string     `json:"summary"`
-	Status  ItemStatus `json:"status"`
-	Source  Source     `json:"source"`
+	Reason  Reason         `json:"reason"`
+	Reasons []Reason       `json:"reasons"`
+	Summary string         `json:"summary"`
+	Status  ItemStatus     `json:"status"`
+	Source  Source         `json:"source"`
+	Agent   agent.Identity `json:"agent,omitzero"`
 	// Session is a hashed reference.
 	Session  string     `json:"session"`
 	Count    int        `json:"count"`
@@ -54,6 +58,12 @@ type Item struct {
 	SnoozedUntil time.Time `json:"snoozedUntil,omitzero"`
 	MutedUntil   time.Time `json:"mutedUntil,omitzero"`
 	Feedback     *Feedback `json:"feedback,omitempty"`
+}
+
+// Who names the item's agent. Where its host is not known, the source stands for it.
+func (item Item) Who() agent.Identity {
+	item.Agent.Host = cmp.Or(item.Agent.Host, string(item.Source))
+	return item.Agent
 }
 
 // Evidence is one fact behind an item.

@@ -162,6 +162,7 @@ func (s *Supervisor) deliverTo(ctx context.Context, sink Sink) (trouble error) {
 		if err := s.update(ctx, false, func(st *state) { j, claimed = st.claim(sink.Name()) }); err != nil || !claimed {
 			return errors.Join(trouble, err)
 		}
+		j.Body = j.Body.addressed(s.home)
 		receipt, sendErr := j.run(ctx, sink)
 		if sendErr != nil {
 			trouble = fmt.Errorf("%s alert: %w", sink.Name(), sendErr)

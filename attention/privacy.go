@@ -1,12 +1,16 @@
 package attention
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"regexp"
 	"strings"
 	"sync"
 	"unicode"
+
+	"deskhand/internal/agent"
+	"deskhand/internal/list"
 )
 
 // Everything that comes from outside passes through this file before it is stored.
@@ -81,13 +85,56 @@ func name(text string) string {
 	return ref(text)
 }
 
-var secrets = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(key|token|secret|password|passwd|密码|密钥)\s*([:=：]|is\s)\s*\S+|bearer\s+\S+` +
-		`|\b(sk|ghp|gho|xox.)[-_]\S+|\S*[/\\]\S*|[\w+=.-]{20,}`)
+// cleanAgent keeps a name to one line, and the last name of what was given as a path.
+func cleanAgent(who agent.Identity) agent.Identity {
+	lastName := func(text string) string {
+		return agent.Clean(cmp.Or(text[strings.LastIndexAny(text, `/\`)+1:], text))
+	}
+	return agent.Identity{
+		Host: lastName(who.Host), Project: lastName(who.Project), Folder: token(who.Folder, maxName), Server: token(who.Server, maxName),
+	}
+}
+
+// rest runs to the end of a key or a path. Chinese has no spaces, so its punctuation ends one too.
+const rest = `[^\s，。；、！？）]`
+
+// private finds keys by their labels and prefixes, addresses, and paths. A slash alone makes no path.
+// The first group is what stands before a path.
+var private = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)` + strings.Join([]string{
+		`(^|[^\w/])(?:(?:~|\.\.?|[a-z]:|\\)[/\\]|/[\w.@-]+/)` + rest + `+`,
+		`(^|\s)/[^\s/]+/` + rest + `+`,
+		`[a-z]+://` + rest + `+`,
+		`[\w.-]+(?:[/\\][\w.-]+)+\.[a-z]\w*`,
+		`(?:key|token|secret|password|passwd|密码|密钥)\s*[:=：]\s*` + rest + `+`,
+		`(?:password|passwd) is ` + rest + `+`,
+		`(?:key|token|secret) is \S*\d` + rest + `*`,
+		`bearer \S{8,}`,
+		`\b(?:sk|ghp|gho|github_pat|xox.)[-_]` + rest + `+`,
+	}, "|"))
 })
+
+var longWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w+=./-]{20,}`) })
+
+// looksRandom tells a key from a long name, such as HUMAN_APPROVAL_REQUIRED: it has digits among
+// its letters, or a good share of each case.
+func looksRandom(word string) bool {
+	share := func(is func(rune) bool) float64 {
+		return float64(len(list.Filter([]rune(word), is))) / float64(len(word))
+	}
+	return min(share(unicode.IsDigit), share(unicode.IsLetter)) > 0 || min(share(unicode.IsUpper), share(unicode.IsLower)) > 0.25
+}
 
 // cleanNote makes a note one short line, without what looks like a key or a path.
 func cleanNote(note string) string {
+	const removed = "[removed]"
 	words := strings.FieldsFunc(note, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsGraphic(r) })
-	return fmt.Sprintf("%.*s", maxNote, secrets().ReplaceAllString(strings.Join(words, " "), "[removed]"))
+	note = private().ReplaceAllString(strings.Join(words, " "), "${1}${2}"+removed)
+	note = longWord().ReplaceAllStringFunc(note, func(word string) string {
+		if looksRandom(word) {
+			return removed
+		}
+		return word
+	})
+	return fmt.Sprintf("%.*s", maxNote, note)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"deskhand/internal/agent"
 	"deskhand/internal/config"
 )
 
@@ -27,11 +28,12 @@ const (
 
 // session is what the detectors remember about one agent. Its methods are pure.
 type session struct {
-	Ref    string `json:"ref"`
-	Parent string `json:"parent,omitempty"`
-	Source Source `json:"source"`
-	Handle string `json:"handle,omitempty"`
-	PID    int    `json:"pid,omitempty"`
+	Ref    string         `json:"ref"`
+	Parent string         `json:"parent,omitempty"`
+	Source Source         `json:"source"`
+	Agent  agent.Identity `json:"agent,omitzero"`
+	Handle string         `json:"handle,omitempty"`
+	PID    int            `json:"pid,omitempty"`
 
 	Running  bool      `json:"running,omitempty"`
 	ActiveAt time.Time `json:"activeAt"`
@@ -248,8 +250,13 @@ func (s *session) acted(e Event) {
 	}
 }
 
+// firstThreshold is the count of subagents at which the first signal comes.
+func firstThreshold(settings config.Attention) int {
+	return map[string]int{"relaxed": 12, "standard": 6, "strict": 3}[settings.SubagentPressure]
+}
+
 func (s *session) countSubagents(e Event, settings config.Attention) {
-	first := map[string]int{"relaxed": 12, "standard": 6, "strict": 3}[settings.SubagentPressure]
+	first := firstThreshold(settings)
 	i := slices.Index(s.Subagents, e.ID)
 	if e.Kind == SubagentEnded {
 		if i >= 0 {

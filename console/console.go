@@ -8,12 +8,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net"
 	"net/http"
 	"time"
 
 	"deskhand/attention"
 	"deskhand/internal/config"
+	"deskhand/internal/control"
 	"deskhand/safety"
 )
 
@@ -28,7 +30,7 @@ type Options struct {
 	// OwnTools are deskhand's tools, for the roster.
 	OwnTools []safety.ToolInfo
 	Version  string
-	// Port is where to listen. Zero takes a free one.
+	// Port is where to listen. Zero takes the one used last time, or else a free one.
 	Port int
 	// EmbedIn is the loopback port of the one page that may show the console in a frame, or zero.
 	EmbedIn int
@@ -43,12 +45,29 @@ type Console struct {
 
 // Listen takes the port. Requests wait until Serve.
 func Listen(options Options) (*Console, error) {
-	listener, err := net.Listen("tcp4", fmt.Sprintf("127.0.0.1:%d", options.Port))
+	home := options.Settings.Home()
+	listener, err := listen(home, options.Port)
 	if err != nil {
 		return nil, fmt.Errorf("%w; choose another --port, or leave it out to take a free one", err)
 	}
 	options.Port = listener.Addr().(*net.TCPAddr).Port
-	return &Console{Options: options, listener: listener, keys: newKeys(options.Settings.Home())}, nil
+	if err := control.RememberConsolePort(home, uint16(options.Port)); err != nil {
+		slog.Warn("the next console will have another address", "error", err)
+	}
+	return &Console{Options: options, listener: listener, keys: newKeys(home)}, nil
+}
+
+// listen prefers the ports of earlier consoles, where open pages, bookmarks and alerts' links look for this one.
+func listen(home config.Home, port int) (net.Listener, error) {
+	const address = "127.0.0.1:%d"
+	if port == 0 {
+		for _, earlier := range control.ConsolePorts(home) {
+			if listener, err := net.Listen("tcp4", fmt.Sprintf(address, earlier)); err == nil {
+				return listener, nil
+			}
+		}
+	}
+	return net.Listen("tcp4", fmt.Sprintf(address, port))
 }
 
 // Link signs a browser in. It holds the token: show it to the owner, and never log it.

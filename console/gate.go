@@ -5,6 +5,7 @@ import (
 	_ "embed" // for the sign-in page
 	"encoding/base64"
 	"fmt"
+	"html"
 	"io"
 	"net/http"
 	"net/url"
@@ -75,7 +76,7 @@ func (c *Console) gate(next http.Handler) http.Handler {
 			c.keys.signIn(w)
 			redirectToPage(w, r, query)
 		case !c.keys.admits(r):
-			askToSignIn(w, navigating)
+			c.askToSignIn(w, navigating)
 		case navigating && (r.URL.Path != "/" || query.Has("token")):
 			// The guard knows the console's window by its title. A tab that showed a bare route
 			// would have the cookie's rights without that title.
@@ -101,13 +102,14 @@ func redirectToPage(w http.ResponseWriter, r *http.Request, query url.Values) {
 	http.Redirect(w, r, page.String(), http.StatusSeeOther)
 }
 
-func askToSignIn(w http.ResponseWriter, navigating bool) {
+func (c *Console) askToSignIn(w http.ResponseWriter, navigating bool) {
+	command := c.Settings.Home().Command("console")
 	w.Header().Set("WWW-Authenticate", "Bearer")
 	if !navigating {
-		writeError(w, failf(http.StatusUnauthorized, "open the link that `deskhand console` printed, or send its token as a Bearer token"))
+		writeError(w, failf(http.StatusUnauthorized, "open the link that `%s` printed, or send its token as a Bearer token", command))
 		return
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.WriteHeader(http.StatusUnauthorized)
-	_, _ = io.WriteString(w, signInPage)
+	_, _ = io.WriteString(w, strings.ReplaceAll(signInPage, "{command}", html.EscapeString(command)))
 }

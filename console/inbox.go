@@ -68,8 +68,12 @@ func (c *Console) dryRun(r *http.Request, t trial) (attention.DryRun, error) {
 	candidate.SuppressedReasons = slices.Clone(candidate.SuppressedReasons)
 	if t.Candidate != nil {
 		if err := decode(t.Candidate, &candidate); err != nil {
-			return attention.DryRun{}, err
+			return attention.DryRun{}, within("attention", err)
 		}
+	}
+	candidate.SuppressedReasons = separate(candidate.SuppressedReasons, nil)
+	if err := candidate.Check(); err != nil {
+		return attention.DryRun{}, invalidSetting(err)
 	}
 	return c.Supervisor.DryRun(r.Context(), t.Signal, candidate)
 }

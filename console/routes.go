@@ -95,7 +95,11 @@ func decode[T any](text []byte, into *T) error {
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(into)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
-		return failf(http.StatusBadRequest, "%s cannot be %s", wrong.Field, wrong.Value)
+		return &failure{status: http.StatusBadRequest, Message: wrong.Field + " cannot be " + wrong.Value, Key: wrong.Field}
+	}
+	// A rule's site checks itself as it is decoded, and does not know its key.
+	if site, ok := errors.AsType[*config.ValueError](err); ok {
+		return &failure{status: http.StatusBadRequest, Message: site.Error(), Key: "computerUse.rules", Value: site.Value}
 	}
 	if err == nil && !json.Valid(text) {
 		err = errors.New("something follows it")
@@ -116,6 +120,9 @@ func writeJSON[Result any](w http.ResponseWriter, status int, result Result) {
 type failure struct {
 	status  int
 	Message string `json:"error"`
+	// Key is the dotted key of a value that cannot be used, and Value the text at fault where that may be told.
+	Key   string `json:"key,omitempty"`
+	Value string `json:"value,omitempty"`
 }
 
 func (f *failure) Error() string { return f.Message }

@@ -2,6 +2,7 @@ package console
 
 import (
 	"encoding/json"
+	"errors"
 	"net/http"
 	"slices"
 	"strings"
@@ -84,15 +85,34 @@ func (c *Console) saveSettings(r *http.Request, edit settingsEdit) (settingsPage
 	if err := decode(edit.Settings, &changed); err != nil {
 		return settingsPage{}, err
 	}
+	c.Settings.Reload()
+	saved := c.Settings.Current()
 	_, err := c.Settings.Edit(edit.Revision, func(s *config.Settings) {
 		_ = decode(edit.Settings, s) // tried above
+		separateLists(s, saved)
 		// Decoding lays each rule over the one that was in its place, whose site or app it would keep.
 		if changed.ComputerUse.Rules != nil {
 			s.ComputerUse.Rules = changed.ComputerUse.Rules
 		}
 	})
 	if err != nil {
-		return settingsPage{}, err
+		return settingsPage{}, invalidSetting(err)
 	}
 	return c.settings(r)
+}
+
+// invalidSetting names the setting that an edit got wrong.
+func invalidSetting(err error) error {
+	if invalid, ok := errors.AsType[*config.ValueError](err); ok {
+		return &failure{status: http.StatusBadRequest, Message: err.Error(), Key: invalid.Key, Value: invalid.Value}
+	}
+	return err
+}
+
+// within gives the whole key to the failure of decoding one section.
+func within(section string, err error) error {
+	if f, ok := errors.AsType[*failure](err); ok && f.Key != "" {
+		f.Key = section + "." + f.Key
+	}
+	return err
 }

@@ -28,11 +28,20 @@ type state struct {
 	Inbox     []attention.Item `json:"inbox"`
 	Level     attention.Level  `json:"level"`
 	Open      int              `json:"open"`
+	Commands  commands         `json:"commands"`
 	// Revision changes with the settings file.
 	Revision        string `json:"revision"`
 	SettingsProblem string `json:"settingsProblem,omitempty"`
 	// Problems are why parts of the above are missing.
 	Problems []string `json:"problems"`
+}
+
+// commands are those that the page advises, spelt for this home.
+type commands struct {
+	Stop    string `json:"stop"`
+	Console string `json:"console"`
+	Inbox   string `json:"inbox"`
+	Setup   string `json:"setup"`
 }
 
 type approval struct {
@@ -47,6 +56,8 @@ func (c *Console) state(ctx context.Context) state {
 		Stopped: refusal.Is(c.Guard.Stopped(ctx), refusal.Stopped),
 		Servers: []control.Info{}, Approvals: []approval{}, Problems: []string{},
 	}
+	home := c.Settings.Home()
+	s.Commands = commands{Stop: home.Command("stop"), Console: home.Command("console"), Inbox: home.Command("inbox"), Setup: home.Command("setup claude-code")}
 	note := func(err error) {
 		if err != nil {
 			s.Problems = append(s.Problems, refusal.From(err).Message)
@@ -57,7 +68,7 @@ func (c *Console) state(ctx context.Context) state {
 		s.SettingsProblem = problem.Error()
 	}
 
-	servers, err := control.List(c.Settings.Home())
+	servers, err := control.List(home)
 	note(err)
 	for _, server := range servers {
 		s.Servers = append(s.Servers, server.Info)
@@ -82,6 +93,11 @@ func (c *Console) state(ctx context.Context) state {
 	items, err := c.Supervisor.Inbox(ctx, attention.Filter{Limit: shownItems, All: true})
 	note(err)
 	s.Inbox = orEmpty(items)
+	for i, item := range s.Inbox {
+		who := item.Who()
+		who.Server = control.ServerOf(who, servers)
+		s.Inbox[i].Agent = who
+	}
 
 	status, err := c.Supervisor.Status(ctx)
 	note(err)

@@ -1,6 +1,10 @@
 package safety
 
-import "deskhand/internal/agent"
+import (
+	"encoding/json"
+
+	"deskhand/internal/agent"
+)
 
 // Agent says whose actions this guard judges. Its approvals, grants and audit records carry that name.
 func (g *Guard) Agent() agent.Identity {
@@ -12,3 +16,15 @@ func (g *Guard) Agent() agent.Identity {
 
 // SetAgent may be called at any time, since a server learns its host only from the host's first message.
 func (g *Guard) SetAgent(id agent.Identity) { g.agent.Store(&id) }
+
+// encodeAgent gives the text of an agent column.
+func encodeAgent(id agent.Identity) string {
+	text, _ := json.Marshal(id) // it holds only text
+	return string(text)
+}
+
+// decodeAgent gives nobody for the empty text of a row from an older release.
+func decodeAgent(text string) (id agent.Identity) {
+	_ = json.Unmarshal([]byte(text), &id)
+	return id
+}

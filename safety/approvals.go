@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"deskhand/internal/agent"
 	"deskhand/internal/config"
 	"deskhand/internal/refusal"
 )
@@ -39,10 +40,11 @@ const (
 
 // Approval is a question to the owner about one action on one target.
 type Approval struct {
-	ID      string        `json:"id"`
-	State   ApprovalState `json:"state"`
-	App     string        `json:"app"`
-	Session string        `json:"session"`
+	ID      string         `json:"id"`
+	State   ApprovalState  `json:"state"`
+	App     string         `json:"app"`
+	Session string         `json:"session"`
+	Agent   agent.Identity `json:"agent,omitzero"`
 	// Action and Reason are the parts of Headline. Question is that and the Details, on one line.
 	Action   string `json:"action"`
 	Reason   string `json:"reason"`
@@ -81,17 +83,19 @@ func (h *Held) Unwrap() error {
 	return refusal.New(refusal.ApprovalRequired, "id=%s. %s It was not done. Ask the user to run `%s` or to answer in the console, then repeat this same call. Do not try another way", h.ID, h.Question, h.home.Command("approve "+h.ID))
 }
 
-const approvalColumns = `id, fingerprint, state, app, action, reason, question, asked, expires, decided_by, session, control, look`
+const approvalColumns = `id, fingerprint, state, app, action, reason, question, asked, expires, decided_by, session, control, look, agent`
 
 func (t *transaction) insert(p Approval) error {
-	return t.exec(`INSERT OR IGNORE INTO approvals (`+approvalColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		p.ID, p.fingerprint, p.State, p.App, p.Action, p.Reason, p.Headline, p.Asked.UnixMilli(), p.Expires.UnixMilli(), p.By, p.Session, p.control, p.look)
+	return t.exec(`INSERT OR IGNORE INTO approvals (`+approvalColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		p.ID, p.fingerprint, p.State, p.App, p.Action, p.Reason, p.Headline, p.Asked.UnixMilli(), p.Expires.UnixMilli(), p.By, p.Session, p.control, p.look, encodeAgent(p.Agent))
 }
 
 func (t *transaction) selectApprovals(where string, args ...any) ([]Approval, error) {
 	return selectAll(t, func(rows *sql.Rows) (p Approval, err error) {
 		var asked, expires int64
-		err = rows.Scan(&p.ID, &p.fingerprint, &p.State, &p.App, &p.Action, &p.Reason, &p.Headline, &asked, &expires, &p.By, &p.Session, &p.control, &p.look)
+		var who string
+		err = rows.Scan(&p.ID, &p.fingerprint, &p.State, &p.App, &p.Action, &p.Reason, &p.Headline, &asked, &expires, &p.By, &p.Session, &p.control, &p.look, &who)
+		p.Agent = decodeAgent(who)
 		p.Asked, p.Expires, p.Question = time.UnixMilli(asked), time.UnixMilli(expires), p.Headline
 		if p.State == Pending {
 			p.setDetails(t.guard.loadDetails(p.ID))
@@ -152,7 +156,7 @@ func (t *transaction) end(p Approval) error {
 }
 
 func (t *transaction) logState(p Approval) error {
-	return t.log(&Entry{Time: t.now, Verdict: VerdictOwner, App: p.App, Action: string(p.State) + ": " + p.Action, Approval: p.ID, By: p.By})
+	return t.log(&Entry{Time: t.now, Verdict: VerdictOwner, App: p.App, Action: string(p.State) + ": " + p.Action, Approval: p.ID, By: p.By, Agent: p.Agent})
 }
 
 func onlyPending(all []Approval) []Approval {
@@ -250,7 +254,7 @@ func (g *Guard) Answer(ctx context.Context, id string, allow bool, scope Scope, 
 		all, err := t.approvals()
 		i := slices.IndexFunc(all, func(p Approval) bool { return p.ID == id && p.State == Pending })
 		if i < 0 {
-			refused = NotPending(id)
+			refused = g.NotPending(id)
 			return err
 		}
 		p := all[i]
@@ -274,6 +278,6 @@ func (g *Guard) Answer(ctx context.Context, id string, allow bool, scope Scope, 
 }
 
 // NotPending is the refusal for an id that waits for no answer.
-func NotPending(id string) error {
-	return refusal.New(refusal.NotFound, "approval %s is not pending: it was answered or withdrawn, has expired or never existed. `deskhand approve` lists those that are", quote(id))
+func (g *Guard) NotPending(id string) error {
+	return refusal.New(refusal.NotFound, "approval %s is not pending: it was answered or withdrawn, has expired or never existed. `%s` lists those that are", quote(id), g.home.Command("approve"))
 }

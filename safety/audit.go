@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"deskhand/internal/agent"
 	"deskhand/internal/refusal"
 	"deskhand/safety/secret"
 )
@@ -51,12 +52,14 @@ type Entry struct {
 	// Grant is the grant that let it go ahead without a question.
 	Grant string `json:"grant,omitempty"`
 	By    string `json:"by,omitempty"`
+	// Agent is whose action it was. A stop or a resume has none.
+	Agent agent.Identity `json:"agent,omitzero"`
 }
 
-func newEntry(now time.Time, a Action) Entry {
+func (t *transaction) newEntry(a Action) Entry {
 	return Entry{
-		Time: now, Verdict: VerdictAllowed, Verb: a.Verb, App: secret.Mask(a.App.Name), Window: a.App.Window,
-		Action: a.describe(), TextLength: a.TextLength, Unverified: a.Unverified,
+		Time: t.now, Verdict: VerdictAllowed, Verb: a.Verb, App: secret.Mask(a.App.Name), Window: a.App.Window,
+		Action: a.describe(), TextLength: a.TextLength, Unverified: a.Unverified, Agent: t.guard.Agent(),
 	}
 }
 
@@ -69,6 +72,7 @@ func (e *Entry) refuse(why error) {
 
 // log adds an entry and gives it its ID, or rewrites one that has an ID.
 func (t *transaction) log(e *Entry) error {
+	noteRefusal(t.ctx, *e)
 	text, err := json.Marshal(e)
 	if err != nil {
 		return err
@@ -90,7 +94,7 @@ func (t *transaction) log(e *Entry) error {
 // A failure is only warned of: the action has happened, and Authorize will refuse the next.
 func (g *Guard) Record(ctx context.Context, a Action, o Outcome) {
 	err := g.update(context.WithoutCancel(ctx), func(t *transaction) error {
-		entry := newEntry(t.now, a)
+		entry := t.newEntry(a)
 		if g.underway.fingerprint == a.Fingerprint() {
 			entry, g.underway.fingerprint = g.underway.entry, ""
 			if err := t.spend(g.underway.approval, o); err != nil {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"deskhand/internal/agent"
 	"deskhand/internal/config"
 	"deskhand/internal/refusal"
 )
@@ -65,9 +66,10 @@ func joinKinds(kinds []config.Kind, separator string) string {
 type Grant struct {
 	ID string `json:"id"`
 	Permit
-	Session string    `json:"session"`
-	Given   time.Time `json:"given"`
-	By      string    `json:"by"`
+	Session string         `json:"session"`
+	Agent   agent.Identity `json:"agent,omitzero"`
+	Given   time.Time      `json:"given"`
+	By      string         `json:"by"`
 }
 
 // offerFor gives the permit that would cover an action. There is none for paying or a secret, for
@@ -117,23 +119,24 @@ func (t *transaction) grants() ([]Grant, error) {
 		return nil, err
 	}
 	return selectAll(t, func(rows *sql.Rows) (g Grant, err error) {
-		var kinds string
+		var kinds, who string
 		var given int64
-		err = rows.Scan(&g.ID, &g.Session, &kinds, &g.Site, &g.App, &given, &g.By)
+		err = rows.Scan(&g.ID, &g.Session, &kinds, &g.Site, &g.App, &given, &g.By, &who)
 		for kind := range strings.FieldsSeq(kinds) {
 			g.Kinds = append(g.Kinds, config.Kind(kind))
 		}
-		g.Given = time.UnixMilli(given)
+		g.Given, g.Agent = time.UnixMilli(given), decodeAgent(who)
 		return g, err
-	}, `SELECT id, session, kinds, site, app, given, given_by FROM grants ORDER BY rowid`)
+	}, `SELECT id, session, kinds, site, app, given, given_by, agent FROM grants ORDER BY rowid`)
 }
 
 func (t *transaction) grant(p Approval) error {
-	err := t.exec(`INSERT INTO grants VALUES (?, ?, ?, ?, ?, ?, ?)`, p.ID, p.Session, joinKinds(p.Offer.Kinds, " "), p.Offer.Site, p.Offer.App, t.now.UnixMilli(), p.By)
+	err := t.exec(`INSERT INTO grants VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+		p.ID, p.Session, joinKinds(p.Offer.Kinds, " "), p.Offer.Site, p.Offer.App, t.now.UnixMilli(), p.By, encodeAgent(p.Agent))
 	if err != nil {
 		return err
 	}
-	return t.log(&Entry{Time: t.now, Verdict: VerdictOwner, App: p.App, Action: "granted: " + p.Offer.String(), Grant: p.ID, By: p.By})
+	return t.log(&Entry{Time: t.now, Verdict: VerdictOwner, App: p.App, Action: "granted: " + p.Offer.String(), Grant: p.ID, By: p.By, Agent: p.Agent})
 }
 
 // Grants gives the grants of every session that is still going, oldest first.
@@ -160,7 +163,7 @@ func (g *Guard) Revoke(ctx context.Context, id, by string) error {
 		if err := t.forget(Approval{ID: id}); err != nil {
 			return err
 		}
-		return t.log(&Entry{Time: t.now, Verdict: VerdictOwner, App: grants[i].App, Action: "revoked: " + grants[i].String(), Grant: id, By: by})
+		return t.log(&Entry{Time: t.now, Verdict: VerdictOwner, App: grants[i].App, Action: "revoked: " + grants[i].String(), Grant: id, By: by, Agent: grants[i].Agent})
 	})
 	if err == nil && !found {
 		return refusal.New(refusal.NotFound, "there is no grant %s: it was revoked, or its session has ended. `%s` lists those in force", quote(id), g.home.Command("grants"))

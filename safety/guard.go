@@ -137,7 +137,7 @@ func (g *Guard) Authorize(ctx context.Context, a Action) error {
 	var answer error
 	var asked *Approval
 	err := g.update(ctx, func(t *transaction) (err error) {
-		entry := newEntry(t.now, a)
+		entry := t.newEntry(a)
 		if answer = v.refused; answer == nil {
 			if answer, err = t.admit(a, v, &entry); err != nil {
 				return err

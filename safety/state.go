@@ -27,10 +27,11 @@ CREATE TABLE holds (call TEXT PRIMARY KEY, approval TEXT NOT NULL, progress BLOB
 ALTER TABLE approvals ADD COLUMN session TEXT NOT NULL DEFAULT '';
 ALTER TABLE approvals ADD COLUMN control TEXT NOT NULL DEFAULT '';
 ALTER TABLE approvals ADD COLUMN look TEXT NOT NULL DEFAULT '';
+ALTER TABLE approvals ADD COLUMN agent TEXT NOT NULL DEFAULT '';
 CREATE TABLE sessions (id TEXT PRIMARY KEY, idle_until INTEGER NOT NULL);
 CREATE TABLE grants (
 	id TEXT PRIMARY KEY, session TEXT NOT NULL, kinds TEXT NOT NULL, site TEXT NOT NULL, app TEXT NOT NULL,
-	given INTEGER NOT NULL, given_by TEXT NOT NULL
+	given INTEGER NOT NULL, given_by TEXT NOT NULL, agent TEXT NOT NULL
 )`}
 
 // transaction is one turn at the shared state, at one moment.

@@ -122,7 +122,7 @@ func (h handler) ask(ctx context.Context, id string, question mcp.ElicitationPar
 				return true
 			}
 		case <-asking.Done():
-			form.withdraw("The call has stopped waiting. Answer in deskhand's console, or with `deskhand approve`.")
+			form.withdraw("The call has stopped waiting. Answer in deskhand's console, or with `" + h.box.Settings.Home().Command("approve "+id) + "`.")
 			go h.awaitLateAnswer(context.WithoutCancel(ctx), id, form)
 			return false
 		}

@@ -54,16 +54,24 @@ func (b Toolbox) Call(ctx context.Context, name string, arguments json.RawMessag
 	if i < 0 {
 		return result, refusal.New(refusal.InvalidArgument, "there is no tool %.60q; the nearest is %s", name, spelling.Nearest(name, b.listed()))
 	}
-	if err := b.permit(b.Tools[i]); err != nil {
+	err = b.Guard.Audit(ctx, name, func(ctx context.Context) (err error) {
+		result, err = b.run(ctx, b.Tools[i], arguments)
+		return err
+	})
+	return result, err
+}
+
+func (b Toolbox) run(ctx context.Context, t tools.Tool, arguments json.RawMessage) (result tools.Result, err error) {
+	if err := b.permit(t); err != nil {
 		return result, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, callLimit)
 	defer cancel()
 	defer func() {
 		if cause := recover(); cause != nil {
-			slog.Error("a tool panicked", "tool", name, "cause", cause, "stack", string(debug.Stack()))
-			err = fmt.Errorf("%s failed through a bug in deskhand, which its log describes. Observe to see where things stand", name)
+			slog.Error("a tool panicked", "tool", t.Name, "cause", cause, "stack", string(debug.Stack()))
+			err = fmt.Errorf("%s failed through a bug in deskhand, which its log describes. Observe to see where things stand", t.Name)
 		}
 	}()
-	return b.Tools[i].Run(ctx, arguments)
+	return t.Run(ctx, arguments)
 }

@@ -66,7 +66,7 @@ func (f *approveFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	i := slices.IndexFunc(pending, func(p safety.Approval) bool { return p.ID == args[0] })
 	if i < 0 {
-		return safety.NotPending(args[0])
+		return app.guard.NotPending(args[0])
 	}
 	p := pending[i]
 	allow, scope, err := f.answer(cmd, p)
@@ -95,6 +95,9 @@ func listApprovals(cmd *cobra.Command, home config.Home, pending []safety.Approv
 	}
 	for _, p := range pending {
 		fmt.Fprintf(out, "%s  %s (expires in %v)\n", p.ID, p.Headline, time.Until(p.Expires).Round(time.Second))
+		if who := p.Agent.String(); who != "" {
+			fmt.Fprintln(out, "  Agent:", who)
+		}
 		for _, line := range p.Lines() {
 			fmt.Fprintln(out, " ", line)
 		}
@@ -113,6 +116,9 @@ func (f *approveFlags) answer(cmd *cobra.Command, p safety.Approval) (allow bool
 		return false, "", err
 	}
 	fmt.Fprintln(out, p.Prompt())
+	if who := p.Agent.String(); who != "" {
+		fmt.Fprintln(out, "  Agent:", who)
+	}
 	offered := scope == "" && p.Offer != nil
 	switch {
 	case f.deny || f.yes:

@@ -30,7 +30,7 @@ func init() {
 		Args:  cobra.NoArgs,
 		RunE:  func(command *cobra.Command, _ []string) error { return runConsole(command.Context(), flags) },
 	}
-	command.Flags().Uint16Var(&flags.port, "port", 0, "the port to listen on (default: a free one)")
+	command.Flags().Uint16Var(&flags.port, "port", 0, "the port to listen on (default: the one used last time, or else a free one)")
 	command.Flags().Uint16Var(&flags.embedIn, "embed-in", 0, "let the page on this local port, such as dsh web, show the console in a frame")
 	command.Flags().BoolVar(&flags.untilStdinCloses, "until-stdin-closes", false, "end when the program that started the console does")
 	root.AddCommand(command)

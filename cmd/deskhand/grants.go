@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -32,7 +33,7 @@ func init() {
 				return err
 			}
 			for _, grant := range grants {
-				fmt.Fprintf(out, "%s  %s (given at %s, by %s)\n", grant.ID, grant.Permit, grant.Given.Format(time.DateTime), grant.By)
+				fmt.Fprintf(out, "%s  %s (given to %s at %s, by %s)\n", grant.ID, grant.Permit, cmp.Or(grant.Agent.String(), "an agent"), grant.Given.Format(time.DateTime), grant.By)
 			}
 			_, err = fmt.Fprintln(out, "To end one:", home.Command("revoke ID"))
 			return err
@@ -43,10 +44,10 @@ func init() {
 	revoke := &cobra.Command{
 		Use:   "revoke [ID...]",
 		Short: "End grants, so that their actions are asked about again",
-		RunE: withGuard(func(cmd *cobra.Command, _ config.Home, guard *safety.Guard) error {
+		RunE: withGuard(func(cmd *cobra.Command, home config.Home, guard *safety.Guard) error {
 			ids := slices.Clone(cmd.Flags().Args())
 			if all == (len(ids) > 0) {
-				return errors.New("give the IDs that `deskhand grants` lists, or else --all")
+				return fmt.Errorf("give the IDs that `%s` lists, or else --all", home.Command("grants"))
 			}
 			if all {
 				grants, err := guard.Grants(cmd.Context())

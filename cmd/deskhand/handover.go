@@ -84,10 +84,13 @@ func (s *session) announceHandover() {
 	}
 	if was := news.request; was.ID != now.Request.ID {
 		if was.ID != "" {
-			s.supervisor.Post(attention.Event{Kind: attention.QuestionAnswered, Source: attention.Deskhand, ID: was.ID})
+			s.supervisor.Post(attention.Event{Kind: attention.QuestionAnswered, Source: attention.Deskhand, Session: s.guard.Session(), ID: was.ID})
 		}
 		if r := now.Request; r.ID != "" {
-			s.supervisor.Post(attention.Event{Kind: attention.QuestionAsked, Source: attention.Deskhand, ID: r.ID, Until: r.Expires, Message: r.Message})
+			s.supervisor.Post(attention.Event{
+				Kind: attention.QuestionAsked, Source: attention.Deskhand, Session: s.guard.Session(), Agent: s.guard.Agent(),
+				ID: r.ID, Until: r.Expires, Message: r.Message,
+			})
 		}
 	}
 	news.request = now.Request

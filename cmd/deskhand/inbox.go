@@ -30,7 +30,7 @@ func init() {
 		itemCommand("mute ID...", "Silence items, and their like, for an hour", func(c inboxCall, id string) (attention.Item, error) {
 			return c.supervisor.Mute(c.ctx, id, attention.Owner)
 		}),
-		itemCommand("reopen ID...", "End a snooze or a mute", func(c inboxCall, id string) (attention.Item, error) {
+		itemCommand("reopen ID...", "End a snooze or a mute, or undo an acknowledgement", func(c inboxCall, id string) (attention.Item, error) {
 			return c.supervisor.Reopen(c.ctx, id)
 		}),
 		inboxCommand("explain ID", "Show the evidence and rules behind an item", cobra.ExactArgs(1), func(c inboxCall) error {
@@ -43,7 +43,7 @@ func init() {
 		}),
 		inboxCommand("status", "Show the budget, the timers and what became of alerts", cobra.NoArgs, func(c inboxCall) error {
 			status, err := c.supervisor.Status(c.ctx)
-			return answer(c, status, err, printSupervisor)
+			return answer(c, status, err, c.printSupervisor)
 		}),
 	)
 	root.AddCommand(inbox)
@@ -171,13 +171,13 @@ func printItems(w io.Writer, items []attention.Item) {
 		if item.Count > 1 {
 			what += fmt.Sprintf(" (+%d more)", item.Count-1)
 		}
-		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\t%s\t%s\n", item.ID, item.Level, item.Reason, item.Source, localTime(item.UpdatedAt), status, what)
+		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\t%s\t%s\n", item.ID, item.Level, item.Reason, item.Who(), localTime(item.UpdatedAt), status, what)
 	}
 }
 
 func printExplanation(w io.Writer, e attention.Explanation) {
 	fmt.Fprintf(w, "Item %s\t%s\n", e.Item.ID, e.Item.Summary)
-	fmt.Fprintf(w, "Status\t%s, from %s\n", e.Item.Status, e.Item.Source)
+	fmt.Fprintf(w, "Status\t%s, from %s\n", e.Item.Status, e.Item.Who())
 	fmt.Fprintf(w, "Level\t%s, confidence %.2f\n", e.Level, e.Confidence)
 	fmt.Fprintf(w, "Rules\t%s\n", strings.Join(e.Rules, "; "))
 	fmt.Fprintf(w, "Action\t%s\n", e.Action)
@@ -195,7 +195,7 @@ func printExplanation(w io.Writer, e attention.Explanation) {
 	}
 }
 
-func printSupervisor(w io.Writer, s attention.Status) {
+func (c inboxCall) printSupervisor(w io.Writer, s attention.Status) {
 	fmt.Fprintf(w, "Open items\t%d, highest %s\n", s.Open, s.Level)
 	fmt.Fprintf(w, "Sessions\t%d\n", s.Sessions)
 	fmt.Fprintf(w, "Budget\t%d of %d interrupts used in the last hour\n", s.Budget.Used, s.Budget.Limit)
@@ -203,7 +203,7 @@ func printSupervisor(w io.Writer, s attention.Status) {
 	if s.Lease != nil {
 		fmt.Fprintf(w, "Timers\trun by process %d\n", s.Lease.PID)
 	} else {
-		fmt.Fprintln(w, "Timers\tnot running, so no stall alerts; keep `deskhand console` or a server running")
+		fmt.Fprintf(w, "Timers\tnot running, so no stall alerts; keep `%s` or a server running\n", c.home.Command("console"))
 	}
 	fmt.Fprintf(w, "Alerts go to\t%s\n", strings.Join(append([]string{"inbox"}, s.Sinks...), ", "))
 	fmt.Fprintf(w, "Alerts\t%s\n", formatCounts(s.Deliveries))

@@ -17,7 +17,7 @@ import (
 func outcomesCommand() *cobra.Command {
 	cmd := filteredCommand("outcomes", "List receipts for what became of items", func(c inboxCall, filter attention.OutcomeFilter) error {
 		outcomes, err := c.supervisor.Outcomes(c.ctx, filter)
-		return answer(c, outcomes, err, printOutcomes)
+		return answer(c, outcomes, err, c.printOutcomes)
 	})
 	cmd.AddCommand(recordOutcomeCommand(),
 		filteredCommand("delete", "Delete the receipts of a --trial, or from --before a date", func(c inboxCall, filter attention.OutcomeFilter) error {
@@ -75,7 +75,7 @@ func recordOutcomeCommand() *cobra.Command {
 	cmd := inboxCommand("record ID", "Make or update an item's receipt in a trial", cobra.ExactArgs(1), func(c inboxCall) error {
 		o.ItemID = c.args[0]
 		recorded, err := c.supervisor.RecordOutcome(c.ctx, o)
-		return answer(c, []attention.Outcome{recorded}, err, printOutcomes)
+		return answer(c, []attention.Outcome{recorded}, err, c.printOutcomes)
 	})
 	flags := cmd.Flags()
 	flags.StringVar(&o.TrialID, "trial", "", "the trial's name (required)")
@@ -90,9 +90,9 @@ func recordOutcomeCommand() *cobra.Command {
 	return cmd
 }
 
-func printOutcomes(w io.Writer, outcomes []attention.Outcome) {
+func (c inboxCall) printOutcomes(w io.Writer, outcomes []attention.Outcome) {
 	if len(outcomes) == 0 {
-		fmt.Fprintln(w, "No receipts. `deskhand inbox outcomes record ID --trial NAME` makes one.")
+		fmt.Fprintf(w, "No receipts. `%s` makes one.\n", c.home.Command("inbox outcomes record ID --trial NAME"))
 		return
 	}
 	fmt.Fprintln(w, "TRIAL\tSOURCE\tITEM\tLEVEL\tREASON\tFEEDBACK\tLATER\tLATENCY\tRECORDED\tFLAGS")

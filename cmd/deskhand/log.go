@@ -50,7 +50,7 @@ func printLog(out io.Writer, entries []safety.Entry) error {
 	for _, e := range entries {
 		// An app chooses its own name, which must not be able to steer the terminal.
 		app := cmp.Or(strings.Trim(strconv.Quote(e.App), `"`), "-")
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s%s\n", e.Time.Local().Format(time.DateTime), e.Verdict, app, e.Action, logNotes(e))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s%s\n", e.Time.Local().Format(time.DateTime), cmp.Or(e.Agent.String(), "-"), e.Verdict, app, e.Action, logNotes(e))
 	}
 	return table.Flush()
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"deskhand/internal/config"
+	"deskhand/internal/control"
 	"deskhand/safety"
 )
 
@@ -18,7 +19,7 @@ func init() {
 			if err := guard.Stop(cmd.Context()); err != nil {
 				return err
 			}
-			_, err := fmt.Fprintf(cmd.OutOrStdout(), "Stopped every server that keeps its state in %s.\nTo go on: %s\n", home.StateDir, home.Command("resume"))
+			_, err := fmt.Fprintf(cmd.OutOrStdout(), "%s\nTo go on: %s\n", whatStopped(home), home.Command("resume"))
 			return err
 		}),
 	}, &cobra.Command{
@@ -36,6 +37,26 @@ func init() {
 			return err
 		}),
 	})
+}
+
+// whatStopped names the servers that the switch has reached. To reach none most often means the wrong home.
+func whatStopped(home config.Home) string {
+	servers, err := control.List(home)
+	switch {
+	case err != nil:
+		return fmt.Sprintf("Stopped every server that keeps its state in %s, but they cannot be counted: %v", home.StateDir, err)
+	case len(servers) == 0:
+		return fmt.Sprintf("Warning: found no server that keeps its state in %s. Any that starts there is stopped.\n"+
+			"If an agent is at work, it has another home: run this again with --home and that folder.", home.StateDir)
+	}
+	text := "Stopped 1 server:"
+	if len(servers) > 1 {
+		text = fmt.Sprintf("Stopped %d servers:", len(servers))
+	}
+	for _, server := range servers {
+		text += fmt.Sprintf("\n  %s (process %d)", server.Label, server.PID)
+	}
+	return text
 }
 
 // withState runs a command that judges nothing. It does not read the settings, so that a

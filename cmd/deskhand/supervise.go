@@ -46,9 +46,9 @@ func guardObserver(supervisor *attention.Supervisor) safety.Observer {
 	return guardEvents{supervisor: supervisor, session: rand.Text()}
 }
 
-// approvalEvent has no session of its own, because any process may answer an approval.
+// approvalEvent is in the approval's session and not in this process's, because any process may answer it.
 func approvalEvent(kind attention.Kind, p safety.Approval) attention.Event {
-	return attention.Event{Kind: kind, Source: attention.Deskhand, ID: p.ID, Until: p.Expires}
+	return attention.Event{Kind: kind, Source: attention.Deskhand, Session: p.Session, Agent: p.Agent, ID: p.ID, Until: p.Expires}
 }
 
 func (g guardEvents) ApprovalAsked(p safety.Approval) {
@@ -60,7 +60,7 @@ func (g guardEvents) ApprovalEnded(p safety.Approval) {
 }
 
 func (g guardEvents) Acted(entry safety.Entry) {
-	event := attention.Event{Kind: attention.DesktopActed, Source: attention.Deskhand, Session: g.session, Tool: string(entry.Verb)}
+	event := attention.Event{Kind: attention.DesktopActed, Source: attention.Deskhand, Session: g.session, Agent: entry.Agent, Tool: string(entry.Verb)}
 	unseen := entry.Verb == safety.Hover || entry.Verb == safety.ReadClipboard || entry.Verb == safety.WriteClipboard
 	switch {
 	case entry.Verdict == safety.VerdictHeld, entry.Verdict == safety.VerdictOwner, entry.Code == refusal.Stopped:

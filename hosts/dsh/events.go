@@ -1,12 +1,16 @@
 package dsh
 
-import "deskhand/attention"
+import (
+	"deskhand/attention"
+	"deskhand/internal/agent"
+)
 
 // event is one of dsh's, cut down by the plugin to names, ids, counts and hashes.
 type event struct {
 	Name    string `json:"name"`
 	Session string `json:"session"`
 	Parent  string `json:"parent"`
+	Cwd     string `json:"cwd"`
 	Tool    string `json:"tool"`
 	Ref     string `json:"ref"` // the call or the approval
 	Failed  bool   `json:"failed"`
@@ -21,6 +25,7 @@ type event struct {
 // facts says what an event means to the supervisor.
 func (e event) facts(pid int) []attention.Event {
 	fact := attention.Event{Source: attention.DSH, PID: pid, Session: e.Session, Parent: e.Parent, Tool: e.Tool, ID: e.Ref}
+	fact.Agent = agent.In(string(attention.DSH), e.Cwd)
 	as := func(kind attention.Kind) []attention.Event {
 		fact.Kind = kind
 		return []attention.Event{fact}

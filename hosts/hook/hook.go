@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"deskhand/attention"
+	"deskhand/internal/config"
 	"deskhand/internal/refusal"
 	"deskhand/safety"
 )
@@ -122,8 +123,9 @@ func (h Hook) decide(stdin io.Reader) (in input, out answer, note *Note) {
 		slog.Warn("hook", "error", err)
 		// An event with no name may have been a tool call.
 		if in.Event == "" || in.kind() == preToolUse {
+			home, _ := config.FindHome() // without it, the command names none
 			out = answer{denial: refusal.New(refusal.Unavailable,
-				"deskhand cannot judge this call, so it is refused: %v. Tell the user, who can run `deskhand doctor`", err).Error()}
+				"deskhand cannot judge this call, so it is refused: %v. Tell the user, who can run `%s`", err, home.Command("doctor")).Error()}
 		}
 	}()
 	if in, err = read(stdin); err != nil {

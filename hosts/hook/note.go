@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"deskhand/attention"
+	"deskhand/internal/agent"
 )
 
 // Note is what the supervisor and the tool roster learn from an event: never its text.
@@ -46,6 +47,7 @@ var notifications = map[string]attention.Kind{
 func (in input) note(source attention.Source, denied bool) *Note {
 	kind := in.kind()
 	e := attention.Event{At: time.Now(), Kind: kinds[kind], Source: source, Session: in.Session, ID: in.Call, Tool: in.Tool}
+	e.Agent = agent.In(string(source), in.Cwd)
 	switch {
 	case kind == "notification":
 		e.Kind = notifications[in.Notification]

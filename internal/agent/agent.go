@@ -4,8 +4,10 @@ package agent
 import (
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -53,6 +55,7 @@ func (id Identity) String() string {
 
 // clients gives, for the name that a host has in MCP, the one that its hooks and `deskhand setup` use.
 var clients = map[string]string{
+	"claude-code":        "claude-code",
 	"claude-ai":          "claude-desktop",
 	"codex-mcp-client":   "codex",
 	"cursor-vscode":      "cursor",
@@ -67,6 +70,9 @@ func HostOf(client string) string {
 	}
 	return Clean(client)
 }
+
+// KnownHost reports whether HostOf gives this name for one of the hosts that it knows.
+func KnownHost(host string) bool { return slices.Contains(slices.Collect(maps.Values(clients)), host) }
 
 // Clean makes a name from outside one short line, with no character that could steer a terminal
 // or reorder its neighbours.

@@ -1,8 +1,7 @@
 package config
 
 import (
-	"errors"
-	"fmt"
+	"cmp"
 	"net/url"
 	"slices"
 	"strings"
@@ -64,13 +63,13 @@ func (a Attention) validate() error {
 	suppressible := []string{"TASK_COMPLETED", "TASK_ABORTED", "COMPACTION_OCCURRED", "SUBAGENT_PRESSURE"}
 	for _, reason := range a.SuppressedReasons {
 		if !slices.Contains(suppressible, reason) {
-			return fmt.Errorf("suppressedReasons cannot hold %.40q; it takes %s", reason, strings.Join(suppressible, ", "))
+			return badValue("suppressedReasons", reason, "suppressedReasons cannot hold %.40q; it takes %s", reason, strings.Join(suppressible, ", "))
 		}
 	}
 	if a.WebhookURL != "" {
 		// The address often holds a key, so the message does not repeat it.
 		if u, err := url.Parse(a.WebhookURL); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
-			return errors.New("webhookUrl must be a whole address that starts with http:// or https://")
+			return badValue("webhookUrl", "", "webhookUrl must be a whole address that starts with http:// or https://")
 		}
 	}
 	_, err := a.QuietHours.Covers(time.Time{})
@@ -82,14 +81,14 @@ func (a Attention) validate() error {
 func (q QuietHours) Covers(t time.Time) (bool, error) {
 	start, startErr := minuteOfDay("start", q.Start)
 	end, endErr := minuteOfDay("end", q.End)
-	if err := errors.Join(startErr, endErr); err != nil {
+	if err := cmp.Or(startErr, endErr); err != nil {
 		return false, err
 	}
 	zone := time.Local
 	if q.TimeZone != "" {
 		var err error
 		if zone, err = time.LoadLocation(q.TimeZone); err != nil {
-			return false, fmt.Errorf("quietHours.timeZone %.60q is not known; use a name such as Asia/Shanghai, or leave it out", q.TimeZone)
+			return false, badValue("quietHours.timeZone", q.TimeZone, "quietHours.timeZone %.60q is not known; use a name such as Asia/Shanghai, or leave it out", q.TimeZone)
 		}
 	}
 	if !q.Enabled {
@@ -106,7 +105,7 @@ func (q QuietHours) Covers(t time.Time) (bool, error) {
 func minuteOfDay(key, clock string) (int, error) {
 	t, err := time.Parse("15:04", clock)
 	if err != nil {
-		return 0, fmt.Errorf("quietHours.%s must be a time such as 22:00, not %.20q", key, clock)
+		return 0, badValue("quietHours."+key, clock, "quietHours.%s must be a time such as 22:00, not %.20q", key, clock)
 	}
 	return t.Hour()*60 + t.Minute(), nil
 }

@@ -2,6 +2,7 @@ package config
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -25,7 +26,7 @@ var (
 )
 
 // Edit applies change to the settings and saves the keys that it altered, keeping the rest
-// of the file and its comments. The revision comes from Revised; the new one is returned.
+// of the file as it is. The revision comes from Revised; the new one is returned.
 func (s *Source) Edit(revision string, change func(*Settings)) (string, error) {
 	if err := os.MkdirAll(s.home.StateDir, 0o700); err != nil {
 		return "", err
@@ -41,13 +42,12 @@ func (s *Source) Edit(revision string, change func(*Settings)) (string, error) {
 		return "", ErrConflict
 	}
 	if state.broken {
-		return "", fmt.Errorf("%w; first mend %w", ErrInvalid, state.problem)
+		return "", fmt.Errorf("%w; first mend %s", ErrInvalid, state.problem.Error())
 	}
-	text := state.text
-	if text == nil {
-		text, _ = readFile(s.home.SettingsFile) // nothing, or only comments
+	text, err := s.textToEdit(state)
+	if err == nil {
+		text, err = rewrite(text, change)
 	}
-	text, err := rewrite(text, change)
 	if err != nil {
 		return "", fmt.Errorf("%w: %w", ErrInvalid, err)
 	}
@@ -66,27 +66,60 @@ func (s *Source) Edit(revision string, change func(*Settings)) (string, error) {
 	return revisionOf(text), nil
 }
 
+// textToEdit gives the file's text. A file that is missing, or all comments, does not end the last
+// good settings, and a save must not end them either. So they are put in, after all that the file has.
+func (s *Source) textToEdit(state *loaded) ([]byte, error) {
+	text, _ := readFile(s.home.SettingsFile) // a missing file has none
+	switch _, err := parseDocument(text); {
+	case !errors.Is(err, errEmpty), state.text == nil:
+		return text, nil
+	case len(bytes.TrimSpace(text)) == 0:
+		return state.text, nil
+	}
+	return rewrite(text, func(settings *Settings) { *settings = state.settings })
+}
+
 // rewrite gives the text of a valid or empty settings file after change, as UTF-8.
 func rewrite(text []byte, change func(*Settings)) ([]byte, error) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), text)
 	if err != nil {
 		return nil, err
 	}
-	// The library misplaces comments that end in CRLF.
 	crlf := bytes.Contains(text, []byte("\r\n"))
 	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 
-	var out bytes.Buffer
+	model, err := changedDocument(text, change)
+	if err != nil {
+		return nil, err
+	}
+	bare, err := encode(model)
+	if err != nil {
+		return nil, err
+	}
+	want, err := Parse(bare)
+	if err != nil {
+		return nil, withoutLine(err)
+	}
+	edited, ok := splice(text, model, want)
+	if !ok {
+		// The values are written anew, under all the comments.
+		edited = bare
+		if comments := strings.Trim(strings.Join(lines(strings.Split(string(text), "\n")).comments(), "\n"), "\n"); comments != "" {
+			edited = append([]byte(comments+"\n"), bare...)
+		}
+	}
+	if crlf {
+		edited = bytes.ReplaceAll(edited, []byte("\n"), []byte("\r\n"))
+	}
+	_, err = Parse(edited) // it may have grown too large
+	return edited, err
+}
+
+// changedDocument gives the values of a file after change, with no comments or aliases.
+func changedDocument(text []byte, change func(*Settings)) (*yaml.Node, error) {
 	document, err := parseDocument(text)
 	if errors.Is(err, errEmpty) {
-		// With no node to hang them on, the library would drop the comments.
-		for line := range bytes.Lines(text) {
-			if line = bytes.TrimSpace(line); bytes.HasPrefix(line, []byte("#")) {
-				fmt.Fprintf(&out, "%s\n", line)
-			}
-		}
-		text = []byte("{}")
-		document, err = parseDocument(text)
+		return changedDocument([]byte("{}"), change)
 	}
 	if err != nil {
 		return nil, err
@@ -97,34 +130,18 @@ func rewrite(text []byte, change func(*Settings)) ([]byte, error) {
 	}
 	after, _ := Parse(text) // a copy that shares no list with before
 	change(&after)
-	inlineAliases(document)
-	if err := patch(document.Content[0], reflect.ValueOf(before), reflect.ValueOf(after)); err != nil {
-		return nil, err
-	}
-	encoder := yaml.NewEncoder(&out)
-	encoder.SetIndent(2)
-	if err := errors.Join(encoder.Encode(document), encoder.Close()); err != nil {
-		return nil, err
-	}
-	text = out.Bytes()
-	if crlf {
-		text = bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n"))
-	}
-	_, err = Parse(text)
-	return text, err
+	root := plainCopy(document.Content[0])
+	return root, patch(root, reflect.ValueOf(before), reflect.ValueOf(after))
 }
 
-// inlineAliases gives each alias its own copy, so that changing one key cannot change another.
-func inlineAliases(node *yaml.Node) {
-	if node.Kind == yaml.AliasNode {
-		replace(node, *node.Alias)
+// plainCopy leaves out comments, and gives each alias its own copy, so that changing one key cannot change another.
+func plainCopy(node *yaml.Node) *yaml.Node {
+	node = cmp.Or(node.Alias, node)
+	plain := &yaml.Node{Kind: node.Kind, Style: node.Style, Tag: node.Tag, Value: node.Value}
+	for _, child := range node.Content {
+		plain.Content = append(plain.Content, plainCopy(child))
 	}
-	node.Anchor = ""
-	node.Content = slices.Clone(node.Content)
-	for i, child := range node.Content {
-		node.Content[i] = new(*child)
-		inlineAliases(node.Content[i])
-	}
+	return plain
 }
 
 // patch makes node say after, touching only what differs from before.
@@ -135,26 +152,24 @@ func patch(node *yaml.Node, before, after reflect.Value) error {
 			return err
 		}
 		quoteListLike(&fresh)
-		replace(node, fresh)
+		if node.Kind == yaml.SequenceNode && fresh.Kind == yaml.SequenceNode {
+			keepStyles(&fresh, node)
+		}
+		*node = fresh
 		return nil
 	}
 	if len(node.Content) == 0 {
-		replace(node, yaml.Node{Kind: yaml.MappingNode})
+		*node = yaml.Node{Kind: yaml.MappingNode}
 	}
 	for i, key := range keysOf(after.Type()) {
 		if reflect.DeepEqual(before.Field(i).Interface(), after.Field(i).Interface()) {
 			continue
 		}
-		name, value := entry(node, key)
-		if err := patch(value, before.Field(i), after.Field(i)); err != nil {
-			return err
+		if keyIndex(node, key) < 0 {
+			node.Content = append(node.Content, pair(key, new(yaml.Node)).Content...)
 		}
-		// The comment beside a key hangs on the key if the value starts on the next line, else on the value.
-		comment := name.LineComment + value.LineComment
-		if len(value.Content) > 0 && value.Style != yaml.FlowStyle {
-			name.LineComment, value.LineComment = comment, ""
-		} else {
-			name.LineComment, value.LineComment = "", comment
+		if err := patch(node.Content[keyIndex(node, key)+1], before.Field(i), after.Field(i)); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -170,29 +185,12 @@ func quoteListLike(node *yaml.Node) {
 	}
 }
 
-// entry finds a key in a mapping, adding it if need be.
-func entry(mapping *yaml.Node, key string) (name, value *yaml.Node) {
-	for pair := range slices.Chunk(mapping.Content, 2) {
-		if strings.TrimSpace(pair[0].Value) == key {
-			return pair[0], pair[1]
+// keepStyles writes a list, and the items that remain in it, as the owner wrote them.
+func keepStyles(fresh, old *yaml.Node) {
+	fresh.Style = old.Style
+	for i, item := range fresh.Content {
+		if j := slices.IndexFunc(old.Content, func(o *yaml.Node) bool { return sameValue(o, item) }); j >= 0 {
+			fresh.Content[i] = old.Content[j]
 		}
 	}
-	name, value = &yaml.Node{Kind: yaml.ScalarNode, Value: key}, new(yaml.Node)
-	mapping.Content = append(mapping.Content, name, value)
-	return name, value
-}
-
-// replace puts fresh in node's place. Comments stay, also those of list entries that remain.
-func replace(node *yaml.Node, fresh yaml.Node) {
-	if node.Kind == yaml.SequenceNode && fresh.Kind == yaml.SequenceNode {
-		fresh.Style = node.Style
-		for i, item := range fresh.Content {
-			same := func(old *yaml.Node) bool { return old.Kind == yaml.ScalarNode && old.Value == item.Value }
-			if j := slices.IndexFunc(node.Content, same); j >= 0 {
-				fresh.Content[i] = node.Content[j]
-			}
-		}
-	}
-	fresh.HeadComment, fresh.LineComment, fresh.FootComment = node.HeadComment, node.LineComment, node.FootComment
-	*node = fresh
 }

@@ -23,17 +23,6 @@ func (h Home) WordsDir() string { return filepath.Join(filepath.Dir(h.SettingsFi
 // SessionsDir has a folder for each named session, with its browser profiles.
 func (h Home) SessionsDir() string { return filepath.Join(h.StateDir, "desktops") }
 
-// Command spells a deskhand command so that it reaches this home from any terminal.
-func (h Home) Command(args string) string {
-	switch {
-	case h.Chosen == "":
-		return "deskhand " + args
-	case strings.ContainsAny(h.Chosen, ` '&()`):
-		return fmt.Sprintf(`deskhand %s --home "%s"`, args, h.Chosen)
-	}
-	return fmt.Sprintf("deskhand %s --home %s", args, h.Chosen)
-}
-
 // HomeAt keeps everything in one folder. The state has a subfolder, because watching a folder
 // on macOS opens and closes each file in it, which would drop SQLite's locks.
 func HomeAt(dir string) Home {

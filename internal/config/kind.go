@@ -3,7 +3,6 @@ package config
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"strings"
 )
 
@@ -66,9 +65,9 @@ func (r Rule) validate() error {
 	case r.App != "" && r.Site != "":
 		return errors.New("a rule is for an app or for a site, not both; remove one")
 	case strings.Contains(r.App, "://"):
-		return fmt.Errorf("%.80q is no app; write site: in place of app", r.App)
+		return badValue("app", r.App, "%.80q is no app; write site: in place of app", r.App)
 	case strings.ContainsAny(r.App, ",，、;；"):
-		return fmt.Errorf("%.80q is several apps; write a rule for each", r.App)
+		return badValue("app", r.App, "%.80q is several apps; write a rule for each", r.App)
 	}
 	return nil
 }

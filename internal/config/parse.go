@@ -90,13 +90,6 @@ func isNull(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.
 // decoder fills Settings itself, because the library's errors name Go types rather than keys.
 type decoder struct{ values int }
 
-func lineError(node *yaml.Node, key, format string, args ...any) error {
-	if key == "" {
-		key = "the file"
-	}
-	return fmt.Errorf("line %d: %s %s", node.Line, key, fmt.Sprintf(format, args...))
-}
-
 // decode sets value from node. A key with nothing after it keeps its default.
 func (d *decoder) decode(node *yaml.Node, value reflect.Value, key string, tag reflect.StructTag) error {
 	if d.values++; d.values > maxValues {
@@ -112,14 +105,14 @@ func (d *decoder) decode(node *yaml.Node, value reflect.Value, key string, tag r
 	switch value.Addr().Interface().(type) {
 	case yaml.Unmarshaler, encoding.TextUnmarshaler:
 		if err := node.Decode(value.Addr().Interface()); err != nil {
-			return lineError(node, key+":", "%v", err)
+			return sectionError(node, key, err)
 		}
 	default:
 		err = d.decodeKind(node, value, key, tag)
 	}
 	if section, ok := value.Addr().Interface().(interface{ validate() error }); ok && err == nil {
 		if err := section.validate(); err != nil {
-			return lineError(node, key+":", "%v", err)
+			return sectionError(node, key, err)
 		}
 	}
 	return err

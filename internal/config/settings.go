@@ -1,8 +1,6 @@
 // Package config reads, watches and edits the settings file, and says where deskhand keeps its files.
 package config
 
-import "fmt"
-
 // Settings is the whole settings file. Treat a value as read-only: its lists are shared.
 //
 // Parse checks a field by its tags: min and max for a number, enum (comma-separated) for a
@@ -44,7 +42,7 @@ type ComputerUse struct {
 func (c ComputerUse) validate() error {
 	for name, argv := range c.Apps {
 		if len(argv) == 0 || argv[0] == "" {
-			return fmt.Errorf("apps.%s has no command; write it as [program, argument]", name)
+			return badValue("apps."+name, "", "apps.%s has no command; write it as [program, argument]", name)
 		}
 	}
 	return nil

@@ -2,7 +2,6 @@ package config
 
 import (
 	"cmp"
-	"fmt"
 	"net"
 	"net/netip"
 	"net/url"
@@ -93,11 +92,11 @@ func (s *Site) UnmarshalText(text []byte) error {
 	authority := strings.TrimPrefix(string(*s), origin.Scheme+"://")
 	switch {
 	case strings.HasPrefix(authority, "*.") || strings.HasPrefix(authority, "."):
-		return fmt.Errorf("%.80q needs no wildcard; write %s, which covers its subdomains too", text, strings.TrimLeft(authority, "*."))
+		return badValue("", string(text), "%.80q needs no wildcard; write %s, which covers its subdomains too", text, strings.TrimLeft(authority, "*."))
 	case !ok || strings.Contains(origin.Host, "..") || strings.Trim(origin.Host, "abcdefghijklmnopqrstuvwxyz0123456789.-_:") != "":
-		return fmt.Errorf("%.80q is not one site; write a host such as example.com, or an origin such as https://example.com:8443", text)
+		return badValue("", string(text), "%.80q is not one site; write a host such as example.com, or an origin such as https://example.com:8443", text)
 	case strings.ContainsAny(strings.Replace(string(*s), "://", "", 1), `/\?#@`):
-		return fmt.Errorf("%.80q is more than a site, and a rule cannot be for part of one; write %s", text, origin.Host)
+		return badValue("", string(text), "%.80q is more than a site, and a rule cannot be for part of one; write %s", text, origin.Host)
 	}
 	return nil
 }

@@ -3,7 +3,6 @@ package config
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"net"
 	"net/url"
 	"path/filepath"
@@ -28,7 +27,7 @@ func (v Vision) validate() error {
 	name := regexp.MustCompile(`^[A-Za-z][A-Za-z_]*$`)
 	for _, language := range v.Languages {
 		if !name.MatchString(language) {
-			return fmt.Errorf("languages has %.40q; write a list of tesseract's names, such as [eng, chi_sim]", language)
+			return badValue("languages", language, "languages has %.40q; write a list of tesseract's names, such as [eng, chi_sim]", language)
 		}
 	}
 	return nil
@@ -68,16 +67,16 @@ func (o Observer) validate() error {
 	}
 	address, err := url.Parse(o.URL)
 	if err != nil || address.Hostname() == "" || address.User != nil || address.Scheme != "https" && address.Scheme != "http" {
-		return errors.New("url must be like https://host/v1, with no name or password in it")
+		return badValue("url", "", "url must be like https://host/v1, with no name or password in it")
 	}
 	if ip := net.ParseIP(address.Hostname()); address.Scheme == "http" && address.Hostname() != "localhost" && !ip.IsLoopback() && !ip.IsPrivate() {
-		return errors.New("url would send screenshots in the clear; use https, or http only to localhost or a private address")
+		return badValue("url", "", "url would send screenshots in the clear; use https, or http only to localhost or a private address")
 	}
 	if ok, _ := regexp.MatchString(`^([A-Za-z_]\w*)?$`, o.KeyEnv); !ok {
-		return errors.New("keyEnv takes the name of a variable, not the key; or put the key in a file and name that in keyFile")
+		return badValue("keyEnv", "", "keyEnv takes the name of a variable, not the key; or put the key in a file and name that in keyFile")
 	}
 	if o.KeyFile != "" && !filepath.IsAbs(o.KeyFile) && !strings.HasPrefix(o.KeyFile, "~/") {
-		return errors.New("keyFile must be an absolute path, or start with ~/")
+		return badValue("keyFile", o.KeyFile, "keyFile must be an absolute path, or start with ~/")
 	}
 	return nil
 }

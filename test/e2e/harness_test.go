@@ -51,6 +51,11 @@ func runTests(m *testing.M) int {
 			return 1
 		}
 	}
+	// As after an installation, so that the commands which deskhand prints start with its bare name.
+	if err := os.Setenv("PATH", filepath.Dir(binary)+string(os.PathListSeparator)+os.Getenv("PATH")); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		return 1
+	}
 	defer printCosts()
 	return m.Run()
 }

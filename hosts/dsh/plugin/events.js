@@ -9,7 +9,7 @@ import { heldCalls } from './approvals.js'
 const streamingEveryMs = 20_000
 
 /**
- * Forwards what happens in dsh: names, ids, counts and hashes, never what was said.
+ * Forwards what happens in dsh: names, ids, folders, counts and hashes, never what was said.
  * @param {Context} ctx
  * @param {Bridge} bridge
  * @param {Health} health
@@ -19,7 +19,7 @@ export function forwardEvents(ctx, bridge, health) {
   const observe = (event, listener) => ctx.on(event, /** @type {never} */ (health.contain('the inbox', /** @type {() => void} */ (listener))))
   /** @type {(session: Session, name: string, facts?: Facts) => void} */
   const send = (session, name, facts) =>
-    bridge.send({ type: 'event', event: { name, session: session.id, parent: parentOf(session), ...facts } })
+    bridge.send({ type: 'event', event: { name, session: session.id, parent: parentOf(session), cwd: session.header.cwd, ...facts } })
 
   /** @type {WeakMap<Session, number>} */
   const lastChunk = new WeakMap()

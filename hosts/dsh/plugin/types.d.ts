@@ -5,7 +5,7 @@ import type * as React from 'react'
 export type Message = { id?: number } & (
   | { type: 'hello'; protocol: number; pid: number }
   | { type: 'sessions'; sessions: LiveSession[] }
-  | { type: 'event'; event: { name: string; session: string; parent?: string } & Facts }
+  | { type: 'event'; event: { name: string; session: string; parent?: string; cwd?: string } & Facts }
   | { type: 'tools'; tools: Tool[] }
   | { type: 'check'; tool: string; input: unknown; cwd: string }
   | { type: 'held'; tool: string; text: string }
