@@ -72,6 +72,8 @@ const (
 	// Paragraph marks a field that is one paragraph of a longer text, so that no key selects
 	// just it or goes to its end. Tree.Focus puts the caret there.
 	Paragraph
+	// KeepsText marks a cell whose text is added to by typing, not replaced. F2 opens its editor.
+	KeepsText
 )
 
 // Has reports whether any of the flags is set.

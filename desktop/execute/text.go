@@ -69,6 +69,8 @@ func (s *sender) text(ctx context.Context, before *scene.Scene, p plan.Plan, o *
 func (s *sender) clearingKeys(before *scene.Scene, in plan.Text) []platform.Chord {
 	var chords []platform.Chord
 	switch {
+	case in.Replace && in.Field.State.Has(platform.KeepsText):
+		chords = append([]platform.Chord{{Key: "f2"}}, s.backend.Shortcuts.SelectAll...)
 	case !in.Replace || in.Field.Role == platform.Cell: // typing over a cell replaces it anyway
 	case before.HasTree:
 		chords = s.backend.Shortcuts.SelectAll

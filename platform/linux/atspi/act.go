@@ -124,6 +124,9 @@ func (t *Tree) Insert(ctx context.Context, w platform.Window, ref platform.Ref, 
 		if !writable || n.web || !n.can.has(canEdit) || !n.can.has(hasText) {
 			return unsupported("edited without the keyboard")
 		}
+		if r.app.garblesEmoji && strings.ContainsFunc(text, func(c rune) bool { return utf16.RuneLen(c) > 1 }) {
+			return unsupported("given these characters without the keyboard")
+		}
 		start, end := r.replaced(n, replace)
 		if start < end && !r.try(n.path, deleteText, wire.Ints(start, end)) {
 			return unsupported("edited without the keyboard")

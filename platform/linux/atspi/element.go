@@ -18,7 +18,7 @@ func (r *reader) ref(n *node) platform.Ref {
 		return platform.Ref(r.app.id + n.parent.path + "#" + address(*n.cell))
 	}
 	if n.slot != "" {
-		return platform.Ref(r.app.id + n.parent.path + slotMark + n.slot)
+		return r.ref(n.parent) + platform.Ref(slotMark+n.slot)
 	}
 	return platform.Ref(r.app.id + n.path)
 }
@@ -27,13 +27,15 @@ func (r *reader) ref(n *node) platform.Ref {
 func (r *reader) resolve(ref platform.Ref) (*node, error) {
 	rest, ours := strings.CutPrefix(string(ref), r.app.id)
 	path, cell, isCell := strings.Cut(rest, "#")
-	path, slot, slotted := strings.Cut(path, slotMark)
-	if !ours || !wire.ValidPath(path) {
+	slots := strings.Split(path, slotMark)
+	if path = slots[0]; !ours || !wire.ValidPath(path) {
 		return nil, errElementGone
 	}
 	n := r.locate(path)
-	if n != nil && slotted {
-		n = r.inSlot(n, slot)
+	for _, slot := range slots[1:] {
+		if n != nil {
+			n = r.inSlot(n, slot)
+		}
 	}
 	if at, ok := parseAddress(cell); n != nil && isCell {
 		if !ok || !n.isSheet() {

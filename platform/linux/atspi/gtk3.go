@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// gtk3 also stands for anything else that goes through ATK, such as LibreOffice and Java.
+// gtk3 also stands for anything else that goes through ATK, such as LibreOffice.
 type gtk3 struct{ standard }
 
 func (gtk3) traits() traits {

@@ -30,6 +30,9 @@ func (t *Tree) Reveal(ctx context.Context, w platform.Window, ref platform.Ref) 
 		if n.onScreen() && n.seen == n.box {
 			return nil
 		}
+		if r.app.onlyWheelScrolls {
+			return r.wheelTo(n)
+		}
 		if r.app.browser && r.try(n.path, scrollTo, wire.Ints(scrollAnywhere)) {
 			_, err := r.awaitShown(ref, n.box)
 			return err

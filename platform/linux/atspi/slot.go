@@ -43,12 +43,17 @@ func (r *reader) inSlot(parent *node, slot string) (n *node) {
 	var path string
 	r.Ask(parent.path, getChildAtIndex, wire.Ints(int(index)), func(d *wire.Decoder) { path = r.path(d) })
 	r.Flush()
-	if n = r.locate(path); n != nil {
-		r.askSlot(n)
-		if r.Flush(); n.slot != slot {
-			return nil
-		}
+	// It is not left to name its parent, which may be made anew too.
+	if n = r.adopt(parent, path); n == nil {
+		return nil
 	}
+	r.askState(n)
+	r.askShape(n)
+	r.askSlot(n)
+	if r.Flush(); n.role == 0 || n.slot != slot {
+		return nil
+	}
+	r.place(n)
 	return n
 }
 

@@ -96,7 +96,7 @@ func (r *reader) readRows(w *walk, t *node, rows []int) {
 	r.Get(t.path, propColumns, func(d *wire.Decoder) { columns = min(d.Int(), maxColumns) })
 	r.Flush()
 	visit := func(d *wire.Decoder) { w.visit(r.adopt(t, r.path(d))) }
-	for column := 0; column < columns && t.role != roleList; column++ {
+	for column := 0; column < columns && t.role != roleList && !r.app.headersApart; column++ {
 		r.Ask(t.path, getColumnHeader, wire.Ints(column), visit)
 	}
 	for _, row := range rows {

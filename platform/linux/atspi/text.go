@@ -238,16 +238,17 @@ func (x *textReader) writeGrid(t *node) {
 		rows := make([][]*node, min(step, size.Y-first))
 		for i := range rows {
 			for column := range size.X {
-				m, args := getAccessibleAt, wire.Ints(first+i, column)
-				if first+i < 0 {
-					m, args = getColumnHeader, wire.Ints(column)
-				}
-				x.Ask(t.path, m, args, func(d *wire.Decoder) {
+				take := func(d *wire.Decoder) {
 					if cell := x.adopt(t, x.path(d)); cell != nil {
 						rows[i] = append(rows[i], cell)
 						x.askNode(cell)
 					}
-				})
+				}
+				if first+i < 0 {
+					x.askHeader(t, column, take)
+				} else {
+					x.Ask(t.path, getAccessibleAt, wire.Ints(first+i, column), take)
+				}
 			}
 		}
 		x.Flush()

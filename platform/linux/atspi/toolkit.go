@@ -102,6 +102,12 @@ type traits struct {
 	countsUTF16 bool
 	// falseParents: an object may name a parent that is not in the tree.
 	falseParents bool
+	// headersApart: a table's column headings lie outside it, and a walk meets them there.
+	headersApart bool
+	// onlyWheelScrolls: a scroll bar ignores a new value.
+	onlyWheelScrolls bool
+	// garblesEmoji: inserted text is spoilt from the first character past U+FFFF.
+	garblesEmoji bool
 }
 
 func toolkitNamed(name string) toolkit {
@@ -114,6 +120,8 @@ func toolkitNamed(name string) toolkit {
 		return chromium{}
 	case strings.EqualFold(name, "Gecko"):
 		return firefox{}
+	case name == "J2SE-access-bridge":
+		return swing{}
 	}
 	return gtk3{}
 }

@@ -233,7 +233,7 @@ func (b *background) Paste(context.Context, platform.Window, string) error {
 }
 
 func (b *background) Release() error {
-	ctx, cancel := context.WithTimeout(context.Background(), closeLimit)
+	ctx, cancel := context.WithTimeout(context.Background(), b.keyboard.releaseLimit())
 	defer cancel()
 	return b.send(ctx, func() error {
 		for number := byte(xproto.ButtonIndex1); number <= xproto.ButtonIndex3; number++ {
@@ -243,7 +243,7 @@ func (b *background) Release() error {
 		}
 		b.state = 0
 		b.leave()
-		return nil
+		return b.keyboard.releaseInputMethod()
 	})
 }
 

@@ -4,6 +4,7 @@ package x11
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"sync/atomic"
@@ -124,10 +125,10 @@ func (d input) Paste(ctx context.Context, w platform.Window, text string) error 
 
 // Release outlasts its own time limit: on a frozen server, it takes effect with the thaw.
 func (d input) Release() error {
-	ctx, cancel := context.WithTimeout(context.Background(), closeLimit)
+	k := d.keyboard
+	ctx, cancel := context.WithTimeout(context.Background(), k.releaseLimit())
 	defer cancel()
 	return d.do(ctx, func() error {
-		k := d.keyboard
 		if err := k.lock.Acquire(context.Background(), 1); err != nil {
 			return err
 		}
@@ -136,9 +137,9 @@ func (d input) Release() error {
 			if err := d.giveBack(k.loan); err != nil {
 				return err
 			}
-			k.record(func(l *loan) { *l = loan{} })
+			k.record(func(l *loan) { *l = loan{InputMethod: l.InputMethod} })
 		}
-		return d.roundTrip()
+		return errors.Join(k.releaseInputMethod(), d.roundTrip())
 	})
 }
 

@@ -29,9 +29,11 @@ const (
 	keeperLimit = 5 * time.Second
 )
 
+func isKeeper() bool { return len(os.Args) == 1 && os.Args[0] == keeperName }
+
 // The keeper takes over before main, so that it works in every program that opens a display.
 func init() {
-	if len(os.Args) == 1 && os.Args[0] == keeperName {
+	if isKeeper() {
 		if keep(os.Stdin) != nil {
 			os.Exit(1)
 		}
@@ -59,7 +61,7 @@ type keeper struct {
 func (k *keeper) start(d *Display) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	if k.pipe != nil {
+	if k.pipe != nil || isKeeper() {
 		return
 	}
 	if err := k.spawn(d); err != nil {
@@ -77,7 +79,7 @@ func (k *keeper) spawn(d *Display) error {
 		Path: "/proc/self/exe", Args: []string{keeperName}, Dir: "/", Stdin: theirs,
 		SysProcAttr: &syscall.SysProcAttr{Setsid: true}, // a host may kill our whole process group
 	}
-	for _, name := range []string{"DISPLAY", "XAUTHORITY", "HOME"} {
+	for _, name := range []string{"DISPLAY", "XAUTHORITY", "HOME", "DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME", "IBUS_ADDRESS"} {
 		cmd.Env = append(cmd.Env, name+"="+lookup(d.env, name))
 	}
 	if err := cmd.Start(); err != nil {
@@ -160,5 +162,6 @@ func keep(parent io.Reader) error {
 			return nil
 		}
 	}
+	d.keyboard.watching.Wait()
 	return nil
 }

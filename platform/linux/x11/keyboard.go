@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/jezek/xgb/xproto"
@@ -21,7 +22,10 @@ type keyboard struct {
 	// lock is held by whatever sends input.
 	lock *semaphore.Weighted
 	// loan is what has to be put back. It is guarded by lock.
-	loan loan
+	loan   loan
+	method inputMethod
+	// watching counts the goroutines that wait to give an input method back.
+	watching sync.WaitGroup
 }
 
 func newKeyboard(d *Display) *keyboard { return &keyboard{d: d, lock: semaphore.NewWeighted(1)} }
@@ -72,6 +76,9 @@ func (k *keyboard) use(ctx context.Context, w platform.Window, out keySender, f 
 	t := &typing{d: k.d, w: w, out: out, m: m, lent: map[xproto.Keysym]xproto.Keycode{}}
 	err = f(t)
 	out.restore(m)
+	if err == nil {
+		err = k.drainInputMethod(ctx, w)
+	}
 	// Keys that were sent before an interruption count as delivered, so they must be read too.
 	if (err == nil || errors.Is(err, platform.ErrInterrupted)) && len(t.lent) > 0 {
 		err = errors.Join(err, k.d.awaitRead(ctx, w))
@@ -114,6 +121,14 @@ func (k *keyboard) typeText(ctx context.Context, w platform.Window, out keySende
 			if !onLayout {
 				s, missing = keystroke{code: t.lent[sym], group: group}, missing[1:]
 			}
+			if i > 0 && (syms[i-1] == symTab || syms[i-1] == symReturn) { // the focus may be on its way to another field
+				if err := k.drainInputMethod(ctx, w); err != nil {
+					return err
+				}
+			}
+			if err := k.suspendInputMethod(ctx, w); err != nil {
+				return err
+			}
 			if err := out.check(ctx, sym); err != nil {
 				return err
 			}
@@ -151,6 +166,11 @@ func (k *keyboard) press(ctx context.Context, w platform.Window, out keySender, 
 			}
 			s.code = t.lent[sym]
 		}
+		if composes(c) {
+			if err := k.suspendInputMethod(ctx, w); err != nil {
+				return err
+			}
+		}
 		if err := out.check(ctx, sym); err != nil {
 			return err
 		}
@@ -182,7 +202,7 @@ func (t *typing) lend(ctx context.Context, coming []xproto.Keysym) error {
 		return errNoSpareKey
 	}
 	if len(t.lent) > 0 {
-		if err := t.d.awaitRead(ctx, t.w); err != nil {
+		if err := errors.Join(t.d.awaitRead(ctx, t.w), t.d.keyboard.drainInputMethod(ctx, t.w)); err != nil {
 			return err
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/jezek/xgb/xproto"
 
 	"deskhand/platform"
+	"deskhand/platform/linux/ime"
 	"deskhand/platform/poll"
 )
 
@@ -29,6 +30,8 @@ type loan struct {
 	Buttons []heldButton
 	// Locks has the locked modifiers and the group to go back to.
 	Locks []byte
+	// InputMethod is what was changed of fcitx5 or IBus.
+	InputMethod ime.Loan
 }
 
 type binding struct {
@@ -42,7 +45,7 @@ type heldButton struct {
 }
 
 func (l loan) empty() bool {
-	return len(l.Keycodes)+len(l.Keys)+len(l.Buttons)+len(l.Locks) == 0
+	return len(l.Keycodes)+len(l.Keys)+len(l.Buttons)+len(l.Locks) == 0 && l.InputMethod.Empty()
 }
 
 // record changes the loan. It is called before a thing is borrowed, and after it is given back.
@@ -55,10 +58,10 @@ func (k *keyboard) record(change func(*loan)) {
 		return
 	}
 	// A click borrows its button for a millisecond, which is not worth a process.
-	if len(k.loan.Keycodes)+len(k.loan.Keys)+len(k.loan.Locks) > 0 {
+	if len(k.loan.Keycodes)+len(k.loan.Keys)+len(k.loan.Locks) > 0 || !k.loan.InputMethod.Empty() {
 		d.keeper.start(d)
 	}
-	text, _ := json.Marshal(k.loan) // it holds only numbers
+	text, _ := json.Marshal(k.loan) // it holds only numbers and names
 	xproto.SetSelectionOwner(d.conn, d.own, d.atoms.loan, xproto.TimeCurrentTime)
 	xproto.ChangeProperty(d.conn, xproto.PropModeReplace, d.root, d.atoms.loan, d.atoms.utf8, 8, uint32(len(text)), text)
 }
@@ -78,6 +81,10 @@ func (d *Display) reclaim() error {
 		}
 	}
 	xproto.DeleteProperty(d.conn, d.root, d.atoms.loan)
+	if !l.InputMethod.Empty() {
+		d.keyboard.loan.InputMethod = l.InputMethod
+		_ = d.keyboard.resumeInputMethod() // what failed is now ours to try again
+	}
 	return d.roundTrip()
 }
 

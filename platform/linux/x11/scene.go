@@ -255,7 +255,7 @@ func (d *Display) classify(f *surface, types []xproto.Atom) {
 	switch {
 	case is(a.overlay):
 		f.role = overlay
-	case is(a.tooltip), is(a.dragIcon):
+	case is(a.tooltip), is(a.dragIcon), f.unmanaged && f.App == "fcitx": // it shows the method's name as that changes
 		f.role = tooltip
 	case is(a.dock), is(a.desktop):
 		f.Kind = platform.ShellWindow

@@ -39,6 +39,9 @@ public class Swing {
         table.getSelectionModel().addListSelectionListener(e -> System.out.println("row " + (table.getSelectedRow() + 1)));
         JList<String> list = new JList<>(towns);
         list.addListSelectionListener(e -> System.out.println("chose " + list.getSelectedValue()));
+        JTree tree = new JTree(); // its sample has colors, sports and food
+        for (int row = 3; row > 0; row--) tree.expandRow(row);
+        tree.addTreeSelectionListener(e -> System.out.println("chose " + e.getPath().getLastPathComponent()));
 
         JMenu file = new JMenu("File");
         file.add("Refresh").addActionListener(e -> System.out.println("chose Refresh"));
@@ -51,8 +54,9 @@ public class Swing {
         frame.add(form, BorderLayout.NORTH);
         frame.add(new JScrollPane(table));
         frame.add(new JScrollPane(list), BorderLayout.EAST);
+        frame.add(new JScrollPane(tree), BorderLayout.WEST);
         frame.setDefaultCloseOperation(JFrame.EXIT_ON_CLOSE);
-        frame.setBounds(40, 30, 460, 340);
+        frame.setBounds(40, 30, 560, 340);
         frame.setVisible(true);
     }
 
