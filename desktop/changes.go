@@ -66,7 +66,7 @@ func write(v *session.View, room int, fill func(*report.Page)) string {
 func windowChanges(p *report.Page, scope *session.Scope, listed []platform.WindowID) {
 	v := scope.View
 	for _, w := range list.Filter(scene.MissingFrom(v.Windows, scope.WindowsBefore), v.Allowed) {
-		p.Add("closed %s", words.Window(w))
+		p.Add("closed %s", words.KnownWindow(w))
 	}
 	for _, w := range scene.MissingFrom(scope.WindowsBefore, v.Windows) {
 		if !v.Allowed(w) {

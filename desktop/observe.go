@@ -54,6 +54,7 @@ func (d *Desktop) Observe(ctx context.Context, o Observation) (Answer, error) {
 			if l.Query = o.Query; o.Query != "" && s.HasTree && !s.ByOCR {
 				l.Offscreen, l.SearchIncomplete = v.FindOffscreen(ctx, s, o.Query, p.Room()+1)
 			}
+			p.Unfolded = o.MaxElements > 0 || o.Marks || o.Mode != scene.TreeMode
 			p.Listing(l)
 			if s.Busy {
 				p.Add("%s", report.StillWorking)

@@ -29,7 +29,7 @@ func (d *Desktop) Read(ctx context.Context, window string, element, page int) (A
 			return Answer{}, err
 		}
 		body, err := report.Paginate(text, page)
-		return Answer{Text: words.Window(w) + source + "\n" + body}, err
+		return Answer{Text: words.KnownWindow(w) + source + "\n" + body}, err
 	})
 }
 

@@ -163,6 +163,8 @@ type Tree interface {
 type Reading struct {
 	// Elements are in document order: a parent before its children.
 	Elements []Element
+	// Canvases are the large areas that the application draws on, and has no elements for.
+	Canvases []image.Rectangle
 	// Incomplete says why elements may be missing, such as "the application is not responding".
 	Incomplete string
 	// Stalled: the window may well have elements, but what would give them is not responding.

@@ -11,7 +11,7 @@ type observeArgs struct {
 	Window      string     `json:"window" max:"500" help:"Id, pid, part of a title or app name; or screen. Default: the one in front"`
 	Mode        scene.Mode `json:"mode" enum:"ax,native,vision" help:"ax (default): elements. native: elements and an image, also after actions. vision: text by OCR"`
 	Query       string     `json:"query" max:"500" help:"Only what contains this, off screen too"`
-	MaxElements int        `json:"maxElements" min:"1" max:"100000"`
+	MaxElements int        `json:"maxElements" min:"1" max:"100000" help:"Also unfolds runs"`
 	Marks       bool       `json:"marks" help:"Draw the numbers on an image"`
 }
 

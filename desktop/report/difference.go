@@ -29,17 +29,17 @@ type Difference struct {
 // Difference writes what differs between two scenes of a window.
 func (p *Page) Difference(d Difference) {
 	before, after := d.Before, d.After
-	c := scene.Compare(before.Listed, after.Listed)
+	c := scene.Compare(before.Shown(), after.Shown())
 	blank := list.Filter(c.Appeared, scene.IsBlankCell)
 	c.Appeared = slices.DeleteFunc(c.Appeared, scene.IsBlankCell)
 	reframed := words.Header(before) != words.Header(after) || before.Window.State != after.Window.State
 	switch differs := len(c.Appeared)+len(c.Altered)+len(c.Gone) > 0; {
 	case d.Among && d.Current:
-		p.Add("current window: %s", words.Header(after))
+		p.Add("current window: %s", words.HeaderSince(before, after))
 	case d.Among && (differs || reframed):
-		p.Add("in %s", words.Header(after))
+		p.Add("in %s", words.HeaderSince(before, after))
 	case reframed:
-		p.Add("~ %s%s", words.Header(after), words.StateChange(before.Window, after.Window))
+		p.Add("~ %s%s", words.HeaderSince(before, after), words.StateChange(before.Window, after.Window))
 	}
 	// Of a window with no tree, or a narrowed one, once is enough.
 	if after.Incomplete != "" && (after.HasTree && !after.Narrowed || after.Incomplete != before.Incomplete) {
@@ -48,65 +48,79 @@ func (p *Page) Difference(d Difference) {
 	if after.Window.State == platform.Minimized {
 		return
 	}
+	if !slices.Equal(before.Canvases, after.Canvases) && !after.ByOCR {
+		p.canvases(after)
+	}
 	p.altered(before, after, c.Altered)
-	p.list(after, "+ ", c.Appeared...)
+	p.fold(after, "+ ", c.Appeared...)
 	if len(blank) > 0 {
 		p.Add("(empty cells from %s to %s came into view; an address works as a label)", blank[0].Name, blank[len(blank)-1].Name)
 	}
-	p.gone(after.Key(), c.Gone)
+	p.gone(before, c.Gone)
 	if c.Moved > 0 {
-		p.moved(after, c.Moved)
+		p.moved(after, c)
 	}
 	p.focus(d)
 }
 
 // moved vouches for the numbers only if each still has the name that the model knows it by. In
 // some tables a number belongs to a place, and the rows move through it.
-func (p *Page) moved(after *scene.Scene, count int) {
-	var renamed []int
+func (p *Page) moved(after *scene.Scene, c scene.Difference) {
+	var untold []int
 	for _, e := range after.Elements {
-		if known, ok := p.numbers.Known(after.Key(), e.Ref); ok && !known.Selector.Is(e) {
-			renamed = append(renamed, known.Number)
+		known, ok := p.numbers.Known(after.Key(), e.Ref)
+		if ok && !known.Selector.Is(e) && !slices.ContainsFunc(p.Listed, func(l Listed) bool { return l.Ref == e.Ref }) {
+			untold = append(untold, known.Number)
 		}
 	}
-	if len(renamed) == 0 {
-		p.Add("(%s moved; the numbers still hold)", words.Count(count, "element"))
-		return
+	switch count := words.Count(c.Moved, "element"); {
+	case len(untold) > 0:
+		p.Add("(%s moved; the name has changed at %s)", count, ranges(untold))
+	case len(c.Altered)+len(c.Appeared)+len(c.Gone) > 0:
+		p.Add("(%s moved)", count)
+	default:
+		p.Add("(%s moved; the numbers still hold)", count)
 	}
-	p.Add("(%s moved; the name has changed at %s)", words.Count(count, "element"), ranges(renamed))
 }
 
 // altered sums up a toolbar that was switched on or off as a whole, as it is under a dialog.
 func (p *Page) altered(before, after *scene.Scene, altered []platform.Element) {
+	f := newFolder(after)
 	for _, state := range []string{"disabled", "enabled"} {
 		var switched []int
+		inBars := true
 		rest := list.Filter(altered, func(e platform.Element) bool {
 			was, _ := before.Element(e.Ref)
 			was.State ^= platform.Disabled
 			known, ok := p.numbers.Known(after.Key(), e.Ref)
 			if ok = ok && scene.Alike(was, e) && e.State.Has(platform.Disabled) == (state == "disabled"); ok {
-				switched = append(switched, known.Number)
+				switched, inBars = append(switched, known.Number), inBars && f.inBar(e)
 			}
 			return !ok
 		})
-		if len(switched) > maxSpelledOut {
+		if len(switched) > maxSpelledOut || len(switched) >= minBarRun && inBars {
 			altered = rest
 			p.Add("~ %s are now %s", ranges(switched), state)
 		}
 	}
-	p.list(after, "~ ", altered...)
+	for i, e := range altered {
+		was, _ := before.Element(e.Ref)
+		altered[i] = withChangeOnly(was, e)
+	}
+	p.fold(after, "~ ", altered...)
 }
 
-func (p *Page) gone(window scene.WindowKey, gone []platform.Element) {
+// gone gives only the numbers of a page, dialog or row that has gone with all that was in it.
+func (p *Page) gone(before *scene.Scene, gone []platform.Element) {
 	var numbers []int
 	var lines []string
 	for _, e := range gone {
-		if known, ok := p.numbers.Known(window, e.Ref); ok {
+		if known, ok := p.numbers.Known(before.Key(), e.Ref); ok {
 			numbers = append(numbers, known.Number)
 			lines = append(lines, fmt.Sprintf("- [%d] %s", known.Number, words.Title(e.Role, e.Name)))
 		}
 	}
-	if len(lines) > maxSpelledOut {
+	if len(lines) > maxSpelledOut || len(lines) > 1 && slices.ContainsFunc(gone, scene.HasRole(platform.Document, platform.Dialog, platform.List, platform.Table, platform.Cell)) {
 		lines = []string{fmt.Sprintf("- %s (%d elements)", ranges(numbers), len(numbers))}
 	}
 	for _, line := range lines {
@@ -115,8 +129,10 @@ func (p *Page) gone(window scene.WindowKey, gone []platform.Element) {
 }
 
 // ranges writes numbers as "[3]-[9] [12]".
-func ranges(numbers []int) string {
-	slices.Sort(numbers)
+func ranges(numbers []int) string { return spans(slices.Sorted(slices.Values(numbers))) }
+
+// spans is ranges, in the order given.
+func spans(numbers []int) string {
 	var parts []string
 	for len(numbers) > 0 {
 		n := 1

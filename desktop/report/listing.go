@@ -2,6 +2,7 @@ package report
 
 import (
 	"slices"
+	"strings"
 
 	"deskhand/desktop/scene"
 	"deskhand/desktop/words"
@@ -41,12 +42,12 @@ func (p *Page) Listing(l Listing) {
 		p.matches(l)
 		return
 	}
-	listed, blank := scene.ThinBlankCells(s.Listed)
+	listed, blank := scene.ThinBlankCells(s.Shown())
 	if len(listed) > p.room {
 		// What was just opened matters more than what is under it.
 		listed = slices.Concat(list.Filter(listed, s.InPopup), list.Filter(listed, func(e platform.Element) bool { return !s.InPopup(e) }))
 	}
-	p.list(s, "", listed...)
+	p.fold(s, "", listed...)
 	if len(blank) > 0 {
 		p.Add("(%d more empty cells, up to %s; an address works as a label)", len(blank), blank[len(blank)-1].Name)
 	}
@@ -83,13 +84,31 @@ func (p *Page) caveats(l Listing) {
 		// There are file choosers where Enter after a path chooses nothing.
 		p.Add("(the default button may be Cancel, so click a button rather than press Enter)")
 	}
-	if pane, ok := list.First(s.Listed, s.IsOpaque); ok && l.Mode == scene.TreeMode {
-		p.Add("(%s does not list what it shows; mode=vision reads it, or try another view of it)", words.Title(pane.Role, pane.Name))
+	if l.Mode != scene.VisionMode && l.Query == "" {
+		p.canvases(s)
+	}
+}
+
+// canvases gives the bounds of each area whose content is only pixels.
+func (p *Page) canvases(s *scene.Scene) {
+	pane, named := list.First(s.Listed, s.IsOpaque)
+	if named {
+		p.Add("(%s does not list what it shows in %s; mode=vision reads it)", words.Title(pane.Role, pane.Name), words.Span(s.Space.BoxToImage(pane.Bounds)))
+	}
+	for _, area := range s.Canvases {
+		if s.HasTree && (!named || !area.Overlaps(pane.Bounds)) {
+			p.Add("(canvas at %s; mode=native shows it)", words.Span(s.Space.BoxToImage(area)))
+		}
 	}
 }
 
 func (p *Page) matches(l Listing) {
-	matches := append(list.Filter(l.Scene.Listed, func(e platform.Element) bool { return scene.Mentions(e, l.Query) }), l.Offscreen...)
+	matches := append(list.Filter(l.Scene.Listed, func(e platform.Element) bool {
+		// A long toolbar is listed by its name.
+		return scene.Mentions(e, l.Query) || slices.ContainsFunc(l.Scene.Ancestors(e), func(bar platform.Element) bool {
+			return bar.Role == platform.Toolbar && strings.EqualFold(bar.Name, l.Query)
+		})
+	}), l.Offscreen...)
 	if l.SearchIncomplete != "" {
 		p.Add("(the search off screen is incomplete: %s)", l.SearchIncomplete)
 	}

@@ -86,7 +86,7 @@ func TestAButtonMadeAnewKeepsItsNumberOutsideDocuments(t *testing.T) {
 
 func TestNumbersAreSaidToHoldOnlyIfTheirNamesDo(t *testing.T) {
 	before := sceneWith([]platform.Element{placed("1", "", platform.Cell, "a.txt", 0, 0), placed("2", "", platform.Cell, "b.txt", 0, 1)})
-	for name, ending := range map[string]string{"a.txt": "the numbers still hold)", "z.txt": "the name has changed at [1])"} {
+	for name, ending := range map[string]string{"a.txt": "the numbers still hold)", "z.txt": "~ [1] cell \"z.txt\" @(50,10)\n(1 element moved)"} {
 		after := sceneWith([]platform.Element{placed("1", "", platform.Cell, name, 0, 0), placed("2", "", platform.Cell, "b.txt", 0, 2)})
 		if _, said := difference(before, after); !strings.HasSuffix(said, ending) {
 			t.Errorf("got %q, want it to end in %q", said, ending)

@@ -17,8 +17,10 @@ const MaxBytes = 30000
 
 // Page gathers the lines of an answer within the limits on elements and bytes.
 type Page struct {
-	// Listed are the elements that got a line.
+	// Listed are the elements that it tells of.
 	Listed []Listed
+	// Unfolded gives every element a line of its own.
+	Unfolded bool
 
 	numbers *numbers.Draft
 	lines   []string

@@ -35,12 +35,15 @@ func written(table *numbers.Table, fill func(*Page)) string {
 }
 
 func listed(table *numbers.Table, s *scene.Scene) string {
-	return written(table, func(p *Page) { p.list(s, "", s.Listed...) })
+	return written(table, func(p *Page) { p.list(s, "", s.Shown()...) })
 }
 
 func differences(table *numbers.Table, before, after *scene.Scene) string {
 	before = table.CarryOver(before, after)
-	return written(table, func(p *Page) { p.Difference(Difference{Before: before, After: after, Current: true}) })
+	return written(table, func(p *Page) {
+		p.Unfolded = true
+		p.Difference(Difference{Before: before, After: after, Current: true})
+	})
 }
 
 func whole(s *scene.Scene) string {
@@ -90,7 +93,7 @@ func checkDiff(t rapid.TB, before, after *scene.Scene) {
 	applyLines(t, got, listing)
 	applyLines(t, got, difference)
 	applyLines(t, want, fresh)
-	if !maps.Equal(got, want) || len(want) != len(after.Listed) {
+	if !maps.Equal(got, want) || len(want) != len(after.Shown()) {
 		t.Fatalf("before:\n%s\ndifference:\n%s\nafter:\n%s", listing, difference, fresh)
 	}
 }
@@ -127,7 +130,7 @@ func FuzzDifference(f *testing.F) {
 func TestAHugeWindowGivesABoundedAnswer(t *testing.T) {
 	elements := make([]platform.Element, 10_000)
 	for i := range elements {
-		elements[i] = platform.Element{Ref: platform.Ref(fmt.Sprint(i)), Role: platform.Text, Name: strings.Repeat("\x01", 500), Value: strings.Repeat("字", 2000)}
+		elements[i] = platform.Element{Ref: platform.Ref(fmt.Sprint(i)), Role: platform.Text, State: platform.Editable, Name: strings.Repeat("\x01", 500), Value: strings.Repeat("字", 2000)}
 	}
 	if text := whole(sceneWith(elements)); len(text) > 40_000 || !strings.Contains(text, "left out; screen_observe with query") {
 		t.Errorf("%d bytes, ending %q", len(text), text[len(text)-100:])

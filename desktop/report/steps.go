@@ -1,7 +1,9 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -18,14 +20,31 @@ func Done(record plan.Record, steps int) []string {
 	if record.Resumed {
 		lines = append(lines, "(went on from where this call was held; what came before that was not repeated)")
 	}
+	var last string
 	for i, result := range record.Results {
 		line := Step(result)
+		// A batch names its application when that changes.
+		if app := " in " + words.App(result.Window); i > 0 && result.Window.App == last {
+			line = withoutUnquoted(line, app)
+		}
+		last = cmp.Or(result.Window.App, last)
 		if steps > 1 {
 			line = fmt.Sprintf("%d. %s", record.From+i+1, line)
 		}
 		lines = append(lines, line)
 	}
 	return lines
+}
+
+var quoted = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+
+// withoutUnquoted takes a phrase out of a line, and leaves text from the screen alone.
+func withoutUnquoted(line, phrase string) string {
+	blanked := quoted.ReplaceAllStringFunc(line, func(text string) string { return strings.Repeat(`"`, len(text)) })
+	if i := strings.LastIndex(blanked, phrase); i >= 0 {
+		return line[:i] + line[i+len(phrase):]
+	}
+	return line
 }
 
 // Step says what one step did.
@@ -161,7 +180,7 @@ func Unchanged(record plan.Record) string {
 }
 
 // StillWorking ends an answer whose state is not final.
-const StillWorking = "(the application is still working, so more may change; computer_wait waits for it)"
+const StillWorking = "(the application is still working; computer_wait waits for it)"
 
 // Caveats are the lines that end an answer whose state is not final, or whose input was not verified.
 func Caveats(record plan.Record) []string {

@@ -33,6 +33,9 @@ func ListedState(e platform.Element) platform.State {
 	if !IsMenuPart(e) { // in a menu, selected only means that the pointer is over it
 		listed |= platform.Selected
 	}
+	if e.Role == platform.Combobox { // it is closed unless it says expanded
+		listed &^= platform.Collapsed
+	}
 	return e.State & listed
 }
 

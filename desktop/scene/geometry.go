@@ -90,6 +90,12 @@ func (s *Scene) LitBy(points ...image.Point) []image.Rectangle {
 	return lit
 }
 
+// SameRow reports whether b follows a in a row of one table.
+func SameRow(a, b platform.Element) bool {
+	middle := Centre(b.Bounds).Y
+	return a.Parent == b.Parent && a.Bounds.Min.Y <= middle && middle < a.Bounds.Max.Y && b.Bounds.Min.X >= a.Bounds.Min.X
+}
+
 // SideBySide reports whether right follows left on one line, no more than a few characters on.
 func SideBySide(left, right image.Rectangle) bool {
 	const widestGap = 3 // in heights of the line

@@ -11,6 +11,9 @@ import (
 
 // Which elements the model is shown, and in what order.
 
+// bullets are what a page puts before the items of a list.
+const bullets = "•◦■▪"
+
 // WorthListing reports whether e gets a line of its own.
 func (s *Scene) WorthListing(e platform.Element) bool {
 	switch {
@@ -32,7 +35,7 @@ func (s *Scene) WorthListing(e platform.Element) bool {
 	if parent.Role == platform.MenuItem && parent.Name != "" {
 		return false // it is the accelerator, which some toolkits list apart
 	}
-	if parent.Role == platform.Item && len([]rune(e.Name)) == 1 && strings.Contains("•◦■▪", e.Name) {
+	if parent.Role == platform.Item && len([]rune(e.Name)) == 1 && strings.Contains(bullets, e.Name) {
 		return false
 	}
 	return IsPane(parent) || isFurniture(parent) || !strings.Contains(parent.Name+"\n"+parent.Value, e.Name+e.Value)
@@ -124,9 +127,9 @@ func sortByRows(elements []platform.Element) {
 	}
 }
 
-// maxBlankCells is how many of a sheet's empty cells are listed. A screenful is some
-// eight hundred, which would crowd out everything else.
-const maxBlankCells = 60
+// maxBlankCells is how many of a sheet's empty cells are listed: enough to show how the
+// columns and rows lie. A screenful is some eight hundred.
+const maxBlankCells = 4
 
 // ThinBlankCells keeps the empty cells nearest the top left, and gives the others apart.
 func ThinBlankCells(elements []platform.Element) (kept, dropped []platform.Element) {
@@ -135,8 +138,11 @@ func ThinBlankCells(elements []platform.Element) (kept, dropped []platform.Eleme
 		return elements, nil
 	}
 	origin := blank[0].Bounds.Min
-	// Cells are wide and low, so a step down counts for more: that keeps a block, not a column.
-	distance := func(e platform.Element) int { return max(e.Bounds.Min.X-origin.X, 2*(e.Bounds.Min.Y-origin.Y)) }
+	// Counting in cells keeps a block, not a column.
+	size := blank[0].Bounds.Size()
+	distance := func(e platform.Element) int {
+		return max((e.Bounds.Min.X-origin.X)*size.Y, (e.Bounds.Min.Y-origin.Y)*size.X)
+	}
 	slices.SortStableFunc(blank, func(a, b platform.Element) int { return cmp.Compare(distance(a), distance(b)) })
 	far := RefSet(blank[maxBlankCells:])
 	return list.Filter(elements, func(e platform.Element) bool { return !far[e.Ref] }),

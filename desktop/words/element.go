@@ -9,20 +9,39 @@ import (
 	"deskhand/platform"
 )
 
-// Title names an element without its state.
-func Title(role platform.Role, name string) string {
+// Role gives the word for a role.
+func Role(role platform.Role) string {
 	if role == platform.Toggle {
 		role = platform.Button // "checked" tells the rest, and many plain buttons are built as toggles
 	}
-	if role == platform.Label || role == platform.Heading {
-		return string(role) + " " + Quote(name, MaxProse)
-	}
-	return string(role) + " " + Quote(name, MaxName)
+	return string(role)
 }
 
+// Roles is Role in the plural.
+func Roles(role platform.Role) string {
+	word := Role(role)
+	if strings.HasSuffix(word, "x") || strings.HasSuffix(word, "s") {
+		return word + "es"
+	}
+	return word + "s"
+}
+
+// Caption quotes an element's name.
+func Caption(role platform.Role, name string) string {
+	if role == platform.Label || role == platform.Heading {
+		return Quote(name, MaxProse)
+	}
+	return Quote(name, MaxName)
+}
+
+// Title names an element without its state.
+func Title(role platform.Role, name string) string { return Role(role) + " " + Caption(role, name) }
+
 // Describe is all that a line says of an element, but for its number and place.
-func Describe(e platform.Element) string {
-	text := Title(e.Role, e.Name)
+func Describe(e platform.Element) string { return Title(e.Role, e.Name) + Particulars(e) }
+
+// Particulars gives an element's value and states, each after a space.
+func Particulars(e platform.Element) (text string) {
 	switch {
 	case e.Role == platform.Password:
 	case e.Role == platform.Terminal:
@@ -31,10 +50,11 @@ func Describe(e platform.Element) string {
 	case e.Value != "" && e.Value != e.Name || e.Role == platform.Text:
 		text += " value=" + Quote(e.Value, MaxProse)
 	}
-	return text + stateWords(e)
+	return text + States(e)
 }
 
-func stateWords(e platform.Element) string {
+// States gives an element's states, each after a space.
+func States(e platform.Element) string {
 	has := scene.ListedState(e).Has
 	return flagWords(
 		flag{has(platform.Checked), "checked"}, flag{has(platform.Mixed), "mixed"}, flag{has(platform.Selected), "selected"},

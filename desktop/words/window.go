@@ -44,6 +44,19 @@ func WindowPlace(w platform.Window) string {
 // Header is the first line of a window's listing.
 func Header(s *scene.Scene) string { return Window(s.Window) + " size=" + s.Space.String() }
 
+// HeaderSince is Header for a window that the model knows. It leaves out what has not changed, but for the id.
+func HeaderSince(before, after *scene.Scene) string {
+	if before.Space.Size != after.Space.Size || after.Window.ID == platform.WholeScreen {
+		return KnownWindow(after.Window) + " size=" + after.Space.String()
+	}
+	return KnownWindow(after.Window)
+}
+
+// KnownWindow is Window without the pid, for one that the model has been told of.
+func KnownWindow(w platform.Window) string {
+	return strings.TrimSuffix(Window(w), fmt.Sprintf(" pid=%d", w.PID))
+}
+
 // StateChange says how a window's state differs, after a space, or nothing.
 func StateChange(before, after platform.Window) string {
 	minimized, maximized := after.State == platform.Minimized, after.State == platform.Maximized

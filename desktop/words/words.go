@@ -24,12 +24,14 @@ const ScreenName = "screen"
 
 // Quote makes screen text safe on one line. Long text keeps both ends: typing changes the last.
 // It masks secrets, since a window's title does not come through the tree.
-func Quote(text string, limit int) string {
-	text = secret.Mask(text)
+func Quote(text string, limit int) string { return strconv.Quote(Shorten(secret.Mask(text), limit)) }
+
+// Shorten keeps the two ends of a text that is longer than limit.
+func Shorten(text string, limit int) string {
 	if runes := []rune(text); len(runes) > limit {
-		text = string(runes[:limit*2/3]) + "…" + string(runes[len(runes)-limit/3:])
+		return string(runes[:limit*2/3]) + "…" + string(runes[len(runes)-limit/3:])
 	}
-	return strconv.Quote(text)
+	return text
 }
 
 // Block sets off lines of screen text, so that none can pass for one of ours.

@@ -96,7 +96,7 @@ func (a *agent) browse(url, text string) {
 	desk.Eventually(a.t, "the page to load", func() bool {
 		loading := strings.Contains(seen.Text, "still loading")
 		if loading {
-			seen = a.do("screen_observe", `{}`)
+			seen = a.do("screen_observe", `{"maxElements":1}`)
 		}
 		return !loading
 	})

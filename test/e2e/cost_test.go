@@ -30,7 +30,15 @@ func (c *cost) add(r reply, took time.Duration) {
 var costs struct {
 	sync.Mutex
 	rows []string
+	// budgeted counts the tasks that share textBudget, and text is what they took.
+	budgeted, text int
 }
+
+// textBudget is the most text, in bytes, that the answers to budgetedTasks may come to.
+const textBudget = 24_000
+
+var budgetedTasks = []string{"CalcFormula", "ChineseEditor", "ChromiumForm", "ChromiumLongPage", "FirefoxBooking",
+	"FirefoxTabs", "QtFindAndReplace", "QtLongFolder", "ThunarTidy", "WriterMinutes"}
 
 // onTask gives the agent's test a row in that table.
 func (a *agent) onTask() *agent {
@@ -41,8 +49,15 @@ func (a *agent) onTask() *agent {
 		}
 		costs.Lock()
 		defer costs.Unlock()
+		name := strings.TrimPrefix(a.t.Name(), "TestTask")
+		if slices.Contains(budgetedTasks, name) {
+			costs.budgeted, costs.text = costs.budgeted+1, costs.text+a.cost.text
+			if costs.budgeted == len(budgetedTasks) && costs.text >= textBudget {
+				a.t.Errorf("the answers to %v came to %d bytes, and must stay under %d", budgetedTasks, costs.text, textBudget)
+			}
+		}
 		costs.rows = append(costs.rows, fmt.Sprintf("%-24s %5d %10d %11d %7.1f  %s",
-			strings.TrimPrefix(a.t.Name(), "TestTask"), a.cost.calls, a.cost.text, a.cost.images, a.cost.time.Seconds(), outcome))
+			name, a.cost.calls, a.cost.text, a.cost.images, a.cost.time.Seconds(), outcome))
 	})
 	return a
 }

@@ -208,11 +208,12 @@ func (a *agent) owner(args ...string) string {
 
 // reply is a tool's result.
 type reply struct {
-	t       *testing.T
-	call    string
-	Text    string
-	JPEG    []byte
-	Refused bool
+	t    *testing.T
+	call string
+	// Raw is the text as it came, and Text is the same with its folded lines spelled out.
+	Raw, Text string
+	JPEG      []byte
+	Refused   bool
 }
 
 // send makes a call whose arguments are JSON with fmt's verbs in it. Use %s with js for text.
@@ -242,6 +243,7 @@ func (a *agent) send(ctx context.Context, tool, arguments string, values ...any)
 	if exchange := fmt.Sprintf("%s\n%.3000s", r.call, r.Text); a.logged.Swap(exchange) != exchange {
 		a.t.Log(exchange)
 	}
+	r.Raw, r.Text = r.Text, unfolded(r.Text)
 	return r, nil
 }
 

@@ -8,6 +8,7 @@ type role uint32
 const (
 	roleAlert             role = 2
 	roleAnimation         role = 3
+	roleCanvas            role = 6
 	roleCheckBox          role = 7
 	roleCheckMenuItem     role = 8
 	roleColorChooser      role = 9
@@ -15,6 +16,7 @@ const (
 	roleComboBox          role = 11
 	roleDial              role = 15
 	roleDialog            role = 16
+	roleDrawingArea       role = 18
 	roleFileChooser       role = 19
 	roleFiller            role = 20
 	roleFontChooser       role = 22
