@@ -85,7 +85,7 @@ func windowState(ctx context.Context, p *report.Page, scope *session.Scope, reco
 		return nil // a window that a batch passed through
 	}
 	mode, lines, repainted := v.ModeOf(w), p.Len(), record.Repainted[w.ID]
-	s = v.InMode(ctx, s, mode)
+	s, p.Unfolded = v.InMode(ctx, s, mode), mode != scene.TreeMode
 	if scope.OnScreen {
 		for _, area := range record.Repainted {
 			repainted = repainted.Union(area)

@@ -30,7 +30,7 @@ func (p *Page) fold(s *scene.Scene, prefix string, elements ...platform.Element)
 		for len(r.folded) > 0 && p.room > 0 && !p.Full() {
 			part := r
 			if r.style == named {
-				part.folded = r.folded[:min(len(r.folded), maxNamed*r.period)]
+				part.folded = oneLine(r)
 			}
 			r.folded = r.folded[len(part.folded):]
 			p.Add("%s(%s)", prefix, f.line(part, p.number(s, part.folded)))
@@ -41,8 +41,18 @@ func (p *Page) fold(s *scene.Scene, prefix string, elements ...platform.Element)
 	p.leftOut += len(elements)
 }
 
-// maxNamed is how many rounds of a run one line names, so that it cannot overrun the answer's size.
-const maxNamed = 40
+// maxNamed is how many bytes of names and values one line takes, so that it cannot overrun the answer's size.
+const maxNamed = 1000
+
+// oneLine gives as many whole rounds of a run as fit on a line.
+func oneLine(r run) []platform.Element {
+	size := 0
+	return while(r.folded, func(i int, e platform.Element) bool {
+		fits := size < maxNamed || i%r.period > 0
+		size += len(e.Name) + len(e.Value) + len(` ""`)
+		return fits
+	})
+}
 
 func (p *Page) number(s *scene.Scene, elements []platform.Element) (numbers []int) {
 	for _, e := range elements {
@@ -91,7 +101,7 @@ func heading(r run, numbers []int) string {
 func (f folder) byName(r run, numbers []int) string {
 	var line strings.Builder
 	for i, e := range r.folded {
-		if (e.Name == "" || f.names[scene.Plain(e.Name)] > 1) && (e.Role != platform.Cell || r.lead[0].Bounds.Min.Y != e.Bounds.Min.Y) {
+		if (e.Name == "" || f.names[scene.Plain(e.Name)] > 1) && (e.Role != platform.Cell || !scene.SameRow(r.lead[0], e)) {
 			fmt.Fprintf(&line, " [%d]", numbers[i])
 		}
 		line.WriteString(" " + words.Caption(e.Role, e.Name))

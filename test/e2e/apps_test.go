@@ -12,7 +12,7 @@ func TestCalculatorInTwoCalls(t *testing.T) {
 	a := start(t, options{Settings: "{}"})
 	launched := a.do("app_launch", `{"name":"galculator"}`).has(`galculator "galculator"`, `text "" value="0"`)
 	sum := a.do("computer_batch", `{"steps":[{"action":"click","label":"1"},{"action":"click","label":"+"},{"action":"click","label":"2"},{"action":"click","label":"="}]}`)
-	sum.has(`button "=" in galculator`, `text "" value="3"`)
+	sum.has(`button "1" in galculator`, `button "="`, `text "" value="3"`)
 	if size := len(launched.Text) + len(sum.Text); size > 3000 {
 		t.Errorf("the two answers take %d bytes", size)
 	}
