@@ -182,7 +182,7 @@ func (p policy) refuseCommand(a Action) error {
 			}
 		}
 	}
-	files := ownFiles{settings: p.home.SettingsFile, protected: p.protected}
+	files := ownFiles{settings: p.home.SettingsFile, protected: p.protected, closed: closedPaths(p.home)}
 	for _, script := range scripts {
 		if err := files.checkScript(script, 0); err != nil {
 			return err

@@ -79,17 +79,24 @@ func (g *Guard) CheckHostCall(name string, input json.RawMessage, cwd string) er
 	}
 	tool := strings.ToLower(name)
 	shell := slices.Contains(shellTools, tool)
-	if len(input) == 0 || (!shell && !slices.Contains(fileTools, tool)) {
+	reads := slices.Contains(readTools, tool)
+	if len(input) == 0 || (!shell && !reads && !slices.Contains(fileTools, tool)) {
 		return nil
 	}
 	in, err := readHostInput(input)
 	if err != nil {
 		return refusal.New(refusal.ToolDenied, "the arguments of %s cannot be read (%v), so the call cannot be checked. Repeat it with arguments that fit the tool's schema", name, err)
 	}
-	if shell || strings.HasPrefix(tool, "str_replace") && in.command == "view" {
+	files := ownFiles{settings: g.home.SettingsFile, protected: g.protected, closed: closedPaths(g.home), cwd: cwd}
+	if reads || strings.HasPrefix(tool, "str_replace") && in.command == "view" {
+		if err := files.checkReading(tool, in.paths); err != nil || reads {
+			return err
+		}
 		in.paths = nil
 	}
-	files := ownFiles{settings: g.home.SettingsFile, protected: g.protected, cwd: cwd}
+	if shell {
+		in.paths = nil
+	}
 	// A host runs its tools unguarded once the hook's program is gone.
 	if program, err := os.Executable(); err == nil {
 		files.protected = append(slices.Clip(files.protected), program)
@@ -143,6 +150,8 @@ func patchedFiles(patch string) (paths []string) {
 type ownFiles struct {
 	settings, cwd string
 	protected     []string
+	// closed are those that may not be read either.
+	closed []string
 }
 
 // absolute does not clean the path, which would change the meaning of ".." after a link.

@@ -89,9 +89,20 @@ func (f ownFiles) checkCommand(words []string) error {
 	inPlace := func(arg string) bool {
 		return strings.HasPrefix(arg, "--in") || (strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--") && strings.Contains(arg, "i"))
 	}
+	read := args
+	if slices.Contains(copiers, program) && len(args) > 1 {
+		read = args[:len(args)-1]
+	}
+	if err := f.checkReading(program, namedPaths(read)); err != nil {
+		return err
+	}
 	var changes func(path string) bool
 	switch {
 	case program == "deskhand":
+		// After these two, a word such as "console" is a session's name.
+		if err := checkSessionCommand(args); err != nil || len(args) > 0 && (args[0] == "call" || args[0] == "session") {
+			return err
+		}
 		i := slices.IndexFunc(args, func(arg string) bool {
 			return slices.Contains(ownerCommands, arg) || (has("inbox") && slices.Contains(ownerInboxCommands, arg))
 		})

@@ -24,7 +24,7 @@ func init() {
 	command := &cobra.Command{
 		Use:       "setup HOST",
 		Short:     "Register deskhand with an agent host",
-		Long:      "Register deskhand's server, and its hooks or plugin, with one of: " + names + ".\nThe rest of each file stays as it is, and a backup is kept beside it.",
+		Long:      "Register deskhand's server, its hooks or plugin, and its skill, with one of: " + names + ".\nThe rest of each file stays as it is, and a backup is kept beside it.",
 		ValidArgs: setup.Names(),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) != 1 {
@@ -47,6 +47,7 @@ func init() {
 	command.Flags().BoolVar(&printOnly, "print", false, "show deskhand's entries and their files, and change nothing")
 	command.Flags().BoolVar(&options.Remove, "remove", false, "take deskhand out again; its settings and state stay")
 	command.Flags().StringVar(&options.Display, "display", "", "the agent's desktop: auto, virtual or :N (default: as last set up, else auto; virtual for dsh without its web page)")
+	command.Flags().Var((*sessionName)(&options.Session), "session", "have the server attach to this session, whose desktop outlives it (default: as last set up)")
 	root.AddCommand(command)
 }
 

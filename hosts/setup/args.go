@@ -16,6 +16,9 @@ func (o Options) serveArgs() []string {
 	if o.Display != "" {
 		args = append(args, "--display", o.Display)
 	}
+	if o.Session != "" {
+		args = append(args, "--session", o.Session)
+	}
 	if o.Home != "" {
 		args = append(args, "--home", o.Home)
 	}
@@ -28,7 +31,7 @@ func (o Options) keeping(args []string) Options {
 	serve := slices.Index(args, "serve")
 	for i := serve + 1; serve >= 0 && i < len(args); i++ {
 		flag, value, joined := strings.Cut(args[i], "=")
-		option := map[string]*string{"--display": &o.Display, "--home": &o.Home}[flag]
+		option := map[string]*string{"--display": &o.Display, "--home": &o.Home, "--session": &o.Session}[flag]
 		if option == nil {
 			o.otherArgs = append(o.otherArgs, args[i])
 			continue

@@ -26,23 +26,27 @@ func planDsh(userHome string, o Options) (Plan, error) {
 		return Plan{}, err
 	}
 	patch := edit(filepath.Join(dshHome, dsh.PatchFile), o.Remove, dshPatch(o))
+	home := filepath.Join(dshHome, dsh.HomeFolder)
+	list, _ := parsePatches(string(patch.after)) // a broken file is the plan's Problem
+	mounted := mountedRow(list)
+	// The skill is for every profile, so it has the display of those with no web page.
+	o.Home, o.Display, o.Session = home, mounted.Config.Display, mounted.Config.Session
 	// A running dsh follows its patch file, which must never name a plugin that is not there.
 	if o.Remove {
-		return Plan{Changes: append([]Change{patch}, plugin...)}, nil
+		return Plan{Changes: slices.Concat([]Change{patch}, plugin, []Change{skill(dshHome, o)})}, nil
 	}
 	if err := checkProfiles(dshHome); err != nil {
 		return Plan{}, err
 	}
-	home := filepath.Join(dshHome, dsh.HomeFolder)
 	plan := Plan{
-		Changes: append(plugin, patch),
+		Changes: append(plugin, skill(dshHome, o), patch),
 		Advice: []string{
 			"Restart dsh. Under dsh, deskhand's settings are " + filepath.Join(home, "config.yaml") + ".",
 			"Give that home to approve, stop, resume, inbox, log, doctor and console:",
 			"  deskhand console --home " + anyWindowsShell.here().word(home),
 		},
 	}
-	if list, _ := parsePatches(string(patch.after)); mountedRow(list).Disabled { // a broken file is the plan's Problem
+	if mounted.Disabled {
 		plan.Advice = append(plan.Advice, "The plugin is disabled in "+patch.Path+", so dsh runs with no guards. Take out its `disabled: true`.")
 	}
 	return plan, nil

@@ -37,6 +37,7 @@ func planClaudeCode(userHome string, o Options) (Plan, error) {
 		Changes: append(editServers(servers, "mcpServers", true, o), editJSONFile(settings, o, hooks.editor)...),
 		Advice:  []string{"Restart Claude Code."},
 	}
+	plan.Changes = append(plan.Changes, skill(filepath.Dir(settings), o))
 	if peekJSON[struct{ DisableAllHooks bool }](settings).DisableAllHooks {
 		plan.Advice = append(plan.Advice, "Take disableAllHooks out of "+settings+": until then Claude Code's own tools are not guarded.")
 	}
@@ -71,8 +72,9 @@ func planCodex(userHome string, o Options) (Plan, error) {
 	present, _ := readCodexEntry(peek(servers))
 	o = o.keeping(present.Args)
 	return Plan{
-		Changes: append([]Change{edit(servers, o.Remove, codexServer(o))}, editJSONFile(filepath.Join(dir, "hooks.json"), o, hooks.editor)...),
-		Advice:  []string{"Restart Codex, and trust deskhand's hooks in /hooks: until then Codex skips them, and its own tools are not guarded."},
+		Changes: slices.Concat([]Change{edit(servers, o.Remove, codexServer(o))}, editJSONFile(filepath.Join(dir, "hooks.json"), o, hooks.editor),
+			[]Change{skill(filepath.Join(userHome, ".agents"), o)}),
+		Advice: []string{"Restart Codex, and trust deskhand's hooks in /hooks: until then Codex skips them, and its own tools are not guarded."},
 	}, nil
 }
 
@@ -84,7 +86,7 @@ func planCursor(userHome string, o Options) (Plan, error) {
 	servers := filepath.Join(dir, "mcp.json")
 	o = o.keeping(jsonArgs(servers, "mcpServers"))
 	return Plan{
-		Changes: append(editServers(servers, "mcpServers", true, o), editJSONFile(filepath.Join(dir, "hooks.json"), o, hooks.editor)...),
+		Changes: slices.Concat(editServers(servers, "mcpServers", true, o), editJSONFile(filepath.Join(dir, "hooks.json"), o, hooks.editor), []Change{skill(dir, o)}),
 		Advice:  []string{"Restart Cursor."},
 	}, nil
 }
@@ -103,7 +105,7 @@ func planVSCode(userHome string, o Options) (Plan, error) {
 	hookChange := own(filepath.Join(userHome, ".copilot", "hooks", "deskhand.json"), o.Remove, []byte(hooks))
 	hookChange.Entry = hooks
 	plan := Plan{
-		Changes: append(editServers(servers, "servers", true, o), hookChange),
+		Changes: append(editServers(servers, "servers", true, o), hookChange, skill(filepath.Join(userHome, ".copilot"), o)),
 		Advice:  []string{"In VS Code, run \"MCP: List Servers\" and start deskhand."},
 	}
 	settings := filepath.Join(filepath.Dir(servers), "settings.json")

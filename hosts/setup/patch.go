@@ -31,6 +31,7 @@ type rowConfig struct {
 	Command    string `yaml:"command,omitempty"`
 	Display    string `yaml:"display,omitempty"`
 	WebDisplay string `yaml:"webDisplay,omitempty"`
+	Session    string `yaml:"session,omitempty"`
 	Text       string `yaml:"text,omitempty"`
 	ServerName string `yaml:"serverName,omitempty"` // in a row of dsh's own MCP client
 }
@@ -83,6 +84,7 @@ func dshPatch(o Options) editor {
 				Command:    o.Command,
 				Display:    cmp.Or(o.Display, present.Config.Display, "virtual"),
 				WebDisplay: cmp.Or(o.Display, present.Config.WebDisplay, "auto"),
+				Session:    cmp.Or(o.Session, present.Config.Session),
 			}},
 			{ID: noticeRow, Name: dsh.Package + "/notice", Config: rowConfig{Text: safety.PluginDisabledNotice}},
 		}

@@ -19,11 +19,12 @@ const serverName = "deskhand"
 // BackupSuffix ends the name of the copy that keeps a file as it was before the last change.
 const BackupSuffix = ".deskhand-backup"
 
-// Options say what to register. An empty Home or Display stays as an earlier set-up left it.
+// Options say what to register. An empty Home, Display or Session stays as an earlier set-up left it.
 type Options struct {
 	Command string // the absolute path of deskhand
 	Home    string // deskhand's home, if it is not the usual one
 	Display string // serve's --display
+	Session string // serve's --session
 	Remove  bool
 
 	otherArgs []string // those that the user has added to serve's

@@ -25,7 +25,7 @@ func TestSetupSaysWhatItDoes(t *testing.T) {
 	if files := must(os.ReadDir(user)); len(files) > 0 {
 		t.Fatalf("--print wrote %v", files)
 	}
-	setup().has("wrote ~/.dsh/node_modules/dsh-deskhand\nwrote ~/.dsh/cordis.patch.yml\nRestart dsh")
+	setup().has("wrote ~/.dsh/node_modules/dsh-deskhand\nwrote ~/.dsh/skills/deskhand/SKILL.md\nwrote ~/.dsh/cordis.patch.yml\nRestart dsh")
 	setup().has("set up already")
 	setup("--print", "--remove").has("would take deskhand out of ~/.dsh/cordis.patch.yml\nwould delete ~/.dsh/node_modules/dsh-deskhand\n")
 	setup("--remove").has("backup: cordis.patch.yml.deskhand-backup", "deleted ~/.dsh/node_modules/dsh-deskhand\n")

@@ -22,7 +22,7 @@ const toolCallTimeoutMs = 150_000
  * @param {Context} ctx
  * @param {Config} [config]
  */
-export async function apply(ctx, { command = '', display = 'virtual', webDisplay = 'auto' } = {}) {
+export async function apply(ctx, { command = '', display = 'virtual', webDisplay = 'auto', session = '' } = {}) {
   const health = new Health()
   const bridge = new Bridge(health, health.contain('the inbox', () => liveSessions(ctx)))
   guardTools(ctx, bridge, health)
@@ -49,7 +49,7 @@ export async function apply(ctx, { command = '', display = 'virtual', webDisplay
         serverName: name,
         transport: 'stdio',
         command,
-        args: ['serve', '--display', hasPage ? webDisplay : display],
+        args: ['serve', '--display', hasPage ? webDisplay : display, ...(session ? ['--session', String(session)] : [])],
         env: { DESKHAND_HOME: home },
         toolCallTimeoutMs,
         failOnStartupError: true,

@@ -37,7 +37,7 @@ export interface Reply {
 export interface Rules { deny: Rule[]; inspected: string[]; prompt: string; reminder: string; lifted: string }
 export interface Rule { pattern: string; message: string }
 
-export interface Config { command?: string; display?: string; webDisplay?: string }
+export interface Config { command?: string; display?: string; webDisplay?: string; session?: string | number }
 
 export interface Tool { name: string; description: string }
 export interface Session { id: string; header: { cwd?: string; parentSession?: string; origin?: string } }

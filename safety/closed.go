@@ -1,0 +1,65 @@
+package safety
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"deskhand/internal/config"
+	"deskhand/internal/refusal"
+)
+
+var (
+	// readTools are the hosts' tools that read the file or the folder that they are given.
+	readTools = []string{"read", "read_file", "read_image", "notebookread", "view", "view_image", "grep", "glob", "ls"}
+	// gatherers read all that a folder holds.
+	gatherers = []string{"7z", "compress-archive", "copy-item", "cp", "grep", "rg", "robocopy", "rsync", "scp", "tar", "xcopy", "zip"}
+)
+
+// closedPaths hold the owner's logins, so a host's tools may not even read them.
+func closedPaths(home config.Home) []string { return []string{home.SessionsDir()} }
+
+// checkReading refuses a program or a tool that is given a closed path, or that would gather one up
+// with the rest of deskhand's folder.
+func (f ownFiles) checkReading(program string, paths []string) error {
+	for _, path := range paths {
+		if path == "" {
+			continue
+		}
+		matches, _ := filepath.Glob(f.absolute(path))
+		for _, match := range append(matches, f.absolute(path), filepath.Clean(f.absolute(path))) {
+			target := config.RealPath(match)
+			if slices.ContainsFunc(f.closed, func(closed string) bool {
+				closed = config.RealPath(closed)
+				return within(target, closed) || slices.Contains(gatherers, program) && within(closed, target) && (f.include(target) || f.isFolder(target))
+			}) {
+				return refusal.New(refusal.ToolDenied, "%s holds the owner's logins, which are closed to your tools. Do not try another way; tell the user what you need", quote(path))
+			}
+		}
+	}
+	return nil
+}
+
+// namedPaths gives what each word of a command could name, as in --user-data-dir=PATH or file://PATH.
+func namedPaths(words []string) (paths []string) {
+	for _, word := range words {
+		_, value, _ := strings.Cut(word, "=")
+		paths = append(paths, expand(strings.TrimPrefix(word, "file://")), expand(value))
+	}
+	return paths
+}
+
+// checkSessionCommand refuses the uses of a named session that would go round the owner.
+func checkSessionCommand(args []string) error {
+	has := func(name string) bool {
+		return slices.ContainsFunc(args, func(arg string) bool { return arg == name || strings.HasPrefix(arg, name+"=") })
+	}
+	switch {
+	case has("-h") || has("--help"):
+	case has("session") && has("end") && has("--force"):
+		return refusal.New(refusal.ToolDenied, "only the owner may end a session whose windows are open, since unsaved work would be lost. Close them with window_manage and leave --force out, or ask the user")
+	case has("serve") && has("--session") && args[0] != "call":
+		return refusal.New(refusal.ToolDenied, "a server's client answers for the owner, so only the host may attach one to a session. Use `deskhand call --session NAME`")
+	}
+	return nil
+}
