@@ -108,7 +108,7 @@ func (t *transaction) ask(a Action, v verdict) (Approval, error) {
 	p := t.guard.identify(a)
 	p.ID, p.State, p.Asked, p.Expires = hex.EncodeToString(id[:]), Pending, t.now, t.now.Add(askingTime)
 	p.App, p.Action, p.Reason = secret.Mask(a.App.Name), a.describe(), secret.Mask(v.asks[0].reason)
-	p.Agent, p.Headline = t.guard.Agent(), headline(a, p.Reason)
+	p.Agent, p.Headline = t.guard.AgentOf(t.ctx), headline(a, p.Reason)
 	p.setDetails(detailsOf(a, v))
 	if err := t.guard.saveDetails(p); err != nil {
 		return p, err

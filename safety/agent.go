@@ -1,6 +1,7 @@
 package safety
 
 import (
+	"context"
 	"encoding/json"
 
 	"deskhand/internal/agent"
@@ -12,6 +13,16 @@ func (g *Guard) Agent() agent.Identity {
 		return *id
 	}
 	return agent.Identity{}
+}
+
+// AgentOf is Agent for one call, which in a named session may come from any of several clients.
+func (g *Guard) AgentOf(ctx context.Context) agent.Identity {
+	id := g.Agent()
+	if caller := agent.CallerOf(ctx); caller.Host != "" {
+		from := agent.In(caller.Host, caller.Dir)
+		id.Host, id.Folder = from.Host, from.Folder
+	}
+	return id
 }
 
 // SetAgent may be called at any time, since a server learns its host only from the host's first message.

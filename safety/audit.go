@@ -59,7 +59,7 @@ type Entry struct {
 func (t *transaction) newEntry(a Action) Entry {
 	return Entry{
 		Time: t.now, Verdict: VerdictAllowed, Verb: a.Verb, App: secret.Mask(a.App.Name), Window: a.App.Window,
-		Action: a.describe(), TextLength: a.TextLength, Unverified: a.Unverified, Agent: t.guard.Agent(),
+		Action: a.describe(), TextLength: a.TextLength, Unverified: a.Unverified, Agent: t.guard.AgentOf(t.ctx),
 	}
 }
 

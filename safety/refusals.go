@@ -30,7 +30,7 @@ func (g *Guard) Audit(ctx context.Context, tool string, call func(context.Contex
 	if refused == nil || logged.Load() || !slices.Contains(ownersRefusals, refusal.From(refused).Code) {
 		return refused
 	}
-	entry := Entry{Action: "call " + tool, Agent: g.Agent()}
+	entry := Entry{Action: "call " + tool, Agent: g.AgentOf(ctx)}
 	if verb, known := toolVerbs[tool]; known {
 		entry.Verb, entry.Action = verb, strings.ReplaceAll(string(verb), "_", " ")
 	}

@@ -27,6 +27,8 @@ type Toolbox struct {
 	Settings *config.Source
 	// Introduce, if set, hears the name of the host before each of its calls.
 	Introduce func(host string)
+	// Forward, if set, has a named session make and record each call that is permitted here.
+	Forward func(ctx context.Context, name string, arguments json.RawMessage) (tools.Result, error)
 }
 
 // permit is the one rule for both listing and calling.
@@ -53,6 +55,12 @@ func (b Toolbox) Call(ctx context.Context, name string, arguments json.RawMessag
 	i := slices.IndexFunc(b.Tools, func(t tools.Tool) bool { return t.Name == name })
 	if i < 0 {
 		return result, refusal.New(refusal.InvalidArgument, "there is no tool %.60q; the nearest is %s", name, spelling.Nearest(name, b.listed()))
+	}
+	if b.Forward != nil {
+		if err := b.Guard.Audit(ctx, name, func(context.Context) error { return b.permit(b.Tools[i]) }); err != nil {
+			return result, err
+		}
+		return b.Forward(ctx, name, arguments)
 	}
 	err = b.Guard.Audit(ctx, name, func(ctx context.Context) (err error) {
 		result, err = b.run(ctx, b.Tools[i], arguments)

@@ -57,9 +57,7 @@ func openVirtual(ctx context.Context, flags displayFlags) (platform.Backend, err
 	}
 	backend.Private = true
 	if flags.profiles != "" {
-		var quitBrowsers func()
-		backend.Apps, quitBrowsers = apps.NewLasting(ctx, own.Env(), flags.profiles)
-		backend = closingAlso(backend, func() error { quitBrowsers(); return nil })
+		backend = apps.WithLastingProfiles(ctx, backend, own.Env(), flags.profiles)
 	}
 	switch {
 	case flags.display != autoDisplay:

@@ -2,16 +2,13 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"os"
 	"os/signal"
-	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"deskhand/server"
-	"deskhand/tools"
 )
 
 func init() {
@@ -64,11 +61,10 @@ func serveAttached(ctx context.Context, s *session, flags sessionFlags) error {
 	if err := client.Attach(ctx); err != nil {
 		return err
 	}
-	box := server.Toolbox{Tools: slices.Clone(s.toolbox.Tools), Guard: s.guard, Settings: s.settings, Introduce: client.Introduce}
-	for i, tool := range box.Tools {
-		box.Tools[i].Run = func(ctx context.Context, arguments json.RawMessage) (tools.Result, error) {
-			return client.Call(ctx, tool.Name, arguments)
-		}
-	}
+	s.nameAfter(client.Folder)
+	box := server.Toolbox{Tools: s.toolbox.Tools, Guard: s.guard, Settings: s.settings, Forward: client.Call, Introduce: func(host string) {
+		s.introduce(host)
+		client.Introduce(host)
+	}}
 	return server.Serve(ctx, box, buildVersion(), os.Stdin, os.Stdout)
 }

@@ -16,7 +16,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"deskhand/internal/agent"
 	"deskhand/internal/config"
 	"deskhand/safety"
 	"deskhand/server/named"
@@ -109,6 +108,13 @@ func (f *displayFlags) desktop() named.Desktop {
 	return named.Desktop{Display: named.Virtual, Size: cmp.Or(f.size.Point, defaultSize)}
 }
 
+// nameAfter has the owner see a named session's name where a project's would be.
+func (s *session) nameAfter(folder named.Folder) {
+	who := s.guard.Agent()
+	who.Project = folder.Name
+	s.guard.SetAgent(who)
+}
+
 func runSession(ctx context.Context, folder named.Folder, flags displayFlags) (err error) {
 	// A bare name must not move an agent from its own desktop to the owner's.
 	if last := folder.Last(); last.Display == named.Virtual && runtime.GOOS == "linux" {
@@ -125,11 +131,15 @@ func runSession(ctx context.Context, folder named.Folder, flags displayFlags) (e
 	if err != nil {
 		return err
 	}
-	s.guard.SetAgent(agent.Identity{Host: agent.Shell, Project: folder.Name})
+	s.nameAfter(folder)
 	stop := s.runInBackground(ctx)
 	return claimed.Serve(ctx, named.Parts{
 		Call: func(ctx context.Context, tool string, arguments json.RawMessage) (tools.Result, error) {
-			s.introduce(agent.CallerOf(ctx).Host)
+			// The console names the desktop after its latest caller.
+			if who := s.guard.AgentOf(ctx); who != s.guard.Agent() {
+				s.guard.SetAgent(who)
+				go s.renameServer()
+			}
 			return s.toolbox.Call(ctx, tool, arguments)
 		},
 		Meet:    func(host safety.Host) { s.guard.AddHost(host, flags.realDisplay()) },

@@ -33,7 +33,8 @@ func newMembersSite(t *testing.T) (url string, visits <-chan string) {
 		http.Redirect(w, r, "/welcome", http.StatusSeeOther)
 	})
 	routes.HandleFunc("GET /welcome", func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprint(w, `<!doctype html><title>Welcome</title><h1>Hello, Ada</h1>`)
+		fmt.Fprint(w, `<!doctype html><title>Welcome</title><h1>Hello, Ada</h1><input aria-label=Draft>
+			<script>onbeforeunload = event => event.preventDefault()</script>`)
 	})
 	server := httptest.NewServer(routes)
 	t.Cleanup(server.Close)
@@ -78,6 +79,8 @@ func TestALoginOutlivesItsSession(t *testing.T) {
 
 			visit("first", 0)
 			a.inSession(true, "computer_click", `{"label":"Enter"}`, "computer_wait", `{"text":"Hello, Ada","ms":45000}`)
+			// With this, the page asks before it is left, which must not keep the browser from saving.
+			a.inSession(true, "computer_click", `{"label":"Draft"}`)
 			a.owner("session", "end", "work", "--force")
 			if left := a.processes(); len(left) > 0 {
 				t.Errorf("left: %v", left)

@@ -212,7 +212,11 @@ func TestASessionOutlivesItsServer(t *testing.T) {
 
 	second.owner("stop")
 	second.inSession(false, "computer_click", remove).has("stopped: ")
+	second.refused("stopped", "computer_click", "%s", remove)
 	second.owner("resume")
+	if log := second.ownerReads("log").has("shell · work", "e2e · work"); strings.Count(log.Text, "stopped") != 2 {
+		t.Errorf("each refusal must be logged once:\n%s", log.Text)
+	}
 
 	// A real desktop's windows stay, so nobody is asked. The grant goes.
 	second.owner("session", "end", "work")

@@ -9,9 +9,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"sync"
 	"syscall"
 	"time"
+
+	"golang.org/x/sys/unix"
 
 	"deskhand/platform"
 )
@@ -19,16 +22,11 @@ import (
 const (
 	// quitLimit is how long browsers have to write their profiles. They take under a second, unless frozen.
 	quitLimit = 10 * time.Second
-	// quitPoll is small beside that.
+	// pageLimit is how much of that their pages get.
+	pageLimit = 3 * time.Second
+	// quitPoll is small beside those.
 	quitPoll = 20 * time.Millisecond
 )
-
-// firefoxSettings keep the cookies that have no expiry date, which Firefox does only along with its
-// tabs, and keep it from asking anything after a crash.
-const firefoxSettings = `user_pref("browser.startup.page", 3);
-user_pref("browser.sessionstore.max_resumed_crashes", -1);
-user_pref("toolkit.startup.max_resumed_crashes", -1);
-`
 
 // lasting is the browser profiles that outlive a virtual desktop, and the browsers that were started on it.
 type lasting struct {
@@ -43,20 +41,27 @@ type browser struct {
 	family  family
 }
 
-// NewLasting is New for a virtual desktop whose browsers keep their profiles in folder.
-// Call quit before the desktop ends: a browser that loses its display loses its latest cookies.
-func NewLasting(ctx context.Context, env []string, folder string) (_ platform.Apps, quit func()) {
+// WithLastingProfiles has the browsers of a virtual desktop keep their profiles in folder. Closing
+// the back end then quits them first: a browser that loses its display loses its latest cookies.
+func WithLastingProfiles(ctx context.Context, b platform.Backend, env []string, folder string) platform.Backend {
 	// The browsers of a desktop that has just died may still be on their way out.
-	await(ctx, func() bool { return !inUse(folder + "/") })
-	l := &lasting{folder: folder}
-	return &apps{env: slices.Clone(env), lasting: l}, l.quit
+	await(ctx, quitLimit, func() bool { return !inUse(folder + "/") })
+	l, closeBackend := &lasting{folder: folder}, b.Close
+	b.Apps = &apps{env: slices.Clone(env), lasting: l}
+	b.Close = func() error {
+		l.quit(b.Screen)
+		return closeBackend()
+	}
+	return b
 }
 
 func (f family) isBrowser() bool { return f == chromium || f == firefox }
 
+func (l *lasting) path(program string) string { return filepath.Join(l.folder, filepath.Base(program)) }
+
 // profile gives the flags for a browser's lasting profile.
 func (l *lasting) profile(f family, program string) ([]string, error) {
-	profile := filepath.Join(l.folder, filepath.Base(program))
+	profile := l.path(program)
 	flags := f.profileFlags(profile)
 	if err := os.MkdirAll(profile, 0o700); err != nil || inUse(profile) {
 		return flags, err
@@ -85,23 +90,49 @@ func (l *lasting) started(process *os.Process, f family) {
 
 func (b browser) ended() bool { return b.process.Signal(syscall.Signal(0)) != nil }
 
-// quit signals only each browser's main process, which then has its helpers finish their writing.
-func (l *lasting) quit() {
+// quit asks each browser to end in its own way. At SIGTERM, both leave without saving.
+func (l *lasting) quit(screen platform.Screen) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	ctx, cancel := context.WithTimeout(context.Background(), quitLimit)
+	defer cancel()
+	// Whatever fails here has gone already, or is ended with the desktop.
+	windows, _ := screen.Windows(ctx)
 	for _, b := range l.browsers {
-		// Chromium takes SIGTERM for the end of the login session, and leaves at once.
-		_ = b.process.Signal(map[family]syscall.Signal{chromium: syscall.SIGINT, firefox: syscall.SIGTERM}[b.family]) // it may have ended
+		if b.family == chromium {
+			_ = b.process.Signal(syscall.SIGINT)
+			continue
+		}
+		for _, w := range windows {
+			if w.PID == b.process.Pid {
+				_ = screen.CloseWindow(ctx, w)
+			}
+		}
 	}
-	await(context.Background(), func() bool {
+	gone := func() bool {
 		l.browsers = slices.DeleteFunc(l.browsers, browser.ended)
 		return len(l.browsers) == 0
-	})
+	}
+	await(ctx, pageLimit, gone)
+	for _, b := range l.browsers {
+		b.killPages()
+	}
+	await(ctx, quitLimit, gone)
 }
 
-// await gives up after quitLimit.
-func await(ctx context.Context, done func() bool) {
-	ctx, cancel := context.WithTimeout(ctx, quitLimit)
+// killPages lets a browser go on quitting when a page holds it up with "Leave site?", or is frozen.
+func (b browser) killPages() {
+	for pid, line := range commandLines() {
+		isPage := bytes.Contains(line, []byte("--type=renderer")) || bytes.HasSuffix(line, []byte("\x00tab\x00"))
+		if leader, err := unix.Getsid(pid); err == nil && leader == b.process.Pid && pid != leader && isPage {
+			_ = syscall.Kill(pid, syscall.SIGKILL) // it may have ended
+		}
+	}
+}
+
+// await gives up after limit.
+func await(ctx context.Context, limit time.Duration, done func() bool) {
+	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	for ctx.Err() == nil && !done() {
 		time.Sleep(quitPoll)
@@ -110,9 +141,22 @@ func await(ctx context.Context, done func() bool) {
 
 // inUse reports whether a browser is running with a profile whose path starts so.
 func inUse(path string) bool {
-	files, _ := filepath.Glob("/proc/[0-9]*/cmdline")
-	return slices.ContainsFunc(files, func(file string) bool {
-		line, _ := os.ReadFile(file) // the process may have ended
-		return bytes.Contains(line, []byte("--user-data-dir="+path)) || bytes.Contains(line, []byte("--profile\x00"+path))
-	})
+	for _, line := range commandLines() {
+		if bytes.Contains(line, []byte("--user-data-dir="+path)) || bytes.Contains(line, []byte("--profile\x00"+path)) {
+			return true
+		}
+	}
+	return false
+}
+
+// commandLines gives the command line of each process, by its id.
+func commandLines() map[int][]byte {
+	lines := map[int][]byte{}
+	entries, _ := os.ReadDir("/proc")
+	for _, entry := range entries {
+		if pid, err := strconv.Atoi(entry.Name()); err == nil {
+			lines[pid], _ = os.ReadFile("/proc/" + entry.Name() + "/cmdline") // it may have ended
+		}
+	}
+	return lines
 }

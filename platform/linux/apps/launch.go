@@ -28,6 +28,13 @@ const (
 )
 
 func (a *apps) Launch(ctx context.Context, app platform.App, open string) (platform.Process, error) {
+	if a.lasting != nil && open != "" {
+		return a.openLoggedIn(ctx, app, open)
+	}
+	return a.launch(ctx, app, open)
+}
+
+func (a *apps) launch(ctx context.Context, app platform.App, open string) (platform.Process, error) {
 	if err := ctx.Err(); err != nil {
 		return platform.Process{}, err
 	}
