@@ -116,7 +116,7 @@ func TestJPEGInStripsDecodesLikeOnePiece(t *testing.T) {
 		if err := jpeg.Encode(&plain, img, &jpeg.Options{Quality: 80}); err != nil {
 			t.Fatal(err)
 		}
-		stitched, err := encodeInStrips(img, 80, rapid.IntRange(1, 4).Draw(t, "strips"))
+		stitched, err := encodeInStrips(img, 80)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -1,11 +1,9 @@
 package vision
 
 import (
-	"bytes"
 	"encoding/binary"
 	"fmt"
 	"image"
-	"image/jpeg"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -21,7 +19,7 @@ func JPEG(img *image.RGBA) ([]byte, error) {
 		return nil, fmt.Errorf("an image of %v has no pixels", img.Rect.Size())
 	}
 	for _, quality := range []int{80, 60, 40, 20, 10, 3} {
-		data, err := encodeInStrips(img, quality, imageWorkers())
+		data, err := encodeInStrips(img, quality)
 		if err != nil {
 			return nil, fmt.Errorf("encoding the image: %w", err)
 		}
@@ -41,36 +39,37 @@ const (
 	restartIntervalMarker = 0xdd
 )
 
-// encodeInStrips puts several cores on the slowest step of a screenshot. A JPEG may restart
-// its coder at fixed intervals, so strips that were encoded apart join up as one image.
-func encodeInStrips(img *image.RGBA, quality, strips int) ([]byte, error) {
-	const block = 16 // pixels a side, with image/jpeg's subsampling
-	ceil := func(a, b int) int { return (a + b - 1) / b }
-	rows := ceil(img.Rect.Dy(), block*strips)
-	interval := rows * ceil(img.Rect.Dx(), block)
-	encoded := make([]bytes.Buffer, ceil(img.Rect.Dy(), rows*block))
-	if len(encoded) == 1 || interval > 0xffff {
-		err := jpeg.Encode(&encoded[0], img, &jpeg.Options{Quality: quality})
-		return encoded[0].Bytes(), err
-	}
+// block is the side of what JPEG codes as one, with image/jpeg's subsampling, in pixels.
+const block = 16
+
+// encodeInStrips shortens the slowest step of a screenshot. A JPEG may restart its coder at fixed
+// intervals, so strips that were encoded apart join up as one image. They are shared among the
+// cores, and one whose pixels have been encoded lately is not encoded again.
+func encodeInStrips(img *image.RGBA, quality int) ([]byte, error) {
+	encoded := make([][]byte, (img.Rect.Dy()+block-1)/block)
 	var group errgroup.Group
+	group.SetLimit(imageWorkers())
 	for i := range encoded {
-		top := img.Rect.Min.Y + i*rows*block
-		strip := img.SubImage(image.Rect(img.Rect.Min.X, top, img.Rect.Max.X, top+rows*block))
-		group.Go(func() error { return jpeg.Encode(&encoded[i], strip, &jpeg.Options{Quality: quality}) })
+		strip := *img
+		strip.Pix = img.Pix[i*block*img.Stride:]
+		strip.Rect = image.Rect(0, 0, img.Rect.Dx(), min(block, img.Rect.Dy()-i*block))
+		group.Go(func() (err error) {
+			encoded[i], err = recentStrips.encode(&strip, quality)
+			return err
+		})
 	}
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
 
 	// Every strip has the same headers but for the height.
-	first := encoded[0].Bytes()
+	first, interval := encoded[0], (img.Rect.Dx()+block-1)/block
 	frame, _ := findSegment(first, frameMarker)
-	binary.BigEndian.PutUint16(first[frame+5:], uint16(img.Rect.Dy()))
 	scan, body := findSegment(first, scanMarker)
 	file := slices.Concat(first[:scan], []byte{0xff, restartIntervalMarker, 0, 4, byte(interval >> 8), byte(interval)}, first[scan:body])
-	for i := range encoded {
-		file = append(file, encoded[i].Bytes()[body:]...)
+	binary.BigEndian.PutUint16(file[frame+5:], uint16(img.Rect.Dy()))
+	for i, strip := range encoded {
+		file = append(file, strip[body:]...)
 		file[len(file)-1] = firstRestartMarker + byte(i%8) // in place of the strip's end marker
 	}
 	file[len(file)-1] = endMarker
