@@ -23,6 +23,18 @@ type cellObjects struct {
 	sheet string
 	since time.Time
 	paths map[image.Point]string
+	// edge holds the cells that last gave the sheet's grid, and area is where they were sought.
+	edge []edgeCell
+	area image.Rectangle
+}
+
+// edgeCell is a cell of the last row or column on screen.
+type edgeCell struct {
+	path    string
+	at      image.Point
+	extents image.Rectangle
+	// givesRow: it is in the last column, and stands for its row.
+	givesRow bool
 }
 
 // isSheet reports whether n is a spreadsheet's grid, which claims billions of children.
@@ -46,26 +58,17 @@ func (r *reader) askPosition(path string, reply func(image.Point)) {
 // readSheet reads the cells in area. The grid's lines give the place of an empty cell, which
 // saves a call on most of a thousand cells.
 func (r *reader) readSheet(t *node, area image.Rectangle) {
-	first, last := inset(area)
-	columns, rows := map[int]image.Rectangle{}, map[int]image.Rectangle{}
-	measure := func(points []image.Point, into map[int]image.Rectangle, index func(image.Point) int) {
-		r.probe(t, points, func(path string) {
-			r.askPosition(path, func(at image.Point) {
-				if _, met := into[index(at)]; !met {
-					into[index(at)] = image.Rectangle{}
-					r.Ask(path, getExtents, wire.Ints(screenCoordinates), func(d *wire.Decoder) { into[index(at)] = readRectangle(d) })
-				}
-			})
-		})
-	}
-	// The last row and column are the least likely to run through merged cells.
-	measure(r.line(image.Pt(first.X, last.Y), last, columnStep), columns, func(at image.Point) int { return at.X })
-	measure(r.line(image.Pt(last.X, first.Y), last, rowStep), rows, func(at image.Point) int { return at.Y })
-	r.Flush()
-
 	known := &r.app.cells
 	if known.sheet != t.path || time.Since(known.since) > cellLife {
-		*known = cellObjects{t.path, time.Now(), map[image.Point]string{}}
+		*known = cellObjects{sheet: t.path, since: time.Now(), paths: map[image.Point]string{}}
+	}
+	columns, rows := map[int]image.Rectangle{}, map[int]image.Rectangle{}
+	for _, cell := range r.readEdge(t, area) {
+		if cell.givesRow {
+			rows[cell.at.Y] = cell.extents
+		} else {
+			columns[cell.at.X] = cell.extents
+		}
 	}
 	across := slices.Sorted(maps.Keys(columns))
 	for _, row := range slices.Sorted(maps.Keys(rows)) {
@@ -93,6 +96,45 @@ func (r *reader) readSheet(t *node, area image.Rectangle) {
 			known.paths[*n.cell] = n.path
 		}
 	}
+}
+
+// readEdge finds the cells along the bottom and the right of area, which are the least likely to be
+// merged. Probing for them is a quarter of a reading's time, so it is done only if they have moved.
+func (r *reader) readEdge(t *node, area image.Rectangle) []edgeCell {
+	known := &r.app.cells
+	if known.area == area && r.standStill(known.edge) {
+		return known.edge
+	}
+	var edge []edgeCell
+	measure := func(points []image.Point, givesRow bool) {
+		r.probe(t, points, func(path string) {
+			r.askPosition(path, func(at image.Point) {
+				r.Ask(path, getExtents, wire.Ints(screenCoordinates), func(d *wire.Decoder) {
+					edge = append(edge, edgeCell{path, at, readRectangle(d), givesRow})
+				})
+			})
+		})
+	}
+	first, last := inset(area)
+	measure(r.line(image.Pt(first.X, last.Y), last, columnStep), false)
+	measure(r.line(image.Pt(last.X, first.Y), last, rowStep), true)
+	if r.Flush() && area == t.seen {
+		known.edge, known.area = edge, area
+	}
+	return edge
+}
+
+func (r *reader) standStill(cells []edgeCell) bool {
+	still := 0
+	for _, cell := range cells {
+		r.Ask(cell.path, getExtents, wire.Ints(screenCoordinates), func(d *wire.Decoder) {
+			if readRectangle(d) == cell.extents {
+				still++
+			}
+		})
+	}
+	r.Flush()
+	return still > 0 && still == len(cells)
 }
 
 // addCell adds a cell that has no object yet, unless the sheet has that cell already.
