@@ -93,7 +93,7 @@ func (s *sender) explainInterruption(ctx context.Context, p plan.Plan, cause err
 	}
 	if p.Input.Keys != nil || p.Input.Text != nil {
 		if other, ok := v.KeyboardWindow(); ok && other.ID != s.window.ID {
-			return refusal.New(refusal.Interrupted, "%s took the keyboard. Look at what is there, then send the rest, naming its window", v.NameOf(other))
+			return v.ErrKeyboardTaken(other)
 		}
 		return refusal.New(refusal.Interrupted, "a person or another program took the keyboard. Look at what is there, then send the rest")
 	}

@@ -135,7 +135,7 @@ func (r *Resolver) checkKeyboard(w platform.Window, how Approach, chord platform
 	case how.Background || !ok || other.ID == w.ID || chord == platform.Chord{Key: platform.KeyEscape} && r.view.Allowed(other):
 		return nil
 	case scene.IsAppWindow(w) && w.ID != platform.WholeScreen && len(w.Popups) == 0:
-		return r.ErrKeyboardTaken(other)
+		return r.view.ErrKeyboardTaken(other)
 	}
 	return refusal.New(refusal.Covered, "%s does not have the keyboard, so nothing was sent. Click in it first, or use the pointer", words.Window(w))
 }

@@ -24,7 +24,7 @@ func (r *Resolver) Locate(ctx context.Context, target step.Target, how Approach,
 	}
 	// A label shows that the step was meant for this window. A bare key or point does not.
 	if r.scope.Foreign && target.Window == "" && target.Label == "" {
-		return Target{}, r.ErrKeyboardTaken(w)
+		return Target{}, r.view.ErrKeyboardTaken(w)
 	}
 	r.scope.Foreign = false
 	if target.Label == "" && target.Point != nil {

@@ -90,7 +90,7 @@ func (r *Resolver) Enter(ctx context.Context, w platform.Window, how Approach) (
 	needsFocus := scene.IsAppWindow(w) && w.ID != platform.WholeScreen && !w.Focused && len(w.Popups) == 0 && !how.Hover
 	if !how.Background && (needsFocus || w.State == platform.Minimized) {
 		if other, ok := r.view.KeyboardWindow(); ok && how.Continuing && r.entered[scene.KeyOf(w)] && !scene.Related(other, w) {
-			return nil, r.ErrKeyboardTaken(other)
+			return nil, r.view.ErrKeyboardTaken(other)
 		}
 		if err := r.stage.Raise(ctx, w); err != nil {
 			return nil, err
@@ -109,11 +109,6 @@ func (r *Resolver) Enter(ctx context.Context, w platform.Window, how Approach) (
 			words.Window(w), words.Quote(s.Incomplete, words.MaxProse))
 	}
 	return s, nil
-}
-
-// ErrKeyboardTaken refuses the rest of a call's keys, which were not meant for the window that would get them.
-func (r *Resolver) ErrKeyboardTaken(by platform.Window) error {
-	return refusal.New(refusal.Interrupted, "%s took the keyboard. Look at what is there, then send the rest, naming its window", r.view.NameOf(by))
 }
 
 // Plan begins the plan of some input to a window.

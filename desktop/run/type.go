@@ -93,7 +93,7 @@ func (ty *typist) here(ctx context.Context) (*scene.Scene, error) {
 	v := ty.r.view
 	if other, ok := v.KeyboardWindow(); ok && !ty.how.Background && other.ID != ty.window.ID && scene.IsAppWindow(other) && ty.r.record.Sent > 0 {
 		if w, _ := v.Window(ty.window.ID); len(w.Popups) == 0 {
-			return nil, ty.r.resolver.ErrKeyboardTaken(other)
+			return nil, ty.r.view.ErrKeyboardTaken(other)
 		}
 	}
 	if !v.IsOpen(ty.window) {

@@ -15,7 +15,11 @@ const answerLimit = 2700 * time.Millisecond
 
 // WithTimeout runs a request that something frozen would never answer.
 func WithTimeout[T any](ctx context.Context, request func(context.Context) (T, error)) (T, error) {
-	limited, cancel := context.WithTimeout(ctx, answerLimit)
+	return within(ctx, answerLimit, request)
+}
+
+func within[T any](ctx context.Context, limit time.Duration, request func(context.Context) (T, error)) (T, error) {
+	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	answer, err := request(limited)
 	if ctx.Err() == nil && errors.Is(err, context.DeadlineExceeded) && !errors.Is(err, platform.ErrFrozen) {
@@ -57,4 +61,9 @@ func Classify(ctx context.Context, err error) error {
 
 func errNoSnapshot() error {
 	return refusal.New(refusal.NoSnapshot, "this window has not been observed. Call screen_observe first")
+}
+
+// ErrKeyboardTaken refuses the rest of a call's keys, which were not meant for the window that would get them.
+func (v *View) ErrKeyboardTaken(by platform.Window) error {
+	return refusal.New(refusal.Interrupted, "%s took the keyboard. Look at what is there, then send the rest, naming its window", v.NameOf(by))
 }

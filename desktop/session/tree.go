@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"time"
 
 	"deskhand/desktop/scene"
 	"deskhand/desktop/words"
@@ -129,9 +130,17 @@ func (v *View) Choices(ctx context.Context, w platform.Window, ref platform.Ref)
 	return WithTimeout(ctx, func(ctx context.Context) (platform.Reading, error) { return v.reader.Tree.Choices(ctx, w, ref) })
 }
 
-// Find gives up to limit elements, on screen or not, that contain text.
+// searchLimit lets a search go through the longest page on a slow machine.
+const searchLimit = 15 * time.Second
+
+// Find gives up to limit elements, on screen or not, that contain text. A window that has just
+// answered is not frozen, and gets the time that a long page needs.
 func (v *View) Find(ctx context.Context, w platform.Window, text string, limit int) (platform.Reading, error) {
-	return WithTimeout(ctx, func(ctx context.Context) (platform.Reading, error) { return v.reader.Tree.Find(ctx, w, text, limit) })
+	find := func(ctx context.Context) (platform.Reading, error) { return v.reader.Tree.Find(ctx, w, text, limit) }
+	if s := v.scenes[w.ID]; s != nil && s.HasTree && !s.Stalled {
+		return within(ctx, searchLimit, find)
+	}
+	return WithTimeout(ctx, find)
 }
 
 // FindOffscreen gives the elements that contain text and are not on screen.

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"deskhand/internal/wait"
 	"deskhand/platform"
 	"deskhand/platform/idle"
 	"deskhand/platform/poll"
@@ -205,7 +206,7 @@ func (in *input) Scroll(ctx context.Context, w platform.Window, p image.Point, d
 		for left := image.Pt(dx, dy); left != (image.Point{}); {
 			notch := image.Pt(min(max(left.X, -1), 1), min(max(left.Y, -1), 1))
 			left = left.Sub(notch)
-			if err := errors.Join(in.post(event{kind: kCGEventScrollWheel, at: in.place(), wheel: notch.Mul(-linesPerNotch)}), poll.Sleep(ctx, keyInterval)); err != nil {
+			if err := errors.Join(in.post(event{kind: kCGEventScrollWheel, at: in.place(), wheel: notch.Mul(-linesPerNotch)}), wait.Sleep(ctx, keyInterval)); err != nil {
 				return err
 			}
 		}

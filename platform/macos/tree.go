@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"deskhand/internal/wait"
 	"deskhand/platform"
 	"deskhand/platform/poll"
 )
@@ -201,7 +202,7 @@ func (f found) hitTest(p point) (nodes []node, err error) {
 		if nodes, err = f.lineage(e); err != nil || !inPage(nodes) {
 			return nodes, err
 		}
-		if err := poll.Sleep(f.ctx, poll.Frame); err != nil {
+		if err := wait.Sleep(f.ctx, poll.Frame); err != nil {
 			return nil, err
 		}
 	}

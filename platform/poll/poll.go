@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"deskhand/internal/wait"
 	"deskhand/platform"
 )
 
@@ -16,15 +17,6 @@ const Frame = 20 * time.Millisecond
 
 // ErrTimeout is the error of a wait that ran into its own limit.
 var ErrTimeout = errors.New("no answer in time")
-
-// Sleep waits, unless ctx ends first.
-func Sleep(ctx context.Context, length time.Duration) error {
-	select {
-	case <-time.After(length):
-	case <-ctx.Done():
-	}
-	return ctx.Err()
-}
 
 // Until calls done, ever less often, until it reports true or fails. After limit it gives ErrTimeout.
 func Until(ctx context.Context, limit time.Duration, done func() (bool, error)) error {
@@ -36,7 +28,7 @@ func Until(ctx context.Context, limit time.Duration, done func() (bool, error)) 
 		if time.Now().After(deadline) {
 			return ErrTimeout
 		}
-		if err := Sleep(ctx, step); err != nil {
+		if err := wait.Sleep(ctx, step); err != nil {
 			return err
 		}
 	}
@@ -51,7 +43,7 @@ func True(ctx context.Context, limit time.Duration, done func() bool) bool {
 func Windows[T comparable](ctx context.Context, changes chan<- platform.Change, list func() []T) {
 	before := list()
 	go func() {
-		for Sleep(ctx, Frame) == nil {
+		for wait.Sleep(ctx, Frame) == nil {
 			if now := list(); !slices.Equal(before, now) {
 				before = now
 				platform.Offer(changes, platform.Change{Kind: platform.WindowsChanged})
@@ -65,7 +57,7 @@ func Windows[T comparable](ctx context.Context, changes chan<- platform.Change, 
 func Pixels(ctx context.Context, changes chan<- platform.Change, rest time.Duration, capture func() (*image.RGBA, error)) {
 	before, _ := capture()
 	go func() {
-		for Sleep(ctx, rest) == nil {
+		for wait.Sleep(ctx, rest) == nil {
 			now, err := capture()
 			if err != nil {
 				continue

@@ -10,6 +10,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"deskhand/internal/wait"
 	"deskhand/platform"
 	"deskhand/platform/linux/atspi/wire"
 )
@@ -26,7 +27,7 @@ func (r *reader) try(path string, m *wire.Method, args wire.Encoder) (worked boo
 
 // await polls until done, or for as long as limit, and reports which.
 func (r *reader) await(limit time.Duration, done func() bool) bool {
-	for deadline := time.Now().Add(limit); !done(); r.Err = sleep(r.Ctx, awaitPoll) {
+	for deadline := time.Now().Add(limit); !done(); r.Err = wait.Sleep(r.Ctx, awaitPoll) {
 		if r.Err != nil || !time.Now().Before(deadline) {
 			return false
 		}

@@ -28,7 +28,6 @@ type app struct {
 	scale float64
 	// awake: a browser has had time to publish its pages.
 	awake bool
-	pages pageSizes
 	cells cellObjects
 }
 

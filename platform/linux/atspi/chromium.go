@@ -16,7 +16,7 @@ type chromium struct{ standard }
 func (chromium) traits() traits {
 	// Once a page has loaded, changes are gathered for 150 ms. A title is followed by the profile's name and the like.
 	return traits{
-		lag: 160 * time.Millisecond, browser: true, longTitles: true, textRuns: true,
+		lag: 160 * time.Millisecond, browser: true, publishesWhole: true, longTitles: true, textRuns: true,
 		pageKeepsFocus: true, hitTestGuesses: true, scrollsEveryPane: true,
 	}
 }

@@ -96,6 +96,7 @@ func TestVeryLongPage(t *testing.T) {
 	// The tree lags, so in a gradual scroll it could seem to stand still half way.
 	r.chromium("?5000", "--force-renderer-accessibility", "--disable-smooth-scrolling")
 	r.hit("Link 3")
+	r.offscreen("Link 4998")
 	r.focusOn("Link 3")
 	r.absent("Link 45")
 	r.xdotool("key", "Next")

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"deskhand/internal/wait"
 	"deskhand/platform"
 	"deskhand/platform/linux/atspi/wire"
 )
@@ -128,7 +129,7 @@ func (h *hitTest) run(likely *node) (*node, error) {
 		if time.Now().After(deadline) {
 			return nil, errPageChanging
 		}
-		if err := cmp.Or(h.Err, sleep(h.Ctx, hitPause)); err != nil {
+		if err := cmp.Or(h.Err, wait.Sleep(h.Ctx, hitPause)); err != nil {
 			return nil, err
 		}
 	}
@@ -165,7 +166,7 @@ func (h *hitTest) decoy(likely *node, spots []image.Point) bool {
 	for try, start := 0, time.Now(); len(spots) > 0 && h.Err == nil && time.Since(start) < hitLimit; try++ {
 		h.Ask(h.page.path, getAccessibleAtPoint, h.app.point(h.spaceOf(h.page).toToolkit(spots[try%len(spots)])), nil)
 		if h.Flush() {
-			h.Err = sleep(h.Ctx, min(hitPause+time.Since(start)/2, hitHold))
+			h.Err = wait.Sleep(h.Ctx, min(hitPause+time.Since(start)/2, hitHold))
 		}
 		if h.ask(); likely.within(h.nodes[h.answer]) {
 			return true

@@ -49,6 +49,9 @@ var (
 
 	getDocumentAttributes = wire.NewMethod("org.a11y.atspi.Document", "GetAttributes", "")
 	getURI                = wire.NewMethod("org.a11y.atspi.Hyperlink", "GetURI", "i")
+	getLinkObject         = wire.NewMethod("org.a11y.atspi.Hyperlink", "GetObject", "i")
+	getLink               = wire.NewMethod("org.a11y.atspi.Hypertext", "GetLink", "i")
+	getNLinks             = wire.NewMethod("org.a11y.atspi.Hypertext", "GetNLinks", "")
 
 	getPeerAddress = wire.NewMethod(application, "GetApplicationBusAddress", "")
 	getMatches     = wire.NewMethod(collection, "GetMatches", "(aiia{ss}iaiiasib)uib")

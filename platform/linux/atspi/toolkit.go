@@ -62,6 +62,8 @@ type traits struct {
 	lag time.Duration
 	// browser: it holds web pages, and can search and hit-test them itself.
 	browser bool
+	// publishesWhole: once a page has any content, it has all of it, with positions and text.
+	publishesWhole bool
 	// busOnly: it has no socket of its own.
 	busOnly bool
 	// relative: its extents are true only relative to the window, whose position it does not know.

@@ -110,6 +110,7 @@ func TestWebPages(t *testing.T) {
 		t.Run("covers", func(t *testing.T) { checkCovers(t, b) })
 		t.Run("details", func(t *testing.T) { checkPageDetails(t, b) })
 		t.Run("long", func(t *testing.T) { checkLongPage(t, b) })
+		t.Run("huge", func(t *testing.T) { checkHugePages(t, b) })
 		t.Run("busy", func(t *testing.T) {
 			b := b.load(t, `<script src="/slow"></script>`)
 			desk.Eventually(t, "a busy reading", func() bool { return b.read().Busy })
@@ -297,4 +298,28 @@ func checkLongPage(t *testing.T, b browser) {
 			}
 		}
 	}
+}
+
+// checkHugePages checks that a page's size alone decides how it is read, whatever its shape.
+func checkHugePages(t *testing.T, b browser) {
+	walked := func() bool { return strings.Contains(b.read().Incomplete, "so long") }
+	sections := strings.Repeat("<section><h2>Part</h2>"+strings.Repeat("<p><a href=#>Entry</a> text", 90)+"</section>", 100)
+	b = b.open(t, `<button onclick="list.innerHTML = more.innerHTML">Grow</button> <button onclick="list.innerHTML = ''">Shrink</button>
+		<div style="display: flex"><nav style="width: 200px">`+strings.Repeat("<p>Topic", 20)+`</nav>
+		<main id="list" style="flex: 1; height: 300px; overflow: auto"></main></div>
+		<template id="more">`+sections+`<p><a href=#>Late link</a> <input aria-label="Remark" value="late value"></template>`)
+	if walked() {
+		t.Error("a short page was not read whole")
+	}
+	b.click("Grow")
+	b.shown("Part")
+	// Firefox hands a large change over in pieces.
+	desk.Eventually(t, "the page to count as long", walked)
+	desk.Eventually(t, "a search to reach the page's end", func() bool {
+		found := b.find("late ")
+		return names(found.Elements, platform.Offscreen) == "Late link,Remark" && found.Incomplete == ""
+	})
+	b.click("Shrink")
+	b.absent("Part")
+	desk.Eventually(t, "the page to be read whole again", func() bool { return !walked() })
 }

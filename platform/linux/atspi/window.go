@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"deskhand/internal/wait"
 	"deskhand/platform"
 	"deskhand/platform/linux/atspi/wire"
 )
@@ -100,18 +101,9 @@ func (t *Tree) open(ctx context.Context, w platform.Window) (*reader, error) {
 			t.bindings.set(w, nil, "")
 			return nil, err
 		}
-		if err := sleep(ctx, coldStartPoll); err != nil {
+		if err := wait.Sleep(ctx, coldStartPoll); err != nil {
 			return nil, err
 		}
-	}
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
 	}
 }
 

@@ -15,8 +15,8 @@ import (
 	"github.com/jezek/xgb/xproto"
 	"github.com/jezek/xgb/xtest"
 
+	"deskhand/internal/wait"
 	"deskhand/platform"
-	"deskhand/platform/poll"
 	"deskhand/test/desk"
 )
 
@@ -29,7 +29,7 @@ func (r *rig) meddle(t *testing.T, every time.Duration, step func(other *Display
 	ctx, cancel := context.WithCancel(t.Context())
 	var running sync.WaitGroup
 	running.Go(func() {
-		for n := 0; poll.Sleep(ctx, every) == nil && other.roundTrip() == nil; n++ {
+		for n := 0; wait.Sleep(ctx, every) == nil && other.roundTrip() == nil; n++ {
 			step(other, n)
 		}
 	})

@@ -11,9 +11,9 @@ import (
 
 	"github.com/jezek/xgb/xproto"
 
+	"deskhand/internal/wait"
 	"deskhand/platform"
 	"deskhand/platform/linux/ime"
-	"deskhand/platform/poll"
 )
 
 // dropPause lets an application see that a drag is back at its start before the button goes up.
@@ -133,7 +133,7 @@ func (d *Display) cancelDrag(held heldButton) error {
 			}
 		}
 		d.fakeMotion(held.PressedAt)
-		if err := poll.Sleep(context.Background(), dropPause); err != nil {
+		if err := wait.Sleep(context.Background(), dropPause); err != nil {
 			return err
 		}
 	}

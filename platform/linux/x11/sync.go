@@ -13,6 +13,7 @@ import (
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
 
+	"deskhand/internal/wait"
 	"deskhand/platform"
 	"deskhand/platform/linux/process"
 	"deskhand/platform/poll"
@@ -119,7 +120,7 @@ func (d *Display) awaitReadWithin(ctx context.Context, w platform.Window, limit 
 	case !errors.Is(err, platform.ErrUnsupported):
 		return err
 	case w.PID == 0:
-		return poll.Sleep(ctx, blindWait)
+		return wait.Sleep(ctx, blindWait)
 	}
 	return d.awaitSleep(ctx, w, limit)
 }
