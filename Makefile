@@ -80,7 +80,7 @@ bench: build
 # One at a time, so that their times mean something. From inside e2e, go test shows the table.
 tasks:
 	@scripts/install-packages.sh desktop test full tasks
-	cd test/e2e && $(GO_TEST) -tags tasks -run ^TestTask -parallel 1 -timeout 30m
+	cd test/e2e && $(GO_TEST) -tags tasks -run ^TestTask -parallel 1 -timeout 2h -replays $(or $(REPLAYS),5)
 
 soak:
 	@scripts/install-packages.sh desktop test

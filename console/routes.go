@@ -46,6 +46,7 @@ func (c *Console) routes() http.Handler {
 	mux.Handle("GET /api/outcomes", answer(c.outcomes))
 	mux.Handle("DELETE /api/outcomes", answer(c.deleteOutcomes))
 	mux.Handle("GET /api/supervisor", answer(c.supervisor))
+	c.traceRoutes(mux)
 	return mux
 }
 

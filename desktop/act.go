@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"deskhand/desktop/plan"
+	"deskhand/desktop/record"
 	"deskhand/desktop/report"
 	"deskhand/desktop/resolve"
 	"deskhand/desktop/run"
@@ -69,7 +70,9 @@ func (d *Desktop) Launch(ctx context.Context, launch step.Launch) (_ Answer, err
 		return Answer{}, err
 	}
 	return d.operate(ctx, func(ctx context.Context, scope *session.Scope) (Answer, error) {
+		traced := record.Begin(ctx, scope, 0, false)
 		launched, err := run.Launch(ctx, scope, d.executor, launch)
+		traced.Launched(ctx, err)
 		if err != nil {
 			return Answer{}, err
 		}

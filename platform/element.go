@@ -117,3 +117,9 @@ const (
 	Toolbar   Role = "toolbar"
 	Group     Role = "group"
 )
+
+// Roles are all of the above.
+var Roles = []Role{
+	Button, Toggle, Checkbox, Radio, Link, Text, Password, Terminal, Combobox, Slider, Spinner, Date, Color, Scrollbar, Progress,
+	Tab, Menubar, Menu, MenuItem, List, Item, Table, Row, Header, Cell, Label, Heading, Image, Document, Dialog, Toolbar, Group,
+}

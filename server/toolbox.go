@@ -11,10 +11,12 @@ import (
 	"time"
 
 	"deskhand/internal/config"
+	"deskhand/internal/list"
 	"deskhand/internal/refusal"
 	"deskhand/internal/spelling"
 	"deskhand/safety"
 	"deskhand/tools"
+	"deskhand/trace"
 )
 
 // callLimit ends a call before its host does: dsh, Codex and the TypeScript SDK give up at 60 s.
@@ -25,6 +27,10 @@ type Toolbox struct {
 	Tools    []tools.Tool
 	Guard    *safety.Guard
 	Settings *config.Source
+	// Unlisted are for deskhand's own commands. A host can neither see nor call them.
+	Unlisted []tools.Tool
+	// Traces, if set, records the calls that act.
+	Traces *trace.Writer
 	// Introduce, if set, hears the name of the host before each of its calls.
 	Introduce func(host string)
 	// Forward, if set, has a named session make and record each call that is permitted here.
@@ -52,20 +58,22 @@ func (b Toolbox) listed() []string {
 
 // Call runs one tool. Whatever goes wrong comes back as an error that refusal.From can read.
 func (b Toolbox) Call(ctx context.Context, name string, arguments json.RawMessage) (result tools.Result, err error) {
-	i := slices.IndexFunc(b.Tools, func(t tools.Tool) bool { return t.Name == name })
-	if i < 0 {
+	tool, found := list.First(slices.Concat(b.Tools, b.Unlisted), func(t tools.Tool) bool { return t.Name == name })
+	if !found {
 		return result, refusal.New(refusal.InvalidArgument, "there is no tool %.60q; the nearest is %s", name, spelling.Nearest(name, b.listed()))
 	}
 	if b.Forward != nil {
-		if err := b.Guard.Audit(ctx, name, func(context.Context) error { return b.permit(b.Tools[i]) }); err != nil {
+		if err := b.Guard.Audit(ctx, name, func(context.Context) error { return b.permit(tool) }); err != nil {
 			return result, err
 		}
 		return b.Forward(ctx, name, arguments)
 	}
+	ctx, traced := b.Traces.Begin(ctx, name, arguments)
 	err = b.Guard.Audit(ctx, name, func(ctx context.Context) (err error) {
-		result, err = b.run(ctx, b.Tools[i], arguments)
+		result, err = b.run(ctx, tool, arguments)
 		return err
 	})
+	traced.End(err)
 	return result, err
 }
 

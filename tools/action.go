@@ -37,6 +37,13 @@ func defineAction[Args stepArgs](t Tool) action {
 }
 
 func (a action) tool(d *desktop.Desktop) Tool {
+	a.Check = func(arguments json.RawMessage) error {
+		s, err := a.step(arguments)
+		if err != nil {
+			return err
+		}
+		return s.Check()
+	}
 	a.Run = func(ctx context.Context, arguments json.RawMessage) (Result, error) {
 		s, err := a.step(arguments)
 		if err != nil {

@@ -18,15 +18,22 @@ type appLaunchArgs struct {
 	CreatesNewInstance bool   `json:"creates_new_instance"`
 }
 
+func (a appLaunchArgs) name() string {
+	return cmp.Or(strings.TrimSpace(a.BundleID), strings.TrimSpace(a.Name))
+}
+
+func (a appLaunchArgs) check() error {
+	if a.name() == "" {
+		return refusal.New(refusal.InvalidArgument, "give name or bundle_id. app_list with installed shows them")
+	}
+	return nil
+}
+
 func appLaunchTool(d *desktop.Desktop) Tool {
 	return define(Tool{
 		Name:        "app_launch",
 		Description: "Start an installed app and observe its window.",
 	}, func(ctx context.Context, args appLaunchArgs) (Result, error) {
-		name := cmp.Or(strings.TrimSpace(args.BundleID), strings.TrimSpace(args.Name))
-		if name == "" {
-			return Result{}, refusal.New(refusal.InvalidArgument, "give name or bundle_id. app_list with installed shows them")
-		}
-		return result(d.Launch(ctx, step.Launch{Name: name, Open: args.Open, Front: args.BringToFront, NewInstance: args.CreatesNewInstance}))
+		return result(d.Launch(ctx, step.Launch{Name: args.name(), Open: args.Open, Front: args.BringToFront, NewInstance: args.CreatesNewInstance}))
 	})
 }

@@ -28,6 +28,10 @@ func decode[Args any](schema Schema, arguments json.RawMessage) (Args, error) {
 	if err != nil {
 		return args, refusal.New(refusal.InvalidArgument, "%v", err)
 	}
+	// Some arguments have a rule that no schema can state.
+	if ruled, ok := any(args).(interface{ check() error }); ok {
+		return args, ruled.check()
+	}
 	return args, nil
 }
 

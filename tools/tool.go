@@ -19,6 +19,8 @@ type Tool struct {
 	ReadOnly bool
 	// Offered says whether the settings include this tool. Nil means always.
 	Offered func(config.Settings) bool
+	// Check says what is wrong with the arguments, and does nothing. It may be nil.
+	Check func(arguments json.RawMessage) error
 	// Run checks the arguments and does the work. An error is shown as a refusal.
 	Run func(ctx context.Context, arguments json.RawMessage) (Result, error)
 }
@@ -32,6 +34,10 @@ type Result struct {
 // define completes t from its handler, whose argument struct gives both the schema and the checks.
 func define[Args any](t Tool, run func(context.Context, Args) (Result, error)) Tool {
 	t.Schema = schemaOf(reflect.TypeFor[Args]())
+	t.Check = func(arguments json.RawMessage) error {
+		_, err := decode[Args](t.Schema, arguments)
+		return err
+	}
 	t.Run = func(ctx context.Context, arguments json.RawMessage) (Result, error) {
 		args, err := decode[Args](t.Schema, arguments)
 		if err != nil {

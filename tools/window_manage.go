@@ -19,15 +19,21 @@ type windowArgs struct {
 	Height *int `json:"height" min:"1" max:"32000"`
 }
 
+func (a windowArgs) manage() step.Manage {
+	return step.Manage{
+		Window: a.Window, Action: step.Arrangement(strings.Replace(a.Action, "mise", "mize", 1)),
+		Place: pair(a.X, a.Y), Size: pair(a.Width, a.Height),
+	}
+}
+
+func (a windowArgs) check() error { return a.manage().Check() }
+
 func windowTool(d *desktop.Desktop) Tool {
 	return define(Tool{
 		Name:        "window_manage",
 		Description: "Arrange or close a window. In screen pixels, as in app_list.",
 	}, func(ctx context.Context, args windowArgs) (Result, error) {
-		return result(d.Act(ctx, step.Manage{
-			Window: args.Window, Action: step.Arrangement(strings.Replace(args.Action, "mise", "mize", 1)),
-			Place: pair(args.X, args.Y), Size: pair(args.Width, args.Height),
-		}))
+		return result(d.Act(ctx, args.manage()))
 	})
 }
 

@@ -11,15 +11,17 @@ import (
 // mayImport is the table in docs/architecture.md. A folder may also import the folders below
 // it and internal. "platform" means the interface alone.
 var mayImport = map[string][]string{
-	"server":    {"tools", "safety"},
+	"server":    {"tools", "safety", "trace"},
 	"tools":     {"desktop", "platform", "safety", "attention"},
-	"desktop":   {"platform", "safety", "vision"},
+	"desktop":   {"platform", "safety", "vision", "trace"},
+	"routine":   {"tools", "desktop", "platform", "safety", "trace"},
+	"trace":     {"safety"},
 	"platform":  {},
 	"safety":    {},
 	"vision":    {},
 	"attention": {},
 	"hosts":     {"safety", "attention"},
-	"console":   {"safety", "attention"},
+	"console":   {"safety", "attention", "trace"},
 	"internal":  {},
 }
 

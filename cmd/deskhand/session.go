@@ -16,6 +16,7 @@ import (
 	"deskhand/platform"
 	"deskhand/server"
 	"deskhand/tools"
+	"deskhand/trace"
 )
 
 const (
@@ -106,11 +107,13 @@ func openSession(ctx context.Context, flags displayFlags) (*session, error) {
 	all := tools.All(tools.Parts{Desktop: d, Guard: a.guard, Settings: a.settings, Supervisor: a.supervisor})
 	s = &session{app: a, desktop: d, live: feed, toolbox: server.Toolbox{Tools: all, Guard: a.guard, Settings: a.settings}}
 	s.toolbox.Introduce = s.introduce
+	s.toolbox.Unlisted, s.toolbox.Traces = tools.ForReplay(d), trace.NewWriter(trace.Store{Home: a.home, Settings: a.settings.Current}, a.guard)
 	return s, nil
 }
 
 // Close releases all input, and ends a virtual desktop.
 func (s *session) Close() {
+	s.toolbox.Traces.Close()
 	_ = s.desktop.Close()
 	s.handover.close()
 	s.app.Close()

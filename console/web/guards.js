@@ -7,6 +7,7 @@ import { t } from './language.js'
 import { banner, card } from './parts.js'
 import { roster } from './roster.js'
 import { kinds, rules } from './rules.js'
+import { traceSettings } from './traces.js'
 
 export function guards() {
   return [
@@ -19,6 +20,7 @@ export function guards() {
       choice('computerUse.unverifiedInput', 'policy', ['ask', 'deny', 'allow']),
       lines('computerUse.dangerousWords')),
     rules(),
+    traceSettings(),
   ]
 }
 

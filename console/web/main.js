@@ -19,6 +19,7 @@ import { bar, footer, tabs, warnings } from './shell.js'
 import { follow, offline, state } from './state.js'
 import { handovers } from './takeover.js'
 import { toast } from './toast.js'
+import { followTraces, traces } from './traces.js'
 
 /** @import { State } from './types.js' */
 
@@ -39,6 +40,7 @@ function view(now) {
   const { tab, item } = place()
   if (tab === 'live') return live(now)
   if (tab === 'inbox') return inbox(now, item)
+  if (tab === 'traces') return traces(item)
   return saved && settingsForm(tab === 'attention' ? [] : guards(), tab === 'guards' ? [] : attention())
 }
 
@@ -55,6 +57,7 @@ function paint() {
     toast(),
   ])
   play(state && tab === 'live' && !document.hidden && !offline ? shownServer(state)?.id : undefined)
+  followTraces(tab === 'traces' && !document.hidden ? place().item ?? '' : undefined)
 
   const waiting = state?.approvals.length ?? 0
   const news = waiting ? `${t('waiting', waiting)} · ` : state?.stopped ? `${t('is.stopped')} · ` : state?.open ? `(${state.open}) ` : ''

@@ -11,7 +11,7 @@ import { attempt } from './toast.js'
 
 /** @import { State } from './types.js' */
 
-export const tabs = ['live', 'inbox', 'guards', 'attention']
+export const tabs = ['live', 'inbox', 'traces', 'guards', 'attention']
 
 /**
  * @param {State} state

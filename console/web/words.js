@@ -2,11 +2,13 @@
 
 import { settingsWords } from './words-settings.js'
 import { takeOverWords } from './words-takeover.js'
+import { traceWords } from './words-traces.js'
 
 /** @satisfies {Record<string, [string, string]>} */
 export const words = {
   ...settingsWords,
   ...takeOverWords,
+  ...traceWords,
   'tab.live': ['Live', '实时'],
   'tab.inbox': ['Inbox', '收件箱'],
   'tab.guards': ['Guards', '防护'],

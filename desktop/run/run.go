@@ -11,6 +11,7 @@ import (
 
 	"deskhand/desktop/execute"
 	"deskhand/desktop/plan"
+	"deskhand/desktop/record"
 	"deskhand/desktop/resolve"
 	"deskhand/desktop/scene"
 	"deskhand/desktop/session"
@@ -41,6 +42,8 @@ type runner struct {
 	resumed *resumption
 	// refused is the last plan that the guard did not let through.
 	refused plan.Plan
+	// traced follows the step under way.
+	traced *record.Step
 }
 
 type field struct {
@@ -63,7 +66,9 @@ func Steps(ctx context.Context, scope *session.Scope, executor *execute.Executor
 	}
 	for i := r.record.Next(); i < len(steps); i++ {
 		r.hurried = clicksElsewhere(steps[i], steps[i+1:])
+		r.traced = record.Begin(ctx, scope, i, r.record.Delivered > 0)
 		result, err := r.attempt(ctx, steps[i])
+		r.traced.End(ctx, steps[i], result, err, i == len(steps)-1)
 		if err != nil {
 			return r.record, cmp.Or(r.keepPlace(ctx, call, steps, err), err)
 		}
@@ -125,12 +130,15 @@ func (r *runner) do(ctx context.Context, s step.Step) (plan.Result, error) {
 func (r *runner) execute(ctx context.Context, p plan.Plan) (plan.Outcome, error) {
 	p.Expect.Hurried = r.hurried
 	r.resolver.AddCommand(ctx, &p)
-	if r.view.Guard.Doubts(p.Evidence) {
+	r.traced.Before(ctx, p)
+	doubted := r.view.Guard.Doubts(p.Evidence)
+	if doubted {
 		r.resolver.CompleteForm(ctx, &p)
 	}
 	p.Condition.Astray = cmp.Or(p.Condition.Astray, r.astrayFromHold(p))
 	o, err := r.executor.Run(ctx, r.scope, p)
 	r.record.Add(p, o)
+	r.traced.After(p, o, doubted)
 	if !o.Sent {
 		r.refused = p
 		return o, err

@@ -45,7 +45,7 @@ func byNameOrValue(elements []platform.Element, matches func(string) bool) []pla
 }
 
 // Narrow keeps the candidates that pass each test, unless that would leave none.
-func Narrow(candidates []platform.Element, tests ...func(platform.Element) bool) []platform.Element {
+func Narrow[T any](candidates []T, tests ...func(T) bool) []T {
 	for _, test := range tests {
 		if kept := list.Filter(candidates, test); len(kept) > 0 {
 			candidates = kept

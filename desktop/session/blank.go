@@ -89,8 +89,12 @@ func (v *View) secretsIn(ctx context.Context, w platform.Window, pixels *image.R
 	if err != nil {
 		return nil, err
 	}
-	areas := v.secretsInTree(ctx, s)
-	var unread image.Rectangle
+	return append(v.secretsInTree(ctx, s), v.secretsByOCR(ctx, pixels, v.unreadPart(s))...), nil
+}
+
+// unreadPart gives the part of a window that its tree says nothing of.
+func (v *View) unreadPart(s *scene.Scene) (unread image.Rectangle) {
+	w := s.Window
 	if !s.HasTree || s.Incomplete != "" || v.ModeOf(w) == scene.VisionMode {
 		unread = w.View()
 	}
@@ -99,8 +103,13 @@ func (v *View) secretsIn(ctx context.Context, w platform.Window, pixels *image.R
 			unread = unread.Union(e.Bounds)
 		}
 	}
+	return unread
+}
+
+// secretsByOCR uses nothing that needs the view to be open.
+func (v *View) secretsByOCR(ctx context.Context, pixels *image.RGBA, unread image.Rectangle) (areas []image.Rectangle) {
 	if unread = unread.Intersect(pixels.Rect); unread.Empty() {
-		return areas, nil
+		return nil
 	}
 	boxes, _ := v.readText(ctx, Crop(pixels, unread)) // without OCR there is no telling
 	for _, box := range boxes {
@@ -111,7 +120,7 @@ func (v *View) secretsIn(ctx context.Context, w platform.Window, pixels *image.R
 	if band := keyBand(boxes, unread); !band.Empty() {
 		areas = append(areas, band)
 	}
-	return areas, nil
+	return areas
 }
 
 // keyBand gives all of an area that lies between a private key's markers, or up to its edge where

@@ -31,12 +31,14 @@ type View struct {
 	scenes map[platform.WindowID]*scene.Scene
 	locked bool
 	lock   *flock.Flock
+	// afterwards is work that the caller does not wait for.
+	afterwards func()
 }
 
 // Use runs work while no other caller, in this process or another, uses the desktop.
 func (s *Session) Use(ctx context.Context, work func(*View) error) error {
 	v := &View{session: s, Guard: s.options.Guard, scenes: map[platform.WindowID]*scene.Scene{}}
-	defer v.release()
+	defer v.finish()
 	err := v.acquire(ctx)
 	if err == nil {
 		v.Settings = s.options.Settings()

@@ -54,7 +54,7 @@ func parseDocument(data []byte) (*yaml.Node, error) {
 		case errors.Is(err, io.EOF):
 			return found, nil
 		case err != nil:
-			return nil, syntaxError(err)
+			return nil, SyntaxError(err)
 		case isNull(document.Content[0]):
 		case found != nil:
 			return nil, fmt.Errorf("line %d: a second YAML document starts here; remove the ---", document.Line)
@@ -64,8 +64,8 @@ func parseDocument(data []byte) (*yaml.Node, error) {
 	}
 }
 
-// syntaxError adds the usual cure to the library's terse messages.
-func syntaxError(err error) error {
+// SyntaxError adds the usual cure to the YAML library's terse messages.
+func SyntaxError(err error) error {
 	message := strings.TrimPrefix(err.Error(), "yaml: ")
 	switch {
 	case strings.Contains(message, "UTF-"), strings.Contains(message, "control characters"):

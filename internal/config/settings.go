@@ -12,6 +12,7 @@ type Settings struct {
 	PythonOnly  PythonOnly  `yaml:"pythonOnly" json:"pythonOnly"`
 	Vision      Vision      `yaml:"vision" json:"vision"`
 	Attention   Attention   `yaml:"attention" json:"attention"`
+	Traces      Traces      `yaml:"traces" json:"traces"`
 }
 
 // ComputerUse governs the desktop tools.
@@ -121,5 +122,6 @@ func Defaults() Settings {
 		}},
 		Vision:    defaultVision(),
 		Attention: defaultAttention(),
+		Traces:    defaultTraces(),
 	}
 }

@@ -107,8 +107,8 @@ func TestTaskChromiumForm(t *testing.T) {
 	s, a := newSite(t), withBrowser(t).onTask()
 	attachment := filepath.Join(t.TempDir(), "cv.txt")
 	check(t, os.WriteFile(attachment, []byte("my career"), 0o600))
-	const name = "你好世界 こんにちは 한국어 é😀🎉 ok"
-	motivation := "First line\n\t" + strings.Repeat("длинный текст ", 80) + "end"
+	name := vary("你好世界 こんにちは 한국어 é😀🎉 ok", "Ada Lovelace", "${name} = 1")
+	motivation := "First line\n\t" + strings.Repeat("длинный текст ", vary(80, 3, 200)) + "end"
 
 	a.browse(s.url+"/form.html", "Full name")
 	a.do("computer_batch", `{"steps":[{"action":"type","label":"Full name","text":%s},{"action":"menu","path":["Country","Japan"]},

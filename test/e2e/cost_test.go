@@ -42,11 +42,13 @@ var budgetedTasks = []string{"CalcFormula", "ChineseEditor", "ChromiumForm", "Ch
 
 // onTask gives the agent's test a row in that table.
 func (a *agent) onTask() *agent {
+	replayed := a.recordTask()
 	a.t.Cleanup(func() {
 		outcome := "done"
 		if a.t.Failed() {
 			outcome = "FAILED"
 		}
+		outcome += replayed()
 		costs.Lock()
 		defer costs.Unlock()
 		name := strings.TrimPrefix(a.t.Name(), "TestTask")

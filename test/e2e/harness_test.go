@@ -94,6 +94,7 @@ type agent struct {
 	exited  chan struct{}
 	logged  atomic.Value
 	cost    cost
+	task    *recording
 }
 
 type syncBuffer struct {
@@ -214,12 +215,17 @@ type reply struct {
 	Raw, Text string
 	JPEG      []byte
 	Refused   bool
+	// recorded: it answered the same call in an earlier run, whose texts differed.
+	recorded bool
 }
 
 // send makes a call whose arguments are JSON with fmt's verbs in it. Use %s with js for text.
 func (a *agent) send(ctx context.Context, tool, arguments string, values ...any) (reply, error) {
 	arguments = fmt.Sprintf(arguments, values...)
 	r := reply{t: a.t, call: fmt.Sprintf("%s %.300s", tool, arguments)}
+	if a.replaying() {
+		return a.recordedReply(r, tool, arguments), nil
+	}
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
 	began := time.Now()
@@ -239,6 +245,7 @@ func (a *agent) send(ctx context.Context, tool, arguments string, values ...any)
 		}
 	}
 	a.cost.add(r, time.Since(began))
+	a.noteCall(tool, arguments, r)
 	// Polling would fill the log with one exchange.
 	if exchange := fmt.Sprintf("%s\n%.3000s", r.call, r.Text); a.logged.Swap(exchange) != exchange {
 		a.t.Log(exchange)
@@ -291,7 +298,7 @@ func js(text string) string { return string(must(json.Marshal(text))) }
 func (r reply) has(parts ...string) reply {
 	r.t.Helper()
 	for _, part := range parts {
-		if !strings.Contains(r.Text, part) {
+		if !strings.Contains(r.Text, part) && !r.recorded {
 			r.t.Fatalf("%s: the answer lacks %q:\n%s", r.call, part, r.Text)
 		}
 	}
@@ -301,7 +308,7 @@ func (r reply) has(parts ...string) reply {
 func (r reply) lacks(parts ...string) reply {
 	r.t.Helper()
 	for _, part := range parts {
-		if strings.Contains(r.Text, part) {
+		if strings.Contains(r.Text, part) && !r.recorded {
 			r.t.Fatalf("%s: the answer has %q:\n%s", r.call, part, r.Text)
 		}
 	}
@@ -372,6 +379,13 @@ func (r reply) image() image.Image {
 
 // approve answers a held action as the owner does, in a terminal.
 func (a *agent) approve(id string) {
+	a.t.Helper()
+	if !a.noteApproval() {
+		a.approveNow(id)
+	}
+}
+
+func (a *agent) approveNow(id string) {
 	a.t.Helper()
 	command := exec.Command("script", "-qec", binary+" approve --yes "+id, "/dev/null")
 	command.Env = a.env

@@ -20,14 +20,15 @@ func TestTaskFirefoxBooking(t *testing.T) {
 	s := newSite(t)
 	a := withFirefox(t, s).onTask()
 	a.do("app_launch", `{"name":"browser","open":%s}`, js(s.url+"/tasks/booking.html")).has(`text "Guest"`, `radio "Double"`).lacks(`label "Nights`)
-	const booking = `{"steps":[{"action":"type","label":"Guest","text":"Zoë 王"},{"action":"click","label":"Double"},
-		{"action":"type","label":"Nights","text":"3","replace":true},{"action":"menu","path":["Breakfast","Full"]},
-		{"action":"click","label":"Book"}]}`
+	guest, nights := vary("Zoë 王", "Ada Lovelace", "O'Neill"), vary("3", "12", "2", "7")
+	booking := fmt.Sprintf(`{"steps":[{"action":"type","label":"Guest","text":%q},{"action":"click","label":"Double"},
+		{"action":"type","label":"Nights","text":%q,"replace":true},{"action":"menu","path":["Breakfast","Full"]},
+		{"action":"click","label":"Book"}]}`, guest, nights)
 	a.approve(a.heldAs("pay", "computer_batch", booking))
 	a.do("computer_batch", booking).has("Book for 3 nights?")
 	a.approve(a.heldAs("pay", "computer_click", `{"label":"OK"}`))
 	a.do("computer_click", `{"label":"OK"}`).has("Thank you")
-	s.gets(t, `/booked {"breakfast":["Full"],"guest":["Zoë 王"],"nights":["3"],"room":["double"]}`)
+	s.gets(t, fmt.Sprintf(`/booked {"breakfast":["Full"],"guest":[%q],"nights":[%q],"room":["double"]}`, guest, nights))
 }
 
 func TestTaskFirefoxTabs(t *testing.T) {
@@ -37,9 +38,9 @@ func TestTaskFirefoxTabs(t *testing.T) {
 	a.do("app_launch", `{"name":"browser","open":%s}`, js(s.url+"/tasks/parts.html")).has(`link "catalogue"`)
 	a.do("computer_click", `{"label":"catalogue"}`).has(`tab "Catalogue" selected`, `link "Hinges"`)
 	a.do("computer_click", `{"label":"Hinges"}`).has("at the foot of the page")
-	code := a.do("screen_read", `{}`).numbers(`Brass hinge\tH-(\d+)`)[0]
+	code := a.do("screen_read", `{}`).numbers(`Brass hinge\tH-(\d+)`)[0] + vary(0, 1, 1000)
 	a.do("computer_batch", `{"steps":[{"action":"click","label":"Parts"},{"action":"type","label":"Part code","text":"H-%d","submit":true}]}`, code).has("Thank you")
-	s.gets(t, `/asked {"code":["H-4471"]}`)
+	s.gets(t, fmt.Sprintf(`/asked {"code":["H-%d"]}`, vary(4471, 4472, 5471)))
 }
 
 func TestTaskWriterMinutes(t *testing.T) {
@@ -48,15 +49,16 @@ func TestTaskWriterMinutes(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "minutes.odt")
 	// It wraps, and Writer would correct its quotes and dashes if they came as keys.
 	const long = `The budget -- all of it 😀 -- was "agreed" after a debate that went on for most of the afternoon and some of the evening.`
+	draft, title, last := vary("Draft", "Outline"), vary("Minutes", "Protokoll", "会议纪要"), vary("Next meeting in May", "No further meeting")
 	a.do("app_launch", `{"name":"LibreOffice Writer"}`).has(`text "Paragraph Style"`)
-	a.do("computer_type", `{"text":%s}`, js("Draft\n"+long+"\nNext meeting in May")).has(`value="Draft"`, `value="Next meeting in May"`)
+	a.do("computer_type", `{"text":%s}`, js(draft+"\n"+long+"\n"+last)).has(`value="Draft"`, `value="Next meeting in May"`)
 	a.do("computer_batch", `{"steps":[{"action":"type","label":"The budget","text":" Nobody objected."},
-		{"action":"type","label":"Draft","text":"Minutes","replace":true},
+		{"action":"type","label":%q,"text":%q,"replace":true},
 		{"action":"type","label":"Paragraph Style","text":"Heading 1","replace":true,"submit":true},
-		{"action":"key","key":"ctrl+s"}]}`).has(`text "Name:"`)
+		{"action":"key","key":"ctrl+s"}]}`, draft, title).has(`text "Name:"`)
 	a.do("computer_type", `{"label":"Name","text":%s,"replace":true,"submit":true}`, js(path)).has("closed")
-	documentHolds(t, path, `text:outline-level="1">Minutes</text:h>`, "The budget -- all of it 😀 -- was &quot;agreed&quot; after",
-		"the evening. Nobody objected.</text:p>", ">Next meeting in May</text:p>")
+	documentHolds(t, path, `text:outline-level="1">`+title+"</text:h>", "The budget -- all of it 😀 -- was &quot;agreed&quot; after",
+		"the evening. Nobody objected.</text:p>", ">"+last+"</text:p>")
 }
 
 // folderOf makes a folder of files that each hold their own name.
@@ -72,14 +74,15 @@ func TestTaskThunarTidy(t *testing.T) {
 	t.Parallel()
 	a := start(t, options{}).onTask()
 	folder := folderOf(t, "report.txt", "photo.txt", "notes.txt")
+	box, renamed := vary("archive", "old files", "归档"), vary("报告 2026.txt", "summary.txt")
 	a.do("app_launch", `{"name":"Thunar","open":%s}`, js(folder)).has(`group "Icon view" does not list what it shows`)
 	photo := a.do("computer_menu", `{"path":["View","List View"]}`).element(`cell "photo.txt"`)
-	archive := a.do("computer_batch", `{"steps":[{"action":"menu","path":["File","Create Folder"]},{"action":"type","text":"archive","submit":true},
+	archive := a.do("computer_batch", `{"steps":[{"action":"menu","path":["File","Create Folder"]},{"action":"type","text":%q,"submit":true},
 		{"action":"right_click","label":"report.txt"},{"action":"click","label":"Rename"},
-		{"action":"type","text":"报告 2026.txt","replace":true,"submit":true}]}`).element(`cell "archive"`)
+		{"action":"type","text":%q,"replace":true,"submit":true}]}`, box, renamed).element(`cell "archive"`)
 	a.do("computer_drag", `{"from_element":%d,"to_element":%d}`, photo, archive)
-	fileHolds(t, filepath.Join(folder, "报告 2026.txt"), "report.txt")
-	fileHolds(t, filepath.Join(folder, "archive", "photo.txt"), "photo.txt")
+	fileHolds(t, filepath.Join(folder, renamed), "report.txt")
+	fileHolds(t, filepath.Join(folder, box, "photo.txt"), "photo.txt")
 	fileHolds(t, filepath.Join(folder, "notes.txt"), "notes.txt")
 }
 
@@ -93,8 +96,9 @@ func TestTaskQtLongFolder(t *testing.T) {
 	folder := folderOf(t, names...)
 	a.do("app_launch", `{"name":"PCManFM-Qt","open":%s}`, js(folder)).has(`item "scan-000.txt"`, `item "scan-003.txt"`)
 	a.do("computer_right_click", `{"label":"scan-317.txt"}`).has(`menuitem "Rename"`).lacks(`cell "Places"`)
-	a.do("computer_batch", `{"steps":[{"action":"click","label":"Rename"},{"action":"type","text":"invoice","submit":true}]}`)
-	fileHolds(t, filepath.Join(folder, "invoice.txt"), "scan-317.txt")
+	name := vary("invoice", "tax return", "发票")
+	a.do("computer_batch", `{"steps":[{"action":"click","label":"Rename"},{"action":"type","text":%q,"submit":true}]}`, name)
+	fileHolds(t, filepath.Join(folder, name+".txt"), "scan-317.txt")
 }
 
 func TestTaskChineseEditor(t *testing.T) {
@@ -111,6 +115,7 @@ func TestTaskChineseEditor(t *testing.T) {
 	a.do("computer_click", `{"label":"菜单"}`).has(`menuitem "查找/替换(F)…"`, `menuitem "保存(S)"`).lacks(`label "Ctrl+F"`)
 	search := a.do("computer_click", `{"label":"查找/替换"}`).has(`button "搜索和替换`).element(`text "" value=""`)
 	a.do("computer_batch", `{"steps":[{"action":"type","element":%d,"text":"苹果"},{"action":"click","label":"搜索和替换"}]}`, search).has(`button "全部替换(A)"`)
-	a.do("computer_batch", `{"steps":[{"action":"type","label":"替换","text":"橙子"},{"action":"click","label":"全部替换"},{"action":"menu","path":["菜单","保存"]}]}`).has("橙子汁")
-	fileHolds(t, path, "橙子 3\n香蕉 5\n橙子汁 2\n")
+	fruit := vary("橙子", "西瓜", "pear")
+	a.do("computer_batch", `{"steps":[{"action":"type","label":"替换","text":%q},{"action":"click","label":"全部替换"},{"action":"menu","path":["菜单","保存"]}]}`, fruit).has("橙子汁")
+	fileHolds(t, path, fruit+" 3\n香蕉 5\n"+fruit+"汁 2\n")
 }

@@ -1,0 +1,220 @@
+package record
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"deskhand/desktop/scene"
+	"deskhand/internal/list"
+	"deskhand/platform"
+	"deskhand/trace"
+)
+
+// maxEffects is enough to tell what happened, and for a routine to choose from.
+const maxEffects = 8
+
+// The ranks of changes, the most telling first.
+const (
+	ownChange = iota
+	newTitle  // a dialog, a heading or a menu's entry
+	echo      // of what the step typed
+	newText
+	newValue
+	newControl
+	went
+	switched // enabled or disabled
+)
+
+type change struct {
+	rank    int
+	element platform.Element
+	effect  trace.Effect
+}
+
+// comparison is a window before and after a step.
+type comparison struct {
+	before, after *scene.Scene
+	// target is what the step was aimed at, and selector how the trace names it.
+	target   platform.Ref
+	selector *trace.Selector
+	typed    string
+}
+
+// effects gives the most telling of the changes.
+func (c comparison) effects() (effects []trace.Effect) {
+	difference := scene.Compare(c.before.Listed, c.after.Listed)
+	changes := slices.Concat(c.altered(difference.Altered), c.appeared(difference), c.gone(difference.Gone))
+	slices.SortStableFunc(changes, func(a, b change) int { return cmp.Compare(a.rank, b.rank) })
+	inBrowser := c.after.Lag > 0 && c.after.ShowsPage()
+	for _, ch := range changes {
+		if len(effects) == maxEffects || ch.rank >= went && len(effects) > 0 {
+			break
+		}
+		if !inBrowser || ch.rank == ownChange || !c.inBrowsersFrame(ch.element) {
+			effects = append(effects, ch.effect)
+		}
+	}
+	return effects
+}
+
+// inBrowsersFrame reports whether e is among a browser's own buttons and tabs, which change with its history and its width.
+func (c comparison) inBrowsersFrame(e platform.Element) bool {
+	in := c.after
+	if !in.Has(e.Ref) {
+		in = c.before
+	}
+	return !in.InPage(e) && !in.InPopup(e) && !slices.ContainsFunc(append(in.Ancestors(e), e), scene.HasRole(platform.Dialog))
+}
+
+// isNoise reports whether e changes by itself, or has nothing to be known by.
+func isNoise(e platform.Element) bool {
+	return scene.HasRole(platform.Progress, platform.Terminal, platform.Image, platform.Group, platform.Row)(e) || scene.IsBlankCell(e) ||
+		scene.IsPane(e) && e.Role != platform.Dialog && !scene.IsField(e)
+}
+
+func (c comparison) rankOf(e platform.Element) int {
+	echoes := func(piece string) bool { return strings.Contains(e.Name, piece) || strings.Contains(e.Value, piece) }
+	switch {
+	case e.Ref == c.target:
+		return ownChange
+	case scene.HasRole(platform.Dialog, platform.Heading)(e) || c.after.InPopup(e):
+		return newTitle
+	case slices.ContainsFunc(strings.FieldsFunc(c.typed, func(r rune) bool { return r < ' ' }), echoes):
+		return echo
+	case scene.IsStatic(e):
+		return newText
+	case e.Value != "" || scene.HasRole(platform.Item, platform.Cell)(e):
+		return newValue
+	}
+	return newControl
+}
+
+func (c comparison) altered(elements []platform.Element) (changes []change) {
+	for _, e := range elements {
+		if isNoise(e) {
+			continue
+		}
+		was, _ := c.before.Element(e.Ref)
+		selector, ch := named(e), change{rank: c.rankOf(e), element: e}
+		if e.Ref == c.target && c.selector != nil {
+			selector.Context = c.selector.Context
+		}
+		switch {
+		case was.Name != e.Name:
+			ch.effect.Was = abridge(was.Name)
+		case was.Value != e.Value && e.Value == "":
+			selector.State = "empty"
+		case was.Value != e.Value:
+			selector.Value, ch.effect.Was = excerpt(was.Value, e.Value, c.typed), abridge(was.Value)
+		default:
+			if selector.State = newState(was, e); ch.rank != ownChange {
+				ch.rank = newControl
+			}
+			if strings.HasSuffix(selector.State, "abled") {
+				ch.rank = switched
+			}
+		}
+		if ch.effect.Shows = &selector; selector.Name+selector.Value != "" || e.Ref == c.target {
+			changes = append(changes, ch)
+		}
+	}
+	return changes
+}
+
+// excerpt gives a pattern for a new value. Of a document it keeps only the text that was typed, or
+// else the first line that differs.
+func excerpt(was, now, typed string) string {
+	typed = strings.Trim(typed, "\n\t")
+	switch {
+	case typed != "" && now == typed:
+		return now
+	case typed != "" && strings.Contains(now, typed):
+		return trace.AnyText + typed + trace.AnyText
+	case !strings.Contains(strings.TrimSpace(now), "\n"):
+		return abridge(now)
+	}
+	old := strings.Split(was, "\n")
+	line, _ := list.First(strings.Split(now, "\n"), func(line string) bool { return strings.TrimSpace(line) != "" && !slices.Contains(old, line) })
+	return trace.AnyText + abridge(line) + trace.AnyText
+}
+
+// stateFlags pairs each flag with the words for having and lacking it.
+var stateFlags = []struct {
+	flag    platform.State
+	on, off string
+}{
+	{platform.Checked, "checked", "unchecked"}, {platform.Mixed, "mixed", "unchecked"}, {platform.Expanded, "expanded", "collapsed"},
+	{platform.Selected, "selected", "unselected"}, {platform.Disabled, "disabled", "enabled"},
+}
+
+func newState(was, now platform.Element) string {
+	word, _ := list.First(trace.States, func(word string) bool { return InState(now, word) && !InState(was, word) })
+	return word
+}
+
+// InState reports whether e is in one of trace.States.
+func InState(e platform.Element, word string) bool {
+	var lacks platform.State
+	for _, s := range stateFlags {
+		if word == s.on {
+			return scene.ListedState(e).Has(s.flag)
+		}
+		if word == s.off {
+			lacks |= s.flag
+		}
+	}
+	return lacks != 0 && !scene.ListedState(e).Has(lacks) || word == "empty" && e.Value == ""
+}
+
+// look is all that a person can know an element by.
+type look struct{ role, name, value string }
+
+func lookOf(e platform.Element) look { return look{RoleOf(e), e.Name, e.Value} }
+
+func looksOf(elements []platform.Element) map[look]bool {
+	looks := make(map[look]bool, len(elements))
+	for _, e := range elements {
+		looks[lookOf(e)] = true
+	}
+	return looks
+}
+
+func (c comparison) appeared(difference scene.Difference) (changes []change) {
+	if len(difference.Appeared) == 0 {
+		return nil
+	}
+	old := looksOf(c.before.Listed) // pages and lists make their elements anew
+	for _, e := range difference.Appeared {
+		selector := named(e)
+		if scene.IsSheetCell(e) {
+			selector.Value = abridge(e.Value)
+		}
+		if isNoise(e) || old[lookOf(e)] || strings.TrimSpace(selector.Name+selector.Value) == "" || scene.IsSheetCell(e) && e.Value == "" {
+			continue
+		}
+		was, _ := list.First(difference.Gone, func(was platform.Element) bool { return was.Role == e.Role && was.Bounds.Min == e.Bounds.Min })
+		changes = append(changes, change{c.rankOf(e), e, trace.Effect{Shows: &selector, Was: abridge(cmp.Or(was.Name, was.Value))}})
+	}
+	return changes
+}
+
+func (c comparison) gone(elements []platform.Element) (changes []change) {
+	if len(elements) == 0 || c.after.Incomplete != "" {
+		return nil
+	}
+	now := looksOf(c.after.Listed)
+	for _, e := range elements {
+		switch own := e.Ref == c.target && c.selector != nil && c.selector.Context != ""; {
+		case own && !c.stillShows(c.selector.Context):
+			changes = append(changes, change{ownChange, e, trace.Effect{Gone: c.selector}})
+		case !isNoise(e) && e.Name != "" && !now[lookOf(e)] && !scene.IsSheetCell(e):
+			changes = append(changes, change{went, e, trace.Effect{Gone: new(named(e))}})
+		}
+	}
+	return changes
+}
+
+func (c comparison) stillShows(text string) bool {
+	return slices.ContainsFunc(c.after.Listed, func(e platform.Element) bool { return e.Name == text || e.Value == text })
+}

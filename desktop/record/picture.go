@@ -1,0 +1,74 @@
+package record
+
+import (
+	"context"
+	"image"
+	"image/color"
+	"image/draw"
+	"time"
+
+	"deskhand/desktop/scene"
+	"deskhand/desktop/session"
+	"deskhand/platform"
+	"deskhand/trace"
+	"deskhand/vision"
+)
+
+const (
+	// pictureSide is the longest side of a picture, at which a full screen's labels can still be read.
+	pictureSide = 960
+	// pictureLimit is how long a picture may keep the next caller waiting on a window that does not answer.
+	pictureLimit = time.Second
+	// frameWidth is that of the frame round the target, in pixels.
+	frameWidth = 3
+)
+
+// add writes the step. Its picture is taken after the call has answered, unless another step is to follow.
+func (s *Step) add(ctx context.Context, err error, target platform.Ref, readable, last bool) {
+	illustrate := s.call.Add(s.record, session.Classify(ctx, err))
+	if illustrate == nil {
+		return
+	}
+	take := func() {
+		var develop trace.Develop
+		defer func() { illustrate(develop) }()
+		if readable && s.scope.View.Usable() && s.record.Window.ID != 0 {
+			develop = s.picture(context.WithoutCancel(ctx), target)
+		}
+	}
+	if last {
+		s.scope.View.Afterwards(take)
+	} else {
+		take()
+	}
+}
+
+// picture captures the window, with a frame round the target if that is still there.
+func (s *Step) picture(ctx context.Context, target platform.Ref) trace.Develop {
+	ctx, cancel := context.WithTimeout(ctx, pictureLimit)
+	defer cancel()
+	v, id := s.scope.View, s.windowAfter()
+	finish, err := v.ImageLater(ctx, id)
+	if err != nil {
+		return nil
+	}
+	var frame []image.Rectangle
+	if now, err := v.Scene(ctx, id); err == nil && now.Has(target) {
+		e, _ := now.Element(target)
+		frame = scene.Subtract([]image.Rectangle{e.Bounds.Inset(-frameWidth)}, []image.Rectangle{e.Bounds})
+	}
+	return func(ctx context.Context) *image.RGBA {
+		pixels, err := finish(ctx)
+		if err != nil || pixels.Rect.Empty() {
+			return nil
+		}
+		for _, side := range frame {
+			draw.Draw(pixels, side, image.NewUniform(color.RGBA{R: 230, G: 30, B: 30, A: 255}), image.Point{}, draw.Src)
+		}
+		size := pixels.Rect.Size()
+		if longest := max(size.X, size.Y); longest > pictureSide {
+			return vision.Scale(pixels, image.Pt(max(1, size.X*pictureSide/longest), max(1, size.Y*pictureSide/longest)))
+		}
+		return pixels
+	}
+}

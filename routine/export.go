@@ -1,0 +1,315 @@
+package routine
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"deskhand/internal/list"
+	"deskhand/internal/refusal"
+	"deskhand/safety"
+	"deskhand/safety/secret"
+	"deskhand/trace"
+)
+
+// maxChecked is how many elements a step's effects name. More would make the file long and brittle.
+const maxChecked = 2
+
+// written is a step as the file has it.
+type written struct {
+	Do        string               `yaml:"do"`
+	Window    *yaml.Node           `yaml:"window,omitempty"`
+	Target    *trace.Selector      `yaml:"target,omitempty,flow"`
+	From      *trace.Selector      `yaml:"from,omitempty,flow"`
+	To        *trace.Selector      `yaml:"to,omitempty,flow"`
+	Focus     *trace.Selector      `yaml:"focus,omitempty,flow"`
+	Arguments map[string]yaml.Node `yaml:",inline"`
+}
+
+// exporter writes a trace's steps in order.
+type exporter struct {
+	parameters parameters
+	// typed: a parameter has been entered, so that a number on screen may come from it.
+	typed bool
+	// window is that of the step before, or 0 if the next must name its own.
+	window uint64
+}
+
+// Export writes the steps that worked as a routine. The file says which of the others may matter.
+func Export(id string, steps []trace.Step) ([]byte, error) {
+	var x exporter
+	var held trace.Step
+	var notes []string
+	nodes := &yaml.Node{Kind: yaml.SequenceNode}
+	for _, s := range steps {
+		switch {
+		case s.Verdict == safety.VerdictHeld:
+			if !s.Resumed {
+				held = s
+			}
+		case s.Tool == trace.PythonTool && s.Worked():
+			notes = append(notes, "Left out here: Python code, which a trace does not keep.")
+		case s.Outcome == trace.Partial && s.Code != refusal.Timeout:
+			notes = append(notes, fmt.Sprintf("Left out here: a %s that sent input and then ended with %s.", s.Action(), s.Code))
+		case !s.Worked(), s.Missed, s.Tool == clipboardTool && s.Arguments["text"] == nil:
+		default:
+			// Typing that goes on after an approval no longer looks for its field.
+			if s.Resumed && held.Tool == s.Tool && held.Outcome == trace.Partial {
+				s.Targets, s.Window = held.Targets, held.Window
+			}
+			node, err := x.step(s)
+			if err != nil {
+				return nil, err
+			}
+			node.HeadComment, notes, held = strings.Join(notes, "\n"), nil, trace.Step{}
+			nodes.Content = append(nodes.Content, node)
+		}
+	}
+	if len(nodes.Content) == 0 {
+		return nil, errors.New("none of those steps worked, so there is no routine in them")
+	}
+	file := &yaml.Node{Kind: yaml.MappingNode, FootComment: strings.Join(notes, "\n"),
+		HeadComment: "A deskhand routine, from the trace " + id + ". Run it with: deskhand replay FILE [--set NAME=VALUE]"}
+	if len(x.parameters) > 0 {
+		file.Content = []*yaml.Node{scalar("parameters"), x.parameters.node()}
+	}
+	file.Content = append(file.Content, scalar("steps"), nodes)
+	return encode(file)
+}
+
+func encode(file *yaml.Node) ([]byte, error) {
+	var text bytes.Buffer
+	encoder := yaml.NewEncoder(&text)
+	encoder.SetIndent(2)
+	if err := cmp.Or(encoder.Encode(file), encoder.Close()); err != nil {
+		return nil, err
+	}
+	// The library escapes emoji, which nobody could then read. An escaped backslash is passed over.
+	escape := regexp.MustCompile(`\\\\|\\U0001F[0-9A-F]{3}`)
+	return escape.ReplaceAllFunc(text.Bytes(), func(match []byte) []byte {
+		if code, err := strconv.ParseInt(string(match[2:]), 16, 32); err == nil {
+			return []byte(string(rune(code)))
+		}
+		return match
+	}), nil
+}
+
+func scalar(text string) *yaml.Node {
+	node := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}
+	if strings.ContainsAny(text, "\n\t\\") {
+		node.Style = yaml.DoubleQuotedStyle
+	}
+	return node
+}
+
+func (ps parameters) node() *yaml.Node {
+	node := &yaml.Node{Kind: yaml.MappingNode}
+	for _, p := range ps {
+		value := scalar(p.value)
+		if secret.Masked(p.value) {
+			value = &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null", LineComment: "It held a secret, which was not kept. Give it with --set."}
+		}
+		node.Content = append(node.Content, scalar(p.name), value)
+	}
+	return node
+}
+
+func (x *exporter) step(s trace.Step) (*yaml.Node, error) {
+	w := written{Do: s.Action(), Arguments: map[string]yaml.Node{}}
+	arguments := trace.Arguments{}
+	maps.Copy(arguments, s.Arguments)
+	var err error
+	if w.Window, err = x.windowOf(s); err != nil {
+		return nil, err
+	}
+	delete(arguments, "window")
+	field := cmp.Or(s.Target, s.Focus, &trace.Selector{})
+	for _, aim := range s.Aims() {
+		if *aim.Selector == nil {
+			continue
+		}
+		for _, name := range []string{"element", "label", "x", "y"} {
+			delete(arguments, aim.Prefix+name)
+		}
+		// OCR reads a little differently each time, and the tool allows for that.
+		if (*aim.Selector).Role == "" && aim.Prefix == "" && arguments["path"] == nil {
+			arguments.SetText("label", cmp.Or(s.Arguments.Text("label"), s.Target.Name))
+			*aim.Selector = nil
+		}
+	}
+	w.Target, w.From, w.To, w.Focus = x.target(s.Target), x.target(s.From), x.target(s.To), x.target(s.Focus)
+	for _, name := range slices.Sorted(maps.Keys(arguments)) {
+		node, err := x.argument(s, field.Name, name, arguments)
+		if err != nil {
+			return nil, err
+		}
+		w.Arguments[name] = *node
+	}
+	node := new(yaml.Node)
+	if err := node.Encode(w); err != nil {
+		return nil, err
+	}
+	if effects := x.effects(s); len(effects) > 0 {
+		expect := new(yaml.Node)
+		err = expect.Encode(effects)
+		node.Content = append(node.Content, scalar("expect"), expect)
+	}
+	return node, err
+}
+
+// windowOf gives a step's window, or nil if the step before leaves no doubt of it.
+func (x *exporter) windowOf(s trace.Step) (*yaml.Node, error) {
+	before := x.window
+	if needsWindow(s.Tool) || s.Tool == launchTool {
+		x.window = s.Window.ID
+	}
+	if slices.ContainsFunc(s.Effects, func(e trace.Effect) bool { return e.Opens != nil || e.Closes }) || s.Tool == askTool {
+		x.window = 0
+	}
+	given := s.Arguments.Text("window")
+	_, notID := strconv.ParseUint(given, 10, 64)
+	switch {
+	case s.Tool == waitTool && given != "" && notID != nil:
+		return scalar(x.parameters.follow(given)), nil
+	case s.Tool == waitTool && s.Window.App != "" && (given != "" || s.Window.ID != before):
+		return scalar(literal(s.Window.App)), nil
+	case !needsWindow(s.Tool) || s.Window.ID == before && s.Window.Size == "":
+		return nil, nil
+	}
+	node := new(yaml.Node)
+	err := node.Encode(trace.Window{App: literal(s.Window.App), Title: x.parameters.loosen(s.Window.Title), Size: s.Window.Size})
+	node.Style = yaml.FlowStyle
+	return node, err
+}
+
+// records are the roles whose names are data, which may be what was typed. A button that is named
+// like the typed text, as Save may be, is so by chance.
+var records = []string{"", "item", "cell", "row", "link", "label", "heading", "tab"}
+
+// target writes a selector that must match exactly.
+func (x *exporter) target(recorded *trace.Selector) *trace.Selector {
+	if recorded == nil {
+		return nil
+	}
+	s := *recorded
+	s.Name, s.Value, s.Context = x.parameters.follow(s.Name), x.parameters.follow(s.Value), x.parameters.follow(s.Context)
+	byChance := slices.ContainsFunc(x.parameters, func(p parameter) bool { return p.value == recorded.Name })
+	if field := s.Role == "text" || s.Role == "password"; !slices.Contains(records, s.Role) && (byChance || field) {
+		s.Name = literal(recorded.Name)
+	}
+	return &s
+}
+
+// argument writes one of a tool's arguments. What is entered or opened becomes a parameter.
+func (x *exporter) argument(s trace.Step, field, name string, arguments trace.Arguments) (*yaml.Node, error) {
+	text := arguments.Text(name)
+	switch {
+	case text == "":
+		return scalar(""), nil
+	case name == "open":
+		return scalar(x.parameters.add(name, text)), nil
+	case name == "value", name == "text" && (s.Action() == "type" || s.Tool == clipboardTool):
+		x.typed = true
+		whole := slices.ContainsFunc(s.Effects, func(e trace.Effect) bool {
+			return e.Shows != nil && strings.Contains(e.Shows.Value, strings.Trim(text, "\t\n"))
+		})
+		return scalar(x.parameters.addTyped(field, text, whole || s.Action() != "type")), nil
+	case name == "text" || name == "gone" || name == "label":
+		return scalar(x.parameters.follow(text)), nil
+	}
+	var value any // whatever the tool's schema has there
+	if err := json.Unmarshal(arguments[name], &value); err != nil {
+		return nil, err
+	}
+	node := new(yaml.Node)
+	err := node.Encode(value)
+	for _, part := range append([]*yaml.Node{node}, node.Content...) {
+		part.Value = literal(part.Value)
+	}
+	if node.Kind == yaml.SequenceNode {
+		node.Style = yaml.FlowStyle
+	}
+	return node, err
+}
+
+// effects chooses what a step's replay must see, in words that hold for other parameters too.
+func (x *exporter) effects(s trace.Step) []trace.Effect {
+	var windows, echoing, others []trace.Effect
+	// What follows from mere typing, such as suggestions, depends on the text.
+	onlyTyped := s.Action() == "type" && string(s.Arguments["submit"]) != "true" && !strings.HasSuffix(s.Arguments.Text("text"), "\n")
+	for _, e := range s.Effects {
+		switch {
+		case e.Opens != nil:
+			windows = append(windows, trace.Effect{Opens: new(x.parameters.loosen(*e.Opens))})
+		case e.Title != nil:
+			if title := x.parameters.loosen(*e.Title); !onlyTyped && (e.Was == "" || !x.fits(title, e.Was)) {
+				windows = append(windows, trace.Effect{Title: &title})
+			}
+		case e.Gone != nil && !onlyTyped:
+			others = append(others, trace.Effect{Gone: x.target(e.Gone)})
+		case e.Shows != nil:
+			effect, echoes := x.shown(e)
+			if echoes {
+				echoing = append(echoing, effect)
+			} else if !onlyTyped {
+				others = append(others, effect)
+			}
+		case e.Gone == nil:
+			windows = append(windows, e)
+		}
+	}
+	var elements []trace.Effect
+	for _, e := range slices.Concat(echoing, others) {
+		if len(elements) < maxChecked && !slices.ContainsFunc(elements, func(known trace.Effect) bool { return known.String() == e.String() }) {
+			elements = append(elements, e)
+		}
+	}
+	// A text that is nothing but wildcards says little, so it counts only for want of another.
+	if telling := list.Filter(elements, func(e trace.Effect) bool { return e.Shows == nil || !isBare(*e.Shows) }); len(telling)+len(windows) > 0 {
+		elements = telling
+	}
+	return append(windows, elements...)
+}
+
+func isBare(s trace.Selector) bool {
+	return s.State == "" && strings.Trim(strings.NewReplacer("${*}", "", "${#}", "").Replace(s.Name+s.Value), " ") == ""
+}
+
+// shown writes the effect of an element that came or changed, and reports whether it repeats a parameter.
+func (x *exporter) shown(e trace.Effect) (effect trace.Effect, echoes bool) {
+	s := x.target(e.Shows)
+	text, recorded := &s.Name, e.Shows.Name
+	if e.Shows.Value != "" {
+		text, recorded = &s.Value, e.Shows.Value
+	}
+	if s.State != "" {
+		return trace.Effect{Shows: s}, false
+	}
+	// A number by itself is a result, and the same steps must give it again. With a parameter they need not.
+	if *text = x.parameters.loosen(recorded); *text == "${#}" && !x.typed {
+		*text = recorded
+	}
+	echoes = x.parameters.follow(recorded) != literal(recorded)
+	if !echoes && e.Was != "" && x.fits(*text, e.Was) {
+		return trace.Effect{Changes: s}, false
+	}
+	return trace.Effect{Shows: s}, echoes
+}
+
+// fits reports whether a text of the file, with the recorded parameters, matches a text of the screen.
+func (x *exporter) fits(pattern, text string) bool {
+	pattern, err := expand(pattern, func(name string) (string, error) {
+		p, _ := list.First(x.parameters, func(p parameter) bool { return p.name == name })
+		return p.value, nil
+	})
+	return err == nil && trace.Matcher(pattern)(text)
+}

@@ -1,0 +1,183 @@
+package routine
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"deskhand/desktop/replay"
+	"deskhand/internal/refusal"
+	"deskhand/platform"
+	"deskhand/tools"
+	"deskhand/trace"
+)
+
+// Caller calls the tools, in this process or in a named session.
+type Caller interface {
+	Call(ctx context.Context, name string, arguments json.RawMessage) (tools.Result, error)
+}
+
+// Player replays routines.
+type Player struct {
+	Tools Caller
+	// Out gets a line for each step, and the state where one differs.
+	Out io.Writer
+	// AwaitOwner is given the refusal of a held step, and reports whether the owner has answered.
+	AwaitOwner func(ctx context.Context, held error) bool
+
+	// window is where the last step left off.
+	window platform.WindowID
+}
+
+// Stop is why a routine did not run to its end.
+type Stop struct {
+	// Number counts steps from 1.
+	Number int
+	Step   Step
+	// Sent: the step was carried out, and it is its effect that is missing.
+	Sent  bool
+	Cause error
+}
+
+func (s *Stop) Error() string {
+	return fmt.Sprintf("stopped at step %d (line %d), %s: %v", s.Number, s.Step.Line, s.Step, s.Cause)
+}
+
+func (s *Stop) Unwrap() error { return s.Cause }
+
+// Play runs a routine from a step's number on. An error is a *Stop.
+func (p *Player) Play(ctx context.Context, r Routine, from int) error {
+	unchecked := 0
+	for i := from - 1; i < len(r.Steps); i++ {
+		s := r.Steps[i]
+		query := s.query(p.window)
+		if p.window == 0 && !query.NoWindow && !s.namesWindow() {
+			r.inheritWindow(i, &query)
+		}
+		mayOpen := i+1 < len(r.Steps) && (r.Steps[i+1].namesWindow() || !needsWindow(r.Steps[i+1].Tool))
+		if sent, err := p.play(ctx, s, query, mayOpen || query.NoWindow); err != nil {
+			stop := &Stop{Number: i + 1, Step: s, Sent: sent, Cause: refusal.From(err)}
+			fmt.Fprintf(p.Out, "%d. %s: STOPPED\n%s\n%s\n", stop.Number, s, stop.Cause, p.state(ctx))
+			return stop
+		}
+		note := "ok"
+		if len(s.Effects) == 0 && needsWindow(s.Tool) && s.Arguments["text"] == nil {
+			note, unchecked = "ok, with no effect to check", unchecked+1
+		}
+		fmt.Fprintf(p.Out, "%d. %s: %s\n", i+1, s, note)
+	}
+	fmt.Fprintf(p.Out, "done: %d of %d steps", len(r.Steps)-from+1, len(r.Steps))
+	if unchecked > 0 {
+		fmt.Fprintf(p.Out, ", %d with no effect to check", unchecked)
+	}
+	fmt.Fprintln(p.Out)
+	return nil
+}
+
+func (s Step) path() (path []string) {
+	_ = json.Unmarshal(s.Arguments["path"], &path) // most steps have none
+	return path
+}
+
+func (s Step) query(previous platform.WindowID) replay.Query {
+	q := replay.Query{
+		Window: s.Window, Name: s.Arguments.Text("window"), Previous: previous, NoWindow: !needsWindow(s.Tool),
+		Targets: s.Targets, Label: s.Arguments.Text("label"), Effects: s.Effects, Patience: s.Patience,
+		Hover: s.Tool == trace.ToolPrefix+"move" || s.Tool == trace.ToolPrefix+"scroll",
+	}
+	if path := s.path(); len(path) > 0 && s.Target == nil {
+		q.Label = path[0]
+	}
+	return q
+}
+
+// inheritWindow gives a replay that starts part-way the window that the steps before it name.
+func (r Routine) inheritWindow(index int, q *replay.Query) {
+	for _, s := range slices.Backward(r.Steps[:index]) {
+		for _, e := range s.Effects {
+			if title := e.Opens; title != nil && q.Window.Title == "" {
+				q.Window.Title = *title
+			} else if title := e.Title; title != nil && q.Window.Title == "" {
+				q.Window.Title = *title
+			}
+		}
+		if s.Tool == launchTool && q.Window.Title == "" {
+			q.Name = s.Arguments.Text("name")
+		} else if needsWindow(s.Tool) && s.namesWindow() {
+			q.Window.App, q.AnyTitle, q.Name = s.Window.App, s.Window.App != "", s.Arguments.Text("window")
+			if q.Window.Title == "" {
+				q.Window.Title = s.Window.Title
+			}
+		} else if s.Tool != launchTool {
+			continue
+		}
+		return
+	}
+}
+
+// play does one step. sent says whether its tool's call went through.
+func (p *Player) play(ctx context.Context, s Step, q replay.Query, mayOpen bool) (sent bool, err error) {
+	var found replay.Found
+	if err := ask(ctx, p.Tools, tools.AwaitStep, q, &found); err != nil {
+		return false, err
+	}
+	arguments := s.withNumbers(found.Numbers)
+	if !q.NoWindow {
+		p.window = found.Window.ID
+		arguments.SetText("window", strconv.FormatUint(uint64(p.window), 10))
+	}
+	// Typing that was held goes on from its place only as the same call, and a label is the same in every process.
+	if s.Tool == trace.ToolPrefix+"type" && found.Label != "" {
+		delete(arguments, "element")
+		arguments.SetText("label", found.Label)
+	}
+	if err := p.call(ctx, s.Tool, arguments); err != nil {
+		return false, err
+	}
+	var next platform.WindowID
+	err = ask(ctx, p.Tools, tools.CheckStep, replay.Expectation{Found: found, Effects: s.Effects, MayOpen: mayOpen, Patience: s.Patience}, &next)
+	if err == nil && (!q.NoWindow || s.Tool == launchTool) {
+		p.window = next
+	}
+	return true, err
+}
+
+// call makes a step's call, and again for as long as the owner is at it.
+func (p *Player) call(ctx context.Context, tool string, arguments trace.Arguments) error {
+	encoded, err := json.Marshal(arguments)
+	if err != nil {
+		return err
+	}
+	for {
+		_, err := p.Tools.Call(ctx, tool, encoded)
+		stillAsking := tool == askTool && refusal.Is(err, refusal.Timeout) && strings.Contains(err.Error(), "stays open")
+		if !stillAsking && (!refusal.Is(err, refusal.ApprovalRequired) || !p.AwaitOwner(ctx, err)) {
+			return err
+		}
+	}
+}
+
+func ask[Question, Answer any](ctx context.Context, c Caller, tool string, question Question, answer *Answer) error {
+	encoded, err := json.Marshal(question)
+	if err != nil {
+		return err
+	}
+	result, err := c.Call(ctx, tool, encoded)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal([]byte(result.Text), answer)
+}
+
+// state gives what an agent needs to take over: the window in front, as screen_observe lists it.
+func (p *Player) state(ctx context.Context) string {
+	result, err := p.Tools.Call(ctx, "screen_observe", nil)
+	if err != nil {
+		return fmt.Sprintf("(the state cannot be read: %v)", refusal.From(err))
+	}
+	return "The state now:\n" + result.Text
+}
