@@ -10,10 +10,12 @@ import (
 	"deskhand/desktop/plan"
 	"deskhand/desktop/scene"
 	"deskhand/desktop/session"
+	"deskhand/desktop/step"
 	"deskhand/internal/control"
 	"deskhand/internal/list"
 	"deskhand/internal/refusal"
 	"deskhand/internal/wait"
+	"deskhand/platform"
 	"deskhand/safety/secret"
 )
 
@@ -161,11 +163,31 @@ func ownerChanges(ctx context.Context, v *session.View) Answer {
 	}
 	// The owner's last key may not have reached the tree yet.
 	if s, err := v.Scene(ctx, front.ID); err == nil && v.Sync(ctx, front) == nil && wait.Sleep(ctx, s.Lag) == nil {
-		_ = v.Refresh(ctx) // changes meets the same failure
+		concealCodes(ctx, v, front.ID)
 	}
 	answer, err := changes(ctx, scope, plan.Record{})
 	if err != nil {
 		answer.Text += fmt.Sprintf("\n(the result was not seen: %s)", v.Explain(ctx, err))
 	}
 	return answer
+}
+
+// concealCodes hides a one-time code that the owner has left in its field, and has the window read afresh.
+func concealCodes(ctx context.Context, v *session.View, id platform.WindowID) {
+	if v.Refresh(ctx) != nil {
+		return // the next reading meets the same failure
+	}
+	s, err := v.Scene(ctx, id)
+	if err != nil {
+		return
+	}
+	for _, e := range s.Elements {
+		if !scene.IsField(e) || e.Value == "" || !step.IsCode(e.Value) {
+			continue
+		}
+		if field, _, err := v.SecretField(ctx, s, e); err == nil && field.ForCode() {
+			v.Conceal(e.Ref, false)
+			_ = v.Refresh(ctx)
+		}
+	}
 }

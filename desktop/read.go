@@ -21,7 +21,7 @@ func (d *Desktop) Read(ctx context.Context, window string, element, page int) (A
 			return Answer{}, err
 		}
 		if e != nil && e.Role == platform.Password {
-			return Answer{}, refusal.New(refusal.PasswordField, "element %d is a password field, which is never read. Ask the user", element)
+			return Answer{}, refusal.New(refusal.PasswordField, "element %d is a password field, which is never read. computer_type with secret, or ask_owner, fills it in", element)
 		}
 		// One character past the page shows whether another follows.
 		text, source, err := fullText(ctx, v, w, e, min(page*report.PageBytes+1, session.MaxText))

@@ -45,6 +45,9 @@ type Details struct {
 	// Hints are what its maker called it, with spaces between: id, classes, icon name, tooltip
 	// or description, input type, autocomplete token and input name.
 	Hints string
+	// Length is how many characters a field holds, a Password too, if it is Counted.
+	Length  int
+	Counted bool
 }
 
 // State is a set of flags.

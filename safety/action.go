@@ -79,6 +79,8 @@ type Action struct {
 	// arguments if they run in a terminal, and otherwise empty. Input that could run a command
 	// is asked about even if this is empty, as one whose command is not known.
 	Command string `json:"-"`
+	// Secret is set if what the action types is a stored secret. Text is then empty.
+	Secret *SecretUse `json:",omitempty"`
 	// Picture gives a JPEG of the target. It is called only when the action is held.
 	Picture func() []byte `json:"-"`
 }
@@ -109,6 +111,8 @@ func (a Action) Fingerprint() string {
 func (a Action) describe() string {
 	words := []string{strings.ReplaceAll(string(a.Verb), "_", " ")}
 	switch {
+	case a.Secret != nil:
+		words = append(words, "secret", strconv.Quote(a.Secret.Name))
 	case a.Verb == Type || a.Verb == WriteClipboard || a.Verb == RunPython:
 		words = append(words, fmt.Sprintf("%d characters", a.TextLength))
 	case a.Verb == Key && utf8.RuneCountInString(strings.TrimPrefix(a.Chord, "shift+")) == 1:

@@ -1,12 +1,16 @@
 package safety
 
 import (
+	"bytes"
+	"encoding/json"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"deskhand/internal/config"
 	"deskhand/internal/refusal"
+	"deskhand/safety/vault"
 )
 
 var (
@@ -17,7 +21,9 @@ var (
 )
 
 // closedPaths hold the owner's logins, so a host's tools may not even read them.
-func closedPaths(home config.Home) []string { return []string{home.SessionsDir()} }
+func closedPaths(home config.Home) []string {
+	return []string{home.SessionsDir(), string(vault.In(home))}
+}
 
 // checkReading refuses a program or a tool that is given a closed path, or that would gather one up
 // with the rest of deskhand's folder.
@@ -33,11 +39,29 @@ func (f ownFiles) checkReading(program string, paths []string) error {
 				closed = config.RealPath(closed)
 				return within(target, closed) || slices.Contains(gatherers, program) && within(closed, target) && (f.include(target) || f.isFolder(target))
 			}) {
-				return refusal.New(refusal.ToolDenied, "%s holds the owner's logins, which are closed to your tools. Do not try another way; tell the user what you need", quote(path))
+				return closedRefusal(path)
 			}
 		}
 	}
 	return nil
+}
+
+// checkMention refuses arguments that spell out a closed path where no reading of them would look for one: in
+// a script for another language, or for a tool of some other server.
+func checkMention(home config.Home, input json.RawMessage) error {
+	user, _ := os.UserHomeDir()
+	for _, closed := range closedPaths(home) {
+		// What follows the user's folder is the same after ~ and $HOME.
+		spelt, _ := json.Marshal(strings.TrimPrefix(closed, user))
+		if home.StateDir != "" && bytes.Contains(input, bytes.Trim(spelt, `"`)) {
+			return closedRefusal(closed)
+		}
+	}
+	return nil
+}
+
+func closedRefusal(path string) error {
+	return refusal.New(refusal.ToolDenied, "%s holds the owner's logins, which are closed to your tools. Do not try another way; tell the user what you need", quote(path))
 }
 
 // namedPaths gives what each word of a command could name, as in --user-data-dir=PATH or file://PATH.

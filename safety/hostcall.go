@@ -79,6 +79,9 @@ func (g *Guard) CheckHostCall(name string, input json.RawMessage, cwd string) er
 	}
 	tool := strings.ToLower(name)
 	shell := slices.Contains(shellTools, tool)
+	if err := checkMention(g.home, input); err != nil && !slices.Contains(fileTools, tool) { // a document may name one
+		return err
+	}
 	reads := slices.Contains(readTools, tool)
 	if len(input) == 0 || (!shell && !reads && !slices.Contains(fileTools, tool)) {
 		return nil

@@ -38,7 +38,7 @@ func (p policy) judge(a Action) verdict {
 		return verdict{}
 	case WriteClipboard:
 		// This reaches no app until a paste, which is judged as a key or a click.
-		return verdict{refused: refuseCard(a)}
+		return verdict{refused: p.refuseCard(a)}
 	case ReadClipboard:
 		if p.listsApps() {
 			return verdict{}.doubt(p.general(), finding{reason: "the clipboard may hold text from an app that is not allowed"})
@@ -70,13 +70,16 @@ func (p policy) refuse(a Action) error {
 			return err
 		}
 	}
+	if a.Secret != nil {
+		return a.Secret.Check(a.App)
+	}
 	if p.entersPassword(a) {
-		return refusal.New(refusal.PasswordField, "text cannot be entered in a field for a password or a payment card, or copied from one. Ask the user to fill it in, then go on")
+		return refusal.New(refusal.PasswordField, "text cannot be entered in a field for a password or a payment card, or copied from one. %s", p.waysOn())
 	}
 	if pythonOnly(p.PythonOnly) && (a.reachesTerminal() && (a.Verb.operates() || a.Verb == Launch) || a.Runs()) {
 		return refusal.New(refusal.ToolDenied, "python-only mode is on, and %s is a terminal or would run a command. %s", a.App.describe(), pythonAdvice(p.Settings))
 	}
-	return cmp.Or(refuseCard(a), p.refuseOpening(a), p.refuseCommand(a))
+	return cmp.Or(p.refuseCard(a), p.refuseOpening(a), p.refuseCommand(a))
 }
 
 // doubt adds a finding to v, as its setting says. The strictest outcome stands.

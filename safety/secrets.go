@@ -85,9 +85,9 @@ func (a Action) entered() []string {
 	return texts
 }
 
-func refuseCard(a Action) error {
+func (p policy) refuseCard(a Action) error {
 	if slices.ContainsFunc(a.entered(), func(text string) bool { return secret.Has(text, secret.Card) }) {
-		return refusal.New(refusal.PasswordField, "the text holds a payment card's number, which only the user may enter. Ask them to fill it in, then go on")
+		return refusal.New(refusal.PasswordField, "the text holds a payment card's number, which you may not enter. %s", p.waysOn())
 	}
 	return nil
 }

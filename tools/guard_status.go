@@ -67,6 +67,7 @@ func guardStatusTool(guard *safety.Guard, settings *config.Source) Tool {
 			line("  %s in %s%s: %s", rule.Kind, rule.App, rule.Site, rule.Policy)
 		}
 		line("allowPasswordManagers: %t", s.ComputerUse.AllowPasswordManagers)
+		line("secrets: %s", entryList(guard.Secrets().Names(), "none"))
 		line("unverifiedInput: %s", s.ComputerUse.UnverifiedInput)
 		if err == nil {
 			line("pending approvals: %d", len(status.Pending))

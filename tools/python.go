@@ -48,6 +48,7 @@ func pythonTool(guard *safety.Guard) Tool {
 		if err := guard.Authorize(ctx, action); err != nil {
 			return Result{}, err
 		}
+		guard.Secrets().Remember()
 		limit := cmp.Or(time.Duration(args.TimeoutMs)*time.Millisecond, pythonTime)
 		ctx, cancel := context.WithTimeoutCause(ctx, limit, refusal.New(refusal.Timeout, "Python was ended after %v. Split the work into shorter runs", limit))
 		defer cancel()

@@ -37,7 +37,7 @@ const reasons = [
 const terms = {
   launch: '启动', hover: '悬停', scroll: '滚动', click: '点击', drag: '拖动', key: '按键', type: '输入', manage: '管理窗口',
   'read clipboard': '读取剪贴板', 'write clipboard': '写入剪贴板', 'run python': '运行 Python', stop: '停止', resume: '恢复',
-  'take over': '接管桌面', 'hand back': '交还桌面',
+  secret: '机密', 'take over': '接管桌面', 'hand back': '交还桌面',
   'approved:': '已批准：', 'denied:': '已拒绝：', 'expired:': '已过期：', 'withdrawn:': '已撤回：', 'granted:': '已授权：', 'revoked:': '已撤销：', characters: ' 个字符',
   '(a character)': '（一个字符）', '(double)': '（双击）', '(right)': '（右键）', '(middle)': '（中键）', '(focus)': '（聚焦）',
   '(move)': '（移动）', '(resize)': '（调整大小）', '(minimize)': '（最小化）', '(maximize)': '（最大化）', '(restore)': '（还原）', '(close)': '（关闭）',

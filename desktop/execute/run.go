@@ -87,6 +87,8 @@ func (s *sender) send(ctx context.Context, before *scene.Scene, p plan.Plan, o *
 		return s.drag(ctx, before, *in.Drag, o)
 	case in.Text != nil:
 		return s.text(ctx, before, p, o)
+	case in.Secret != nil:
+		return s.secret(ctx, before, p, o)
 	case in.Keys != nil:
 		for ; o.Delivered < in.Keys.Times; o.Delivered++ {
 			if err := noteSent(o, s.input.Press(ctx, w, in.Keys.Chord)); err != nil {

@@ -17,6 +17,7 @@ type Input struct {
 	Wheel     *Wheel
 	Keys      *Keys
 	Text      *Text
+	Secret    *Secret
 	Manage    *step.Manage
 	Launch    *Launch
 	Clipboard *Clipboard
@@ -63,6 +64,9 @@ type Text struct {
 	// Field has the focus. It is empty if the window does not say what has.
 	Field platform.Element
 }
+
+// Secret types the stored secret that the plan's evidence names, in place of a field's content.
+type Secret struct{ Field platform.Element }
 
 // Launch starts an application, with a file or URL if Open is set.
 type Launch struct {

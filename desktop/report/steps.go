@@ -95,6 +95,9 @@ func Step(r plan.Result) string {
 
 func typed(s step.Type, r plan.Result) string {
 	line := "typed " + words.Count(utf8.RuneCountInString(s.Keys()), "character")
+	if s.Secret != "" {
+		line = fmt.Sprintf("typed the secret %q", s.Secret)
+	}
 	if len(r.Targets) > 0 {
 		line += " into " + words.Target(r.Targets[0])
 	}
@@ -146,7 +149,13 @@ func Stopped(record plan.Record, steps []step.Step, code refusal.Code) (before s
 func delivered(s step.Step, amount int, anySent bool) string {
 	switch s := s.(type) {
 	case step.Type:
+		if s.Secret != "" && amount > 0 {
+			return "The secret was delivered, but not the Enter."
+		}
 		text := s.Keys()
+		if s.Secret != "" {
+			return ""
+		}
 		if amount == len(text) && s.Submit {
 			return "All the text was delivered, but not the Enter."
 		}

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -57,7 +58,7 @@ func (r *Resolver) AwaitDefault(ctx context.Context, s *scene.Scene, afterInput 
 
 // Keys plans as many of so many presses of a chord as one verdict can cover.
 func (r *Resolver) Keys(ctx context.Context, s *scene.Scene, f Focus, chord platform.Chord, times int, how Approach) (plan.Plan, error) {
-	if err := r.checkKeyboard(s.Window, how, chord); err != nil {
+	if err := cmp.Or(r.checkKeyboard(s.Window, how, chord), r.keepSecretWhole(f, chord)); err != nil {
 		return plan.Plan{}, err
 	}
 	activated, reach := r.activatedBy(ctx, s, f, chord)

@@ -17,6 +17,7 @@ import (
 	"deskhand/internal/refusal"
 	"deskhand/platform"
 	"deskhand/safety"
+	"deskhand/safety/secret"
 )
 
 // Stage is all that resolving may do to the desktop.
@@ -114,6 +115,7 @@ func (r *Resolver) Enter(ctx context.Context, w platform.Window, how Approach) (
 // Plan begins the plan of some input to a window.
 func (r *Resolver) Plan(s *scene.Scene, evidence safety.Action, input plan.Input) plan.Plan {
 	evidence.App = session.AppOf(s.Window)
+	evidence.App.Title = secret.MaskKnown(evidence.App.Title)
 	evidence.Unverified = evidence.Unverified || !s.HasTree && evidence.Verb != safety.Manage
 	return plan.Plan{Session: r.view.Guard.Session(), Window: s.Key(), Area: s.Window.View(), Input: input, Evidence: evidence}
 }

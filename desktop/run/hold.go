@@ -20,6 +20,7 @@ import (
 	"deskhand/internal/refusal"
 	"deskhand/platform"
 	"deskhand/safety"
+	"deskhand/safety/secret"
 )
 
 // A call that was held for approval must go on from that point when it is made again, in this
@@ -147,7 +148,7 @@ func (r *runner) changedSince(ctx context.Context, h hold, w platform.Window, st
 	}
 	// A menu is closed while its entry waits, and with no tree there is only the title to go by.
 	_, inMenu := steps[h.Step].(step.Menu)
-	found := present > 0 || inMenu || h.Target.Ref == "" && w.Title == h.Title
+	found := present > 0 || inMenu || h.Target.Ref == "" && secret.Mask(w.Title) == h.Title
 	if !found && h.Target.Ref != "" {
 		_, found, err = r.find(ctx, h.Window, h.Target)
 	}
@@ -239,7 +240,7 @@ func (r *runner) keepPlace(ctx context.Context, call string, steps []step.Step, 
 	current, _ := r.scope.Current()
 	w, _ := r.view.Window(current.ID)
 	h := hold{
-		Step: r.record.Next(), Delivered: r.record.Delivered, progress: r.progress, Current: current, Title: w.Title,
+		Step: r.record.Next(), Delivered: r.record.Delivered, progress: r.progress, Current: current, Title: secret.Mask(w.Title),
 		Window: r.refused.Window, Target: r.refused.Target, Fingerprint: r.refused.Evidence.Fingerprint(),
 		Numbering: r.view.NumberingID(), Elements: r.numbered(ctx, steps[r.record.Next():]),
 	}

@@ -115,6 +115,9 @@ func (r *runner) do(ctx context.Context, s step.Step) (plan.Result, error) {
 	case step.Menu:
 		return r.menu(ctx, s)
 	case step.Type:
+		if s.Secret != "" {
+			return r.typeSecret(ctx, s)
+		}
 		return r.typeText(ctx, s)
 	case step.Key:
 		return r.key(ctx, s)

@@ -14,6 +14,7 @@ import (
 	"deskhand/internal/list"
 	"deskhand/internal/refusal"
 	"deskhand/platform"
+	"deskhand/safety/secret"
 )
 
 const (
@@ -83,7 +84,9 @@ func (r *runner) met(ctx context.Context, w step.Wait) (bool, error) {
 }
 
 func (r *runner) shows(ctx context.Context, s *scene.Scene, text string) bool {
-	titled := func(w platform.Window) bool { return scene.Mentions(platform.Element{Name: w.Title}, text) }
+	titled := func(w platform.Window) bool {
+		return scene.Mentions(platform.Element{Name: secret.Mask(w.Title)}, text)
+	}
 	if titled(s.Window) || s.Window.ID == platform.WholeScreen && slices.ContainsFunc(list.Filter(r.view.Windows, r.view.Allowed), titled) {
 		return true
 	}

@@ -8,6 +8,7 @@ import (
 
 	"deskhand/internal/list"
 	"deskhand/platform"
+	"deskhand/safety/secret"
 )
 
 // What stands round a control, and so says what pressing it applies to.
@@ -33,7 +34,7 @@ func (s *Scene) IsSmall() bool { return len(s.ownParts()) <= maxQuestionElements
 
 // DialogText gives the question that e answers, if it is in a dialog.
 func (s *Scene) DialogText(e platform.Element) string {
-	heading, parts := s.Window.Title, s.ownParts()
+	heading, parts := secret.MaskKnown(s.Window.Title), s.ownParts()
 	if dialog, ok := list.First(s.Ancestors(e), HasRole(platform.Dialog)); ok {
 		heading = dialog.Name
 		parts = list.Filter(parts, func(part platform.Element) bool { return s.Within(part, dialog.Ref) })

@@ -39,6 +39,8 @@ type maskedTree struct {
 type secretField struct {
 	isSecret bool
 	value    string
+	// stored: a stored secret was typed into it.
+	stored bool
 }
 
 func newMaskedTree(tree Tree) *maskedTree {
@@ -59,7 +61,7 @@ func (t *maskedTree) isSecretField(ctx context.Context, w platform.Window, e pla
 	f, known := t.field(e.Ref)
 	switch caption := captionOf(e, around); {
 	case f.isSecret || secret.CardField(caption, "") || secret.PasswordField(caption):
-		f = secretField{true, e.Value}
+		f.isSecret, f.value = true, e.Value
 	case known || len(e.Value) < 3 || strings.Trim(e.Value, "0123456789 ") != "":
 		return false // asking for the markup takes a round trip, so it waits until there is something to hide
 	default:
@@ -68,7 +70,7 @@ func (t *maskedTree) isSecretField(ctx context.Context, w platform.Window, e pla
 			return false
 		}
 		if secret.CardField("", details.Hints) {
-			f = secretField{true, e.Value}
+			f.isSecret, f.value = true, e.Value
 		}
 	}
 	t.mu.Lock()
@@ -106,7 +108,7 @@ func (t *maskedTree) mask(ctx context.Context, w platform.Window, elements []pla
 	t.noteGroups(elements)
 	masked := append(elements[:0:0], elements...)
 	for i, e := range elements {
-		masked[i].Name, masked[i].Value = texts[2*i], texts[2*i+1]
+		masked[i].Name, masked[i].Value = texts[2*i], t.uncut(ctx, w, e, texts[2*i+1])
 		t.maskGroup(&masked[i])
 		if t.isSecretField(ctx, w, e, elements) {
 			masked[i].Role, masked[i].Value = platform.Password, ""
@@ -123,9 +125,18 @@ func (t *maskedTree) Elements(ctx context.Context, w platform.Window) (platform.
 
 // Find leaves out what matched only in a secret, or the secret could be guessed a character at a time.
 func (t *maskedTree) Find(ctx context.Context, w platform.Window, text string, limit int) (platform.Reading, error) {
-	reading, err := t.Tree.Find(ctx, w, text, limit)
-	reading.Elements = list.Filter(t.mask(ctx, w, reading.Elements), func(e platform.Element) bool { return !t.hides(e) || scene.Mentions(e, text) })
-	return reading, err
+	for room := limit; ; room *= 2 {
+		reading, err := t.Tree.Find(ctx, w, text, room)
+		full := len(reading.Elements) >= max(room, 1)
+		reading.Elements = list.Filter(t.mask(ctx, w, reading.Elements), func(e platform.Element) bool { return !t.hides(e) || scene.Mentions(e, text) })
+		// Nor may such matches show by using up the limit.
+		if found := len(reading.Elements); err != nil || !full || found > limit || found == room {
+			if found > limit {
+				reading.Elements, reading.Incomplete = reading.Elements[:limit], cmp.Or(reading.Incomplete, "more elements match than were asked for")
+			}
+			return reading, err
+		}
+	}
 }
 
 func (t *maskedTree) Form(ctx context.Context, w platform.Window, ref platform.Ref) (platform.Reading, error) {

@@ -42,6 +42,7 @@ func (s *Session) Use(ctx context.Context, work func(*View) error) error {
 	err := v.acquire(ctx)
 	if err == nil {
 		v.Settings = s.options.Settings()
+		v.Guard.Secrets().Remember()
 		err = work(v)
 	}
 	return v.Explain(ctx, err)

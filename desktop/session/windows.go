@@ -16,6 +16,7 @@ import (
 	"deskhand/internal/refusal"
 	"deskhand/platform"
 	"deskhand/safety"
+	"deskhand/safety/secret"
 )
 
 // Refresh drops what was read, and lists the windows again.
@@ -138,9 +139,9 @@ func windowMatchers(name string) []func(platform.Window) bool {
 	return []func(platform.Window) bool{
 		func(w platform.Window) bool { return isNumber && uint64(w.ID) == number },
 		func(w platform.Window) bool { return isNumber && uint64(w.PID) == number },
-		func(w platform.Window) bool { return equals(w.Title) },
+		func(w platform.Window) bool { return equals(secret.Mask(w.Title)) },
 		func(w platform.Window) bool { return slices.ContainsFunc(names(w), equals) },
-		func(w platform.Window) bool { return contains(w.Title) },
+		func(w platform.Window) bool { return contains(secret.Mask(w.Title)) },
 		func(w platform.Window) bool { return slices.ContainsFunc(names(w), contains) },
 	}
 }

@@ -117,7 +117,9 @@ func (d Drag) Elements() []int { return []int{d.From.Element, d.To.Element} }
 // Type enters text at a target, or at the focus.
 type Type struct {
 	Target
-	Text       string
+	Text string
+	// Secret names a stored secret, which takes the place of Text and of all that the field holds.
+	Secret     string `json:",omitempty"`
 	Replace    bool
 	Submit     bool
 	Background bool
@@ -125,7 +127,10 @@ type Type struct {
 
 // Check implements Step.
 func (t Type) Check() error {
-	if t.Text == "" && !t.Replace {
+	if t.Secret != "" && (t.Text != "" || t.Background) {
+		return refusal.New(refusal.InvalidArgument, "a secret is typed alone, and in the foreground. Leave text and delivery out")
+	}
+	if t.Text == "" && t.Secret == "" && !t.Replace {
 		return refusal.New(refusal.InvalidArgument, "text is empty. To clear a field, add replace")
 	}
 	for _, r := range t.Text {

@@ -21,7 +21,7 @@ var (
 		credentials.json .credentials.json client_secret*.json service-account*.json .codex/auth.json credentials.tfrc.json
 		.kube/config kubeconfig *.kubeconfig .docker/config.json containers/auth.json .dockercfg
 		logins.json logins-backup.json key3.db key4.db signons.sqlite cookies.sqlite login?data login?data?for?account default/cookies network/cookies default/web?data
-		*.keyring *.keychain *.keychain-db *.kwl wallet.dat`)
+		*.keyring *.keychain *.keychain-db *.kwl wallet.dat *.deskhand-secret`)
 
 	// publicFiles match the list above, but hold nothing secret.
 	publicFiles = strings.Fields(`

@@ -1,6 +1,6 @@
 // Package secret recognises what must stay out of answers, images and logs: private keys, access
 // tokens and card numbers in text, and the files, fields and apps that hold them. It reads
-// nothing but its arguments.
+// no file, and keeps nothing but the fingerprints of the owner's stored secrets.
 package secret
 
 import (
@@ -33,7 +33,10 @@ type Span struct {
 
 // Find gives the secrets in a text, in order and without overlaps.
 func Find(text string) []Span {
-	spans := slices.Concat(findKeys(text), findTokens(text), findCards(text))
+	return merge(slices.Concat(findKeys(text), findTokens(text), findCards(text), findKnown(text)))
+}
+
+func merge(spans []Span) []Span {
 	slices.SortFunc(spans, func(a, b Span) int { return cmp.Or(a.Start-b.Start, b.End-a.End) })
 	var merged []Span
 	for _, span := range spans {
@@ -94,11 +97,15 @@ func MaskLines(lines []string) []string { return maskJoined(lines, "\n") }
 func MaskWords(words []string) []string { return maskJoined(words, " ") }
 
 func maskJoined(lines []string, gap string) []string {
-	whole := strings.Join(lines, gap)
-	spans := Find(whole)
+	return maskSpans(lines, gap, Find(strings.Join(lines, gap)))
+}
+
+// maskSpans masks the spans of lines that are joined by gap.
+func maskSpans(lines []string, gap string, spans []Span) []string {
 	if len(spans) == 0 {
 		return lines
 	}
+	whole := strings.Join(lines, gap)
 	masked, start := make([]string, len(lines)), 0
 	for i, line := range lines {
 		var out strings.Builder

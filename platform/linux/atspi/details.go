@@ -27,7 +27,11 @@ func (t *Tree) Details(ctx context.Context, w platform.Window, ref platform.Ref)
 		if link := n.nearest(func(a *node) bool { return a.role == roleLink }); link != nil {
 			r.Ask(link.path, getURI, wire.Ints(0), func(d *wire.Decoder) { details.Link = d.Text() })
 		}
-		if page := n.nearest((*node).isPage); page != nil {
+		if kind := n.role.portable(); kind == platform.Text || kind == platform.Password {
+			r.Get(n.path, propCharacterCount, func(d *wire.Decoder) { details.Length, details.Counted = d.Int(), true })
+		}
+		// Firefox lets a frame's page take another role. It must not then pass for the page round the frame.
+		if page := n.nearest(func(a *node) bool { return a.isPage() || a.parent != nil && a.parent.role == roleInternalFrame }); page != nil {
 			r.askAttributes(page.path, getDocumentAttributes, func(key, value string) {
 				if key == "URI" || key == "DocURL" {
 					details.Address = value

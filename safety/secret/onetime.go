@@ -1,0 +1,43 @@
+package secret
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// oneTimeLabels are in the form and the languages of the lists in field.go.
+//
+//nolint:misspell // they are not all English
+const oneTimeLabels = `onetimecode onetimepass verificationcode authenticationcode authenticatorcode confirmationcode logincode signincode smscode digitcode twofactor twostep recoverycode backupcode
+	验证码 驗證碼 动态码 动态口令 一次性密码
+	認証コード 確認コード ワンタイム
+	인증번호 인증코드
+	bestätigungscode einmalcode einmalpasswort verifizierungscode authentifizierungscode
+	codedevérification codeàusageunique codedauthentification
+	códigodeverificación códigodeautenticación
+	códigodeverificação códigodeautenticação
+	codicediverifica codicediautenticazione
+	кодподтверждения одноразовыйкод одноразовыйпароль
+	verificatiecode eenmaligecode
+	kodweryfikacyjny kodjednorazowy
+	doğrulamakodu tekkullanımlık`
+
+var (
+	oneTimePhrases = phrases(oneTimeLabels)
+	// oneTimeAbbreviation must stand as a word, also in an id such as app_totp. The last form is one box of a row.
+	oneTimeAbbreviation = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)(^|[^a-z])(t?otp|2fa|mfa)($|[^a-z]|code|token|input)|^digit \d`)
+	})
+)
+
+// OneTimeField reports whether a text field asks for a one-time code, going by what CardField does.
+func OneTimeField(name, hints string) bool {
+	if len(name) > longestLabel {
+		name = ""
+	}
+	return slices.ContainsFunc(append(strings.Fields(hints), name), func(text string) bool {
+		return hasAny(squeeze(text), oneTimePhrases()) || oneTimeAbbreviation().MatchString(text)
+	})
+}
