@@ -12,7 +12,7 @@ import { attempt, say } from './toast.js'
 /** @import { State } from './types.js' */
 /** @typedef {State['servers'][number]} Server */
 
-/** The desktop that this page has taken over. @type {{ id: string, socket: WebSocket, ready: boolean, leaving: boolean } | undefined} */
+/** The desktop that this page has taken over. @type {{ id: string, socket: WebSocket, ready: boolean, focused: boolean, leaving: boolean } | undefined} */
 let held
 
 /** @param {string} problem */
@@ -26,7 +26,7 @@ function send(input) {
 /** @param {Server} server */
 function takeOver({ id }) {
   held?.socket.close()
-  const mine = { id, socket: new WebSocket(`ws://${location.host}/api/servers/${id}/take-over`), ready: false, leaving: false }
+  const mine = { id, socket: new WebSocket(`ws://${location.host}/api/servers/${id}/take-over`), ready: false, focused: false, leaving: false }
   held = mine
   mine.socket.onmessage = (event) => {
     /** @type {{ ready?: boolean, problem?: string, ended?: boolean }} */
@@ -36,7 +36,6 @@ function takeOver({ id }) {
     if (notice.ended && held === mine) held = undefined
     mine.ready ||= Boolean(notice.ready)
     redraw()
-    if (notice.ready) requestAnimationFrame(() => document.getElementById('manual-keys')?.focus({ preventScroll: true }))
   }
   mine.socket.onclose = () => {
     if (held !== mine) return
@@ -115,5 +114,13 @@ export function takeOverButton(server) {
  * @param {Server} server
  */
 export function takeOverSurface(server) {
-  return server.virtual && held?.id === server.id && held.ready && manualInput(send)
+  const mine = held
+  if (!server.virtual || mine?.id !== server.id || !mine.ready) return null
+  // The picture may come later than the desktop does, and what is hidden takes no focus.
+  queueMicrotask(() => {
+    const field = document.getElementById('manual-keys')
+    if (!mine.focused) field?.focus({ preventScroll: true })
+    mine.focused ||= document.activeElement === field
+  })
+  return manualInput(send)
 }

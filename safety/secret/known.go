@@ -40,25 +40,13 @@ var known struct {
 
 // Fingerprints gives those of a value as a page may show it, or an address, a log or a header hold it.
 func Fingerprints(value string) (prints []Fingerprint) {
-	// Browsers and libraries differ in which signs they escape.
-	form := strings.NewReplacer("%2A", "*", "~", "%7E").Replace(url.QueryEscape(value))
-	component := strings.NewReplacer("+", "%20", "%2A", "*", "%21", "!", "%27", "'", "%28", "(", "%29", ")").Replace(url.QueryEscape(value))
 	quoted := strconv.Quote(value)
-	spellings := []string{
-		value, url.QueryEscape(value), url.PathEscape(value), form, component, strings.ReplaceAll(component, "'", "%27"),
-		html.EscapeString(value), quoted[1 : len(quoted)-1], base64.RawStdEncoding.EncodeToString([]byte(value)),
-	}
-	// An address bar shows the letters of other alphabets unescaped.
-	var shown strings.Builder
-	for _, r := range value {
-		if r < utf8.RuneSelf {
-			shown.WriteString(strings.NewReplacer("%2A", "*", "~", "%7E").Replace(url.QueryEscape(string(r))))
-		} else {
-			shown.WriteRune(r)
-		}
-	}
-	for _, spelling := range append(spellings, shown.String()) {
-		sums, _ := fold(spelling)
+	for _, spelling := range []string{
+		value, html.EscapeString(value), quoted[1 : len(quoted)-1], base64.RawStdEncoding.EncodeToString([]byte(value)),
+		// These are as they read once unescaped, from an address and from an address within another.
+		strings.ReplaceAll(value, "+", ""), strings.ReplaceAll(url.QueryEscape(value), "+", ""),
+	} {
+		sums := fold(spelling, utf8.DecodeRuneInString).sums
 		if p := (Fingerprint{len(sums) - 1, sums[len(sums)-1] >> (64 - hashBits)}); !slices.Contains(prints, p) {
 			prints = append(prints, p)
 		}
@@ -93,36 +81,74 @@ func AnyKnown() bool {
 // MaskKnown masks the remembered values alone, in a text that the guards still have to judge.
 func MaskKnown(text string) string { return maskSpans([]string{text}, "", merge(findKnown(text)))[0] }
 
-// fold leaves out case, spaces and invisible characters, which styles, wrapping and OCR change. It gives
-// the hash of each start of what remains, from the empty one on, and where each character was.
-func fold(text string) (sums []uint64, offsets []int) {
-	sums, offsets = make([]uint64, 1, len(text)+1), make([]int, 0, len(text))
-	for i, r := range text {
-		if !unicode.IsSpace(r) && (r < utf8.RuneSelf || !unicode.Is(unicode.Cf, r)) {
-			sums, offsets = append(sums, (sums[len(sums)-1]+uint64(unicode.ToLower(unicode.ToUpper(r))))*hashBase), append(offsets, i)
-		}
-	}
-	return sums, offsets
+// folded is a text without case, spaces and invisible characters, which styles, wrapping and OCR change.
+type folded struct {
+	// sums has the hash of each start of it, from the empty one on.
+	sums []uint64
+	// starts and ends say where each of its characters was, in bytes.
+	starts, ends []int32
 }
 
-func findKnown(text string) (spans []Span) {
+func fold(text string, decode func(string) (rune, int)) folded {
+	f := folded{make([]uint64, 1, len(text)+1), make([]int32, 0, len(text)), make([]int32, 0, len(text))}
+	for i := 0; i < len(text); {
+		r, size := decode(text[i:])
+		if !unicode.IsSpace(r) && (r < utf8.RuneSelf || !unicode.Is(unicode.Cf, r)) {
+			f.sums = append(f.sums, (f.sums[len(f.sums)-1]+uint64(unicode.ToLower(unicode.ToUpper(r))))*hashBase)
+			f.starts, f.ends = append(f.starts, int32(i)), append(f.ends, int32(i+size))
+		}
+		i += size
+	}
+	return f
+}
+
+// decodeEscaped reads the first character of an address. Each program escapes other ones, and an address bar
+// shows some unescaped again. A plus sign may be a space.
+func decodeEscaped(text string) (r rune, size int) {
+	const escapeLength = len("%41")
+	var bytes []byte
+	for rest := text; len(rest) >= escapeLength && rest[0] == '%' && !utf8.FullRune(bytes); rest = rest[escapeLength:] {
+		b, err := strconv.ParseUint(rest[1:escapeLength], 16, 8)
+		if err != nil {
+			break
+		}
+		bytes = append(bytes, byte(b))
+	}
+	if r, size = utf8.DecodeRune(bytes); size > 0 {
+		size *= escapeLength
+	} else {
+		r, size = utf8.DecodeRuneInString(text)
+	}
+	if r == '+' {
+		r = ' '
+	}
+	return r, size
+}
+
+func findKnown(text string) []Span {
 	known.RLock()
 	defer known.RUnlock()
 	if len(known.hashes) == 0 {
 		return nil
 	}
-	sums, offsets := fold(text)
+	spans := fold(text, utf8.DecodeRuneInString).find(text)
+	if strings.ContainsAny(text, "%+") {
+		spans = append(spans, fold(text, decodeEscaped).find(text)...)
+	}
+	return spans
+}
+
+func (f folded) find(text string) (spans []Span) {
 	for length, hashes := range known.hashes {
 		shift := uint64(1)
-		for range min(length, len(offsets)) {
+		for range min(length, len(f.starts)) {
 			shift *= hashBase
 		}
-		for i := 0; i+length <= len(offsets); i++ {
-			if !slices.Contains(hashes, (sums[i+length]-sums[i]*shift)>>(64-hashBits)) {
+		for i := 0; i+length <= len(f.starts); i++ {
+			if !slices.Contains(hashes, (f.sums[i+length]-f.sums[i]*shift)>>(64-hashBits)) {
 				continue
 			}
-			_, size := utf8.DecodeRuneInString(text[offsets[i+length-1]:])
-			if span := (Span{offsets[i], offsets[i+length-1] + size, Token}); length >= wordLength || isWholeWord(text, span, length) {
+			if span := (Span{int(f.starts[i]), int(f.ends[i+length-1]), Token}); length >= wordLength || isWholeWord(text, span, length) {
 				spans = append(spans, span)
 			}
 		}

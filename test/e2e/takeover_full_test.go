@@ -18,6 +18,9 @@ import (
 	"deskhand/test/desk"
 )
 
+// The modifiers, as the DevTools protocol counts them.
+const ctrlHeld, shiftHeld = 2, 8
+
 // atSecondFactor starts an agent whose virtual desktop shows the page for a second factor, and its owner's console.
 func atSecondFactor(t *testing.T) (*agent, *loginSite, *browserTab) {
 	site, command := newLoginSite(t), must(json.Marshal(slices.Concat([]string{"chromium", "--start-maximized"}, desk.ChromiumArgs(t))))
@@ -30,14 +33,14 @@ func atSecondFactor(t *testing.T) (*agent, *loginSite, *browserTab) {
 }
 
 // mouse sends one event of the left button to the live view, at fractions of its size.
-func (b *browserTab) mouse(kind input.MouseType, x, y float64, modifiers input.Modifier) {
+func (b *browserTab) mouse(kind input.DispatchMouseEventType, x, y float64, modifiers int64) {
 	at := inPage[[2]float64](b, fmt.Sprintf(`(box => [box.x + box.width * %v, box.y + box.height * %v])(document.getElementById('manual').getBoundingClientRect())`, x, y))
-	must(chromedp.Call(b.ctx, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: kind, X: at[0], Y: at[1], Button: input.Left, ClickCount: 1, Modifiers: modifiers}))
+	must(chromedp.Call(b.ctx, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: kind, X: at[0], Y: at[1], Button: input.MouseButtonLeft, ClickCount: 1, Modifiers: modifiers}))
 }
 
 func (b *browserTab) clickDesktop(x, y float64) {
-	b.mouse(input.MousePressed, x, y, 0)
-	b.mouse(input.MouseReleased, x, y, 0)
+	b.mouse(input.DispatchMouseEventTypeMousePressed, x, y, 0)
+	b.mouse(input.DispatchMouseEventTypeMouseReleased, x, y, 0)
 }
 
 func (b *browserTab) takeOver() {
@@ -47,7 +50,7 @@ func (b *browserTab) takeOver() {
 
 // shortcut presses Ctrl and a letter, with the editing command that the browser would run for it.
 func (b *browserTab) shortcut(letter string, commands ...string) {
-	must(chromedp.Call(b.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: input.KeyDown, Key: letter, Modifiers: input.ModifierCtrl, Commands: commands}))
+	must(chromedp.Call(b.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: input.DispatchKeyEventTypeKeyDown, Key: letter, Modifiers: ctrlHeld, Commands: commands}))
 }
 
 func (b *browserTab) paste(text string) {
@@ -121,7 +124,7 @@ func TestTheOwnerEntersASecondFactor(t *testing.T) {
 	b.shows(".handover", "桌面已由你接管")
 	b.until(`document.documentElement.scrollWidth <= 380`)
 	b.shoot("taken-380")
-	b.mouse(input.MousePressed, 0.5, 0.3, input.ModifierShift)
+	b.mouse(input.DispatchMouseEventTypeMousePressed, 0.5, 0.3, shiftHeld)
 	desk.Eventually(t, "the press", func() bool { return len(site.posted("/mousedown?shift=true")) == 1 })
 	clicks := len(site.posted("/mouseup"))
 	b.visit("about:blank")
