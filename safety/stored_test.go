@@ -68,7 +68,7 @@ func TestTheVaultIsClosedToAHostsTools(t *testing.T) {
 	}{
 		{"Read", "file_path", file, true},
 		{"Grep", "path", "state/../state/secrets", true},
-		{"Glob", "pattern", "state/*/*", true},
+		{"Glob", "path", "state/secrets", true},
 		{"mcp__files__read_file", "uri", "file://" + file, true},
 		{"Write", "file_path", file, true},
 		{"Bash", "command", "cat $DESKHAND_HOME/state/sec*/*", true},

@@ -4,21 +4,18 @@ import gi
 gi.require_version("Gtk", "3.0")
 from gi.repository import Gtk
 
-window = Gtk.Window(title="Flip", app_paintable=True)
-window.white = False
-
-
-def draw(_, canvas):
-    canvas.set_source_rgb(*[int(window.white)] * 3)
-    canvas.paint()
+window = Gtk.Window(title="Flip")
+style = Gtk.CssProvider()
+window.get_style_context().add_provider(style, Gtk.STYLE_PROVIDER_PRIORITY_USER)
+colours = [b"white", b"black"]
 
 
 def flip(*_):
-    window.white = not window.white
-    window.queue_draw()
+    colours.reverse()
+    style.load_from_data(b"window { background: %s; }" % colours[0])
 
 
-window.connect("draw", draw)
+flip()
 window.connect("key-press-event", flip)
 window.maximize()
 window.show_all()
