@@ -65,6 +65,7 @@ func (d *Desktop) Observe(ctx context.Context, o Observation) (Answer, error) {
 		})
 		v.Remember(s, o.Mode)
 		v.MakeCurrent(s.Key())
+		v.Observing(ctx, s)
 		if o.Mode == scene.VisionMode || blind && w.ID != platform.WholeScreen {
 			forObserver = answer.JPEG
 		}

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
+	"unicode"
 
 	"go.yaml.in/yaml/v3"
 
@@ -21,7 +23,7 @@ import (
 	"deskhand/trace"
 )
 
-// maxChecked is how many elements a step's effects name. More would make the file long and brittle.
+// maxChecked is how many effects a step has, unless its windows have more. More would make the file long and brittle.
 const maxChecked = 2
 
 // written is a step as the file has it.
@@ -32,6 +34,7 @@ type written struct {
 	From      *trace.Selector      `yaml:"from,omitempty,flow"`
 	To        *trace.Selector      `yaml:"to,omitempty,flow"`
 	Focus     *trace.Selector      `yaml:"focus,omitempty,flow"`
+	TimeoutMs int64                `yaml:"timeout_ms,omitempty"`
 	Arguments map[string]yaml.Node `yaml:",inline"`
 }
 
@@ -60,7 +63,9 @@ func Export(id string, steps []trace.Step) ([]byte, error) {
 			notes = append(notes, "Left out here: Python code, which a trace does not keep.")
 		case s.Outcome == trace.Partial && s.Code != refusal.Timeout:
 			notes = append(notes, fmt.Sprintf("Left out here: a %s that sent input and then ended with %s.", s.Action(), s.Code))
-		case !s.Worked(), s.Missed, s.Tool == clipboardTool && s.Arguments["text"] == nil:
+		case s.Missed:
+			notes = append(notes, "Left out here: a click on some text, which changed nothing.")
+		case !s.Worked(), s.Tool == clipboardTool && s.Arguments["text"] == nil:
 		default:
 			// Typing that goes on after an approval no longer looks for its field.
 			if s.Resumed && held.Tool == s.Tool && held.Outcome == trace.Partial {
@@ -125,6 +130,9 @@ func (ps parameters) node() *yaml.Node {
 
 func (x *exporter) step(s trace.Step) (*yaml.Node, error) {
 	w := written{Do: s.Action(), Arguments: map[string]yaml.Node{}}
+	if late := 2 * time.Duration(s.LateMs) * time.Millisecond; late > usualPatience {
+		w.TimeoutMs = min(late.Round(time.Second), mostPatience).Milliseconds()
+	}
 	arguments := trace.Arguments{}
 	maps.Copy(arguments, s.Arguments)
 	var err error
@@ -132,7 +140,7 @@ func (x *exporter) step(s trace.Step) (*yaml.Node, error) {
 		return nil, err
 	}
 	delete(arguments, "window")
-	field := cmp.Or(s.Target, s.Focus, &trace.Selector{})
+	field := fieldName(s)
 	for _, aim := range s.Aims() {
 		if *aim.Selector == nil {
 			continue
@@ -148,7 +156,7 @@ func (x *exporter) step(s trace.Step) (*yaml.Node, error) {
 	}
 	w.Target, w.From, w.To, w.Focus = x.target(s.Target), x.target(s.From), x.target(s.To), x.target(s.Focus)
 	for _, name := range slices.Sorted(maps.Keys(arguments)) {
-		node, err := x.argument(s, field.Name, name, arguments)
+		node, err := x.argument(s, field, name, arguments)
 		if err != nil {
 			return nil, err
 		}
@@ -164,6 +172,17 @@ func (x *exporter) step(s trace.Step) (*yaml.Node, error) {
 		node.Content = append(node.Content, scalar("expect"), expect)
 	}
 	return node, err
+}
+
+// fieldName gives what a person would call the field that a step fills. In a dialog that it
+// closes, a field with no name is what the title asks for.
+func fieldName(s trace.Step) string {
+	field := cmp.Or(s.Target, s.Focus, &trace.Selector{})
+	if slices.ContainsFunc(s.Effects, func(e trace.Effect) bool { return e.Closes }) {
+		asked, _, _ := strings.Cut(s.Window.Title, `"`)
+		return cmp.Or(field.Name, field.Context, asked)
+	}
+	return cmp.Or(field.Name, field.Context)
 }
 
 // windowOf gives a step's window, or nil if the step before leaves no doubt of it.
@@ -267,21 +286,34 @@ func (x *exporter) effects(s trace.Step) []trace.Effect {
 			windows = append(windows, e)
 		}
 	}
-	var elements []trace.Effect
-	for _, e := range slices.Concat(echoing, others) {
-		if len(elements) < maxChecked && !slices.ContainsFunc(elements, func(known trace.Effect) bool { return known.String() == e.String() }) {
-			elements = append(elements, e)
-		}
-	}
-	// A text that is nothing but wildcards says little, so it counts only for want of another.
-	if telling := list.Filter(elements, func(e trace.Effect) bool { return e.Shows == nil || !isBare(*e.Shows) }); len(telling)+len(windows) > 0 {
-		elements = telling
-	}
-	return append(windows, elements...)
+	return choose(windows, slices.Concat(echoing, others))
 }
 
-func isBare(s trace.Selector) bool {
-	return s.State == "" && strings.Trim(strings.NewReplacer("${*}", "", "${#}", "").Replace(s.Name+s.Value), " ") == ""
+// choose adds the first few of the elements' effects to those of the windows.
+func choose(windows, elements []trace.Effect) []trace.Effect {
+	// A text that is nothing but wildcards says little, so it counts only for want of another.
+	if telling := slices.DeleteFunc(slices.Clone(elements), isBare); len(telling)+len(windows) > 0 {
+		elements = telling
+	}
+	chosen := windows
+	for _, e := range elements {
+		// What else a menu offers depends on what is installed, and the next step looks for its own entry.
+		incidental := e.Shows != nil && e.Shows.Role == "menuitem" || len(chosen) >= maxChecked
+		repeated := slices.ContainsFunc(chosen, func(known trace.Effect) bool { return known.String() == e.String() })
+		if len(chosen) == len(windows) || !incidental && !repeated {
+			chosen = append(chosen, e)
+		}
+	}
+	return chosen
+}
+
+func isBare(e trace.Effect) bool {
+	s := cmp.Or(e.Shows, e.Changes)
+	if s == nil || s.State != "" {
+		return false
+	}
+	rest := strings.NewReplacer("${*}", "", "${#}", "").Replace(s.Name + s.Value)
+	return rest != s.Name+s.Value && !strings.ContainsFunc(rest, unicode.IsLetter)
 }
 
 // shown writes the effect of an element that came or changed, and reports whether it repeats a parameter.

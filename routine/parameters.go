@@ -119,7 +119,7 @@ func asWords(value string) func(string) [][]int {
 		return joins(a) && joins(b)
 	}
 	return func(text string) (places [][]int) {
-		for at := 0; len(value) >= minEcho || text == value && value != ""; {
+		for at := 0; value != ""; {
 			i := strings.Index(text[at:], value)
 			if i < 0 {
 				break
@@ -140,17 +140,17 @@ func (ps parameters) echoes(text string) spans {
 	slices.SortStableFunc(ordered, func(a, b parameter) int { return len(b.value) - len(a.value) })
 	all := spans{{text: text}}
 	for _, p := range ordered {
-		find := asWords(p.value)
-		if len(p.value) < minEcho && strings.Trim(text, trace.AnyText) != p.value {
-			continue
-		} else if len(p.value) < minEcho {
-			find = func(text string) [][]int {
-				return regexp.MustCompile(regexp.QuoteMeta(p.value)).FindAllStringIndex(text, 1)
-			}
+		if len(p.value) >= minEcho || p.isPlainlyIn(text) {
+			all = all.replace("${"+p.name+"}", asWords(p.value))
 		}
-		all = all.replace("${"+p.name+"}", find)
 	}
 	return all
+}
+
+// isPlainlyIn reports whether a text is a short value and no more, or has it once and names its field, as "3 nights" does.
+func (p parameter) isPlainlyIn(text string) bool {
+	named := p.name != "text" && strings.Contains(strings.ToLower(text), strings.ReplaceAll(p.name, "_", " "))
+	return strings.Trim(text, trace.AnyText) == p.value || named && strings.Count(text, p.value) == 1
 }
 
 // follow writes a text that must match exactly, but for the parameters that it repeats.
@@ -169,7 +169,9 @@ func (ps parameters) loosen(text string) string {
 	}
 	slices.SortStableFunc(parts, func(a, b string) int { return len(b) - len(a) })
 	for _, part := range parts {
-		all = all.replace("${*}", asWords(part))
+		if len(part) >= minEcho || part == text {
+			all = all.replace("${*}", asWords(part))
+		}
 	}
 	number := regexp.MustCompile(`(?:\B-)?` + trace.Number)
 	return all.replace("${#}", func(text string) [][]int { return number.FindAllStringIndex(text, -1) }).String()

@@ -20,9 +20,9 @@ var (
 	gatherers = []string{"7z", "compress-archive", "copy-item", "cp", "grep", "rg", "robocopy", "rsync", "scp", "tar", "xcopy", "zip"}
 )
 
-// closedPaths hold the owner's logins, so a host's tools may not even read them.
+// closedPaths hold the owner's logins and traces, so a host's tools may not even read them.
 func closedPaths(home config.Home) []string {
-	return []string{home.SessionsDir(), string(vault.In(home))}
+	return []string{home.SessionsDir(), string(vault.In(home)), home.TracesDir()}
 }
 
 // checkReading refuses a program or a tool that is given a closed path, or that would gather one up
@@ -61,7 +61,7 @@ func checkMention(home config.Home, input json.RawMessage) error {
 }
 
 func closedRefusal(path string) error {
-	return refusal.New(refusal.ToolDenied, "%s holds the owner's logins, which are closed to your tools. Do not try another way; tell the user what you need", quote(path))
+	return refusal.New(refusal.ToolDenied, "%s holds the owner's logins or traces, which are closed to your tools. Do not try another way; tell the user what you need", quote(path))
 }
 
 // namedPaths gives what each word of a command could name, as in --user-data-dir=PATH or file://PATH.

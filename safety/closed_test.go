@@ -41,3 +41,17 @@ func TestAShellUsesASessionButDoesNotAnswerForTheOwner(t *testing.T) {
 		checkCall(t, g, user, "Bash", "command", script, refused)
 	}
 }
+
+func TestTracesAreClosedToTheHostsTools(t *testing.T) {
+	g, user := hostGuard(t)
+	must(t, os.MkdirAll(g.home.TracesDir(), 0o700))
+	for _, tool := range []string{"Read", "Write"} {
+		checkCall(t, g, user, tool, "file_path", "~/dh/state/traces/one.deskhand-trace", true)
+	}
+	for script, refused := range map[string]bool{
+		"cat ~/dh/state/traces/*": true, "rm -r ~/dh/state/traces": true, "deskhand trace export": true, "deskhand --home ~/dh trace delete --all": true,
+		"deskhand replay routine.yaml --session trace": false, "cat trace.html": false,
+	} {
+		checkCall(t, g, user, "Bash", "command", script, refused)
+	}
+}

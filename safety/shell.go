@@ -14,7 +14,7 @@ const maxNesting = 4
 
 var (
 	// ownerCommands would let an agent answer for its owner, or take the guards out of its host.
-	ownerCommands = []string{"approve", "resume", "console", "setup", "hand-back", "secret"}
+	ownerCommands = []string{"approve", "resume", "console", "setup", "hand-back", "secret", "trace"}
 	// ownerInboxCommands would let it silence or rate an alert about itself.
 	ownerInboxCommands = []string{"ack", "acknowledge", "feedback", "mute", "outcomes", "snooze"}
 	// wrappers run the command, or the script, that their arguments give.
@@ -99,8 +99,8 @@ func (f ownFiles) checkCommand(words []string) error {
 	var changes func(path string) bool
 	switch {
 	case program == "deskhand":
-		// After these two, a word such as "console" is a session's name.
-		if err := checkSessionCommand(args); err != nil || len(args) > 0 && (args[0] == "call" || args[0] == "session") {
+		// After these, a word such as "console" is a session's name, or a file's.
+		if err := checkSessionCommand(args); err != nil || len(args) > 0 && (args[0] == "call" || args[0] == "session" || args[0] == "replay") {
 			return err
 		}
 		i := slices.IndexFunc(args, func(arg string) bool {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"io/fs"
 	"maps"
 	"slices"
 	"strings"
@@ -39,6 +40,8 @@ type Call struct {
 	arguments Arguments
 	// added: a step has been recorded. stopped: it was one that failed.
 	added, stopped bool
+	// trace and step are the ids of the last one.
+	trace, step string
 }
 
 type callKey struct{}
@@ -85,7 +88,21 @@ func (c *Call) Add(s Step, err error) (illustrate func(Develop)) {
 	if c.writer.failed(err); err != nil {
 		return nil
 	}
+	c.trace, c.step = id, s.ID
 	return c.writer.expectPicture(id, s.ID)
+}
+
+// Correct replaces the effects of the call's last step with those that were seen some time after it.
+func (c *Call) Correct(effects []Effect, after time.Duration) {
+	w := c.writer
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if c.trace == "" || !w.store.Settings().Traces.Enabled {
+		return
+	}
+	if err := w.appendLines(c.trace, 0, line{Late: &Step{ID: c.step, Effects: effects, LateMs: after.Milliseconds()}}); !errors.Is(err, fs.ErrNotExist) {
+		w.failed(err)
+	}
 }
 
 // End records a call that came to no step of its own, as when it was refused at the door.

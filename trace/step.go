@@ -32,6 +32,8 @@ type Step struct {
 	Code    refusal.Code `json:"code,omitempty"`
 	Message string       `json:"message,omitempty"`
 	Effects []Effect     `json:"effects,omitempty"`
+	// LateMs is how long after the step its effects were seen, if that took another look.
+	LateMs int64 `json:"lateMs,omitempty"`
 	// Resumed: it went on from where an earlier step was held.
 	Resumed bool `json:"resumed,omitempty"`
 	// Missed: it was a plain click on mere text, and nothing came of it.

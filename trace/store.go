@@ -22,16 +22,16 @@ import (
 )
 
 // A trace is two files that only grow, so that several processes can add to one without a lock:
-// its lines, and its JPEGs end to end.
+// its lines of JSON, and its JPEGs end to end. The guards know them by these names.
 const (
-	linesSuffix    = ".jsonl"
-	picturesSuffix = ".pictures"
+	linesSuffix    = ".deskhand-trace"
+	picturesSuffix = ".deskhand-pictures"
 )
 
 // maxTraces keeps the folder quick to list, however small each trace is.
 const maxTraces = 500
 
-// validID is the time at which a trace began, and a hash of its session.
+// validID is the time in UTC at which a trace began, and a hash of its session.
 var validID = regexp.MustCompile(`^\d{8}-\d{6}-[0-9a-f]{6}$`)
 
 // line is one line of a trace. One of its fields is set.
@@ -39,6 +39,8 @@ type line struct {
 	Agent   *agent.Identity `json:"agent,omitempty"`
 	Step    *Step           `json:"step,omitempty"`
 	Picture *extent         `json:"picture,omitempty"`
+	// Late has the id of an earlier step, and its effects as they were seen later.
+	Late *Step `json:"late,omitempty"`
 }
 
 // extent is where a step's picture lies in the file of pictures.
@@ -177,6 +179,10 @@ func (s Store) Read(id string) (Trace, error) {
 			t.Agent = *l.Agent
 		case l.Step != nil:
 			t.add(*l.Step)
+		case l.Late != nil:
+			if i := slices.IndexFunc(t.Steps, func(s Step) bool { return s.ID == l.Late.ID }); i >= 0 {
+				t.Steps[i].Outcome, t.Steps[i].Missed, t.Steps[i].Effects, t.Steps[i].LateMs = Changed, false, l.Late.Effects, l.Late.LateMs
+			}
 		case l.Picture != nil:
 			t.pictures[l.Picture.Step], t.Bytes = *l.Picture, t.Bytes+l.Picture.Length
 		}

@@ -96,13 +96,22 @@ func (w *Writer) add(s *Step) (id string, err error) {
 		err = w.appendLines(w.id, 0, line{Step: s})
 	}
 	if errors.Is(err, fs.ErrNotExist) { // there is none yet, or the owner has deleted it
-		w.id, w.steps, w.bytes = s.Time.Format("20060102-150405-")+w.sessionHash(), 0, 0
+		w.id, w.steps, w.bytes = w.nextID(s.Time), 0, 0
 		if err = os.MkdirAll(w.store.Home.TracesDir(), 0o700); err == nil {
 			err = w.appendLines(w.id, os.O_CREATE, line{Agent: new(w.guard.Agent())}, line{Step: s})
 		}
 	}
 	w.steps++
 	return w.id, err
+}
+
+// nextID differs from the last one, even if that trace filled up within a second.
+func (w *Writer) nextID(now time.Time) string {
+	for ; ; now = now.Add(time.Second) {
+		if id := now.UTC().Format("20060102-150405-") + w.sessionHash(); id > w.id {
+			return id
+		}
+	}
 }
 
 func (w *Writer) room() int64 { return int64(w.store.Settings().Traces.MaxMB) << 20 }

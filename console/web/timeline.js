@@ -84,6 +84,7 @@ function details(step) {
 function entry(trace, step, number) {
   const verdict = step.code && ['allowed', 'approved'].includes(step.verdict) ? 'failed' : step.verdict
   const targets = [step.target, step.focus, step.from, step.to].flatMap((target) => (target ? [describe(target)] : []))
+  const action = step.tool.replace('computer_', '')
   const time = new Date(step.time).toTimeString().slice(0, 8)
   const large = enlarged === step.id
   const zoom = () => {
@@ -92,7 +93,7 @@ function entry(trace, step, number) {
   }
   return h('li.pad', { key: step.id, 'data-verdict': verdict, 'data-large': large },
     h('div.told', {},
-      h('h3', {}, h('span.soft', {}, `${number}. `), named('step', step.tool.replace('computer_', '')), ' ', h('bdi', {}, targets.join(' → '))),
+      h('h3', {}, h('span.soft', {}, `${number}. `), action === 'type' && targets.length ? t('typeInto') : named('step', action), ' ', h('bdi', {}, targets.join(' → '))),
       h('p.soft', {}, h('time', { datetime: step.time }, time), [step.window?.app, step.window?.title].flatMap((part) => (part ? [' · ', h('bdi', {}, part)] : []))),
       h('p.row', {}, chip(tones[verdict], named('verdict', verdict)), h('span', {}, named('came', step.outcome)), step.code && h('code', {}, step.code)),
       step.message && h('p.soft', { lang: 'en' }, step.message),

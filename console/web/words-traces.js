@@ -22,6 +22,7 @@ export const traceWords = {
   exportRoutine: ['To make a routine of the steps that worked:', '把成功的步骤导出为可重放的例程：'],
   afterStep: ['The window after step {0}', '第 {0} 步之后的窗口'],
   notKept: ['Not kept (length {0})', '未保存（长度 {0}）'],
+  typeInto: ['Type into', '输入到'],
   near: ['near {0}', '（{0} 附近）'],
 
   'step.click': ['Click', '点击'],

@@ -39,6 +39,8 @@ type comparison struct {
 	target   platform.Ref
 	selector *trace.Selector
 	typed    string
+	// working: the application has not finished, so its lesser changes are only on their way.
+	working bool
 }
 
 // effects gives the most telling of the changes.
@@ -48,7 +50,7 @@ func (c comparison) effects() (effects []trace.Effect) {
 	slices.SortStableFunc(changes, func(a, b change) int { return cmp.Compare(a.rank, b.rank) })
 	inBrowser := c.after.Lag > 0 && c.after.ShowsPage()
 	for _, ch := range changes {
-		if len(effects) == maxEffects || ch.rank >= went && len(effects) > 0 {
+		if len(effects) == maxEffects || ch.rank >= went && len(effects) > 0 || ch.rank >= newText && c.working {
 			break
 		}
 		if !inBrowser || ch.rank == ownChange || !c.inBrowsersFrame(ch.element) {
@@ -101,6 +103,8 @@ func (c comparison) altered(elements []platform.Element) (changes []change) {
 			selector.Context = c.selector.Context
 		}
 		switch {
+		case was.Name != e.Name && e.Role == platform.Document:
+			continue // it is the title again, or an address with escapes in it
 		case was.Name != e.Name:
 			ch.effect.Was = abridge(was.Name)
 		case was.Value != e.Value && e.Value == "":
@@ -190,7 +194,7 @@ func (c comparison) appeared(difference scene.Difference) (changes []change) {
 		if scene.IsSheetCell(e) {
 			selector.Value = abridge(e.Value)
 		}
-		if isNoise(e) || old[lookOf(e)] || strings.TrimSpace(selector.Name+selector.Value) == "" || scene.IsSheetCell(e) && e.Value == "" {
+		if isNoise(e) || e.Role == platform.Document || old[lookOf(e)] || strings.TrimSpace(selector.Name+selector.Value) == "" || scene.IsSheetCell(e) && e.Value == "" {
 			continue
 		}
 		was, _ := list.First(difference.Gone, func(was platform.Element) bool { return was.Role == e.Role && was.Bounds.Min == e.Bounds.Min })

@@ -34,6 +34,7 @@ type Step struct {
 
 // Begin starts the record of the call's step at an index, if the call is traced.
 func Begin(ctx context.Context, scope *session.Scope, index int, resumed bool) *Step {
+	scope.View.OnObserving(nil) // what changes from here on is no longer the last step's doing
 	call := trace.CallOf(ctx)
 	if call == nil {
 		return nil
@@ -89,11 +90,15 @@ func (s *Step) End(ctx context.Context, asked step.Step, result plan.Result, err
 	default:
 		s.record.Outcome = trace.Unchanged
 		click, isClick := asked.(step.Click)
-		onText := scene.IsStatic(target) && !scene.IsOCR(target.Ref) && s.before != nil && !s.before.InPage(target)
-		s.record.Missed = isClick && click.Manner() == "" && onText && !s.first.Activates()
+		// In a page, any text may have a script behind it.
+		onText := scene.IsStatic(target) && !scene.Acts(target) && s.before != nil && s.before.HasTree && !s.before.InPage(target)
+		s.record.Missed = isClick && click.Manner() == "" && onText && !scene.IsOCR(target.Ref)
 	}
 	if err == nil && readable && s.before != nil {
-		s.noteEffects(ctx, asked, target)
+		s.record.Effects = s.effects(ctx, asked, target)
+		if last && s.first != nil && (s.first.Activates() || s.first.Expect.Submits || s.first.Input.Keys != nil || s.outcome.Working) {
+			s.awaitLateEffects(asked, target)
+		}
 	}
 	s.add(ctx, err, target.Ref, readable, last || err != nil)
 }
@@ -180,46 +185,6 @@ func (s *Step) noteTargets(asked step.Step, result plan.Result) (first platform.
 		}
 	}
 	return first
-}
-
-func (s *Step) noteEffects(ctx context.Context, asked step.Step, target platform.Element) {
-	v, before, r := s.scope.View, s.before, &s.record
-	for _, w := range scene.MissingFrom(s.windows, v.Windows) {
-		if scene.IsAppWindow(w) && v.Allowed(w) && (scene.Related(w, before.Window) || w.ID == s.scope.CurrentID()) {
-			r.Effects = append(r.Effects, trace.Effect{Opens: new(secret.Mask(w.Title))})
-		}
-	}
-	if w, _ := v.Window(before.Window.ID); !v.IsOpen(before.Key()) {
-		r.Effects = append(r.Effects, trace.Effect{Closes: true})
-	} else if w.Title != before.Window.Title && v.Allowed(w) && !s.outcome.Working {
-		r.Effects = append(r.Effects, trace.Effect{Title: new(secret.Mask(w.Title)), Was: r.Window.Title})
-	}
-	switch asked.(type) {
-	case step.Scroll, step.Manage: // what these bring into view depends on the window's size
-		return
-	}
-	if !before.HasTree {
-		if len(r.Effects) == 0 && s.outcome.Changed {
-			r.Effects = []trace.Effect{{Repaints: true}}
-		}
-		return
-	}
-	// While an application works, what it shows is only on its way.
-	after, err := v.Scene(ctx, s.windowAfter())
-	if err != nil || s.outcome.Working {
-		return
-	}
-	c := comparison{before: before, after: after, target: target.Ref, selector: r.Target, typed: r.Arguments.Text("text")}
-	switch seen := v.Snapshot(after.Window); {
-	case after.Key() == before.Key():
-	case len(scene.MissingFrom(s.windows, []platform.Window{after.Window})) > 0:
-		c.before = scene.New(after.Window, after.Space, platform.Reading{})
-	case seen != nil && !seen.Scene.ByOCR:
-		c.before = seen.Scene
-	default:
-		return
-	}
-	r.Effects = append(r.Effects, c.effects()...)
 }
 
 // windowAfter gives the window that the step left the agent in.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"image"
 
+	"deskhand/desktop/scene"
 	"deskhand/platform"
 )
 
@@ -51,4 +52,17 @@ func (v *View) finish() {
 		defer v.release()
 		v.afterwards()
 	}()
+}
+
+// OnObserving has a function hear of each window that the model observes, until it is replaced or
+// the owner takes over. It may be nil.
+func (v *View) OnObserving(hear func(context.Context, *View, *scene.Scene)) {
+	v.session.onObserving = hear
+}
+
+// Observing says that the model is observing a window, which is now the current one.
+func (v *View) Observing(ctx context.Context, s *scene.Scene) {
+	if hear := v.session.onObserving; hear != nil {
+		hear(ctx, v, s)
+	}
 }

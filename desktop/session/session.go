@@ -93,6 +93,7 @@ type Session struct {
 	current     *scene.WindowKey
 	toldLimits  bool
 	lastWindows []platform.Window
+	onObserving func(context.Context, *View, *scene.Scene)
 }
 
 // New makes a session without touching any display.
@@ -105,5 +106,6 @@ func (s *Session) forget() {
 	s.snapshots, s.current, s.toldLimits = map[scene.WindowKey]*Snapshot{}, nil, false
 	s.tree, s.pages = nil, map[scene.WindowKey]page{}
 	s.searches = map[scene.WindowKey]search{}
+	s.onObserving = nil
 	s.numbers.Reset()
 }

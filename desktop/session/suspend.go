@@ -13,6 +13,7 @@ func (s *Session) Suspend(ctx context.Context) error {
 	if err := s.busy.Acquire(ctx, 1); err != nil {
 		return err
 	}
+	s.onObserving = nil // what the owner does is in no trace
 	s.busy.Release(1)
 	return nil
 }

@@ -19,6 +19,7 @@ var (
 		.git-credentials git/credentials gh/hosts.yml .npmrc .pypirc .cargo/credentials* .gem/credentials .vault-token .s3cfg .boto rclone.conf
 		.aws/credentials .aws/sso/cache/* .azure/*token* gcloud/*credentials* gcloud/access_tokens.db application_default_credentials.json
 		credentials.json .credentials.json client_secret*.json service-account*.json .codex/auth.json credentials.tfrc.json
+		*.deskhand-trace *.deskhand-pictures
 		.kube/config kubeconfig *.kubeconfig .docker/config.json containers/auth.json .dockercfg
 		logins.json logins-backup.json key3.db key4.db signons.sqlite cookies.sqlite login?data login?data?for?account default/cookies network/cookies default/web?data
 		*.keyring *.keychain *.keychain-db *.kwl wallet.dat *.deskhand-secret`)
