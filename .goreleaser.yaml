@@ -7,7 +7,7 @@ builds:
     env: [CGO_ENABLED=0]
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
-    flags: [-trimpath]
+    flags: [-trimpath, -buildvcs=true]
     ldflags: ["-s -w -X main.version={{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
 
@@ -17,6 +17,10 @@ archives:
       - goos: windows
         formats: [zip]
     files: [LICENSE, README*.md, docs/*]
+
+# npm and the MCP registry take only semantic versions, in which a number must not start with 0.
+snapshot:
+  version_template: "{{ incpatch .Version }}-dev.g{{ .ShortCommit }}"
 
 checksum:
   name_template: checksums.txt

@@ -9,11 +9,11 @@ SYSTEMS := linux windows darwin
 # Test results are not cached: they depend on the installed applications, which Go cannot see.
 GO_TEST := go test -count=1
 
-.PHONY: build demo test test-full test-dsh test-windows test-hosts test-race lint cross bench tasks soak dist clean
+.PHONY: build demo test test-full test-dsh test-windows test-hosts test-race lint cross bench tasks soak dist test-dist image clean
 .NOTPARALLEL:
 
 build:
-	go build -trimpath -o bin/ ./cmd/deskhand
+	go build -trimpath -buildvcs=auto -o bin/ ./cmd/deskhand
 
 demo: build
 	@scripts/install-packages.sh desktop
@@ -29,6 +29,7 @@ test-full: test test-windows
 	@scripts/install-packages.sh full
 	@scripts/install-dsh.sh newest
 	@scripts/install-clients.sh
+	@scripts/install-sshd.sh
 	scripts/test-tagged.sh full -timeout 20m
 
 # The dsh tests alone, in the newest dsh that they know, or with DSH=oldest in the oldest that works.
@@ -57,8 +58,8 @@ lint: node_modules/.package-lock.json
 	@scripts/install-tool.sh golangci-lint actionlint
 	for os in $(SYSTEMS); do \
 		echo "checking $$os" && \
-		GOOS=$$os go vet -tags full,hosts,tasks,soak ./... && \
-		GOOS=$$os .cache/bin/golangci-lint run --allow-parallel-runners --build-tags full,hosts,tasks,soak || exit 1; \
+		GOOS=$$os go vet -tags full,hosts,tasks,soak,dist ./... && \
+		GOOS=$$os .cache/bin/golangci-lint run --allow-parallel-runners --build-tags full,hosts,tasks,soak,dist || exit 1; \
 	done
 	npm run --silent lint
 	.cache/bin/actionlint
@@ -86,12 +87,26 @@ soak:
 	@scripts/install-packages.sh desktop test
 	scripts/test-tagged.sh soak -v -timeout 2h
 
-# Archives, checksums and .deb packages, in dist/. It publishes nothing. On a clean, tagged
-# commit they carry the tag's version; on any other they are a snapshot.
+# Archives, .deb and npm packages, an MCP bundle and server.json, in dist/. It publishes nothing.
+# On a clean, tagged commit they carry the tag's version; on any other they are a snapshot.
 dist:
+	@command -v npm >/dev/null || scripts/install-packages.sh node
 	@scripts/install-tool.sh goreleaser
 	.cache/bin/goreleaser release --clean --skip=publish \
 		$$(git describe --tags --exact-match >/dev/null 2>&1 && test -z "$$(git status --porcelain)" || echo --snapshot)
+	packaging/build.sh
+
+# Installs what dist made, away from the checkout, and drives the calculator through each.
+test-dist: dist
+	@scripts/install-packages.sh desktop test
+	scripts/test-tagged.sh dist
+
+# ENGINE may also be buildah or docker.
+ENGINE := podman
+BASE := debian:bookworm-slim
+image:
+	GOOS=linux $(MAKE) --no-print-directory build
+	$(ENGINE) build --file Containerfile --build-arg BASE=$(BASE) --tag deskhand .
 
 clean:
 	rm -rf bin dist .cache node_modules demo.jpg

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"deskhand/internal/config"
+	"deskhand/internal/install"
 )
 
 // ErrNoOCR means that tesseract, or a language of it, is not installed. It is wrapped with the remedy.
@@ -34,7 +35,7 @@ func chooseLanguages(ctx context.Context, c config.Vision) (string, error) {
 	}
 	output, err := tesseract(ctx, nil, "--list-langs")
 	if errors.Is(err, exec.ErrNotFound) {
-		return "", fmt.Errorf("%w: there is no tesseract; %s", ErrNoOCR, installHint(wanted))
+		return "", fmt.Errorf("%w: there is no tesseract; %w", ErrNoOCR, installHint(wanted))
 	}
 	if err != nil {
 		return "", err
@@ -48,23 +49,23 @@ func chooseLanguages(ctx context.Context, c config.Vision) (string, error) {
 		}
 	}
 	if len(present) == 0 || len(c.Languages) > 0 && len(missing) > 0 {
-		return "", fmt.Errorf("%w: tesseract lacks %s; %s", ErrNoOCR, strings.Join(missing, " and "), installHint(missing))
+		return "", fmt.Errorf("%w: tesseract lacks %s; %w", ErrNoOCR, strings.Join(missing, " and "), installHint(missing))
 	}
 	return strings.Join(present, "+"), nil
 }
 
-func installHint(languages []string) string {
+func installHint(languages []string) error {
 	switch runtime.GOOS {
 	case "darwin":
-		return "install with: brew install tesseract tesseract-lang"
+		return errors.New("install with: brew install tesseract tesseract-lang")
 	case "windows":
-		return "install with: winget install UB-Mannheim.TesseractOCR, choose the languages, and add its folder to PATH"
+		return errors.New("install with: winget install UB-Mannheim.TesseractOCR, choose the languages, and add its folder to PATH")
 	}
-	hint := "install with: sudo apt-get install tesseract-ocr"
+	packages := []string{"tesseract-ocr"}
 	for _, language := range languages {
-		hint += " tesseract-ocr-" + strings.ReplaceAll(strings.ToLower(language), "_", "-")
+		packages = append(packages, "tesseract-ocr-"+strings.ReplaceAll(strings.ToLower(language), "_", "-"))
 	}
-	return hint
+	return install.Missing(packages...)
 }
 
 func tesseract(ctx context.Context, input []byte, args ...string) (string, error) {

@@ -1,13 +1,11 @@
 package main
 
 import (
-	"bufio"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -130,21 +128,11 @@ func (f *approveFlags) answer(cmd *cobra.Command, p safety.Approval) (allow bool
 	default:
 		fmt.Fprint(out, "Approve? [y/n] ")
 	}
-	// Reading in the background lets Ctrl+C through, which main turns into a cancelled context.
-	typed := make(chan string, 1)
-	go func() {
-		line, _ := bufio.NewReader(os.Stdin).ReadString('\n')
-		typed <- strings.ToLower(strings.TrimSpace(line))
-	}()
-	select {
-	case <-cmd.Context().Done():
-	case word := <-typed:
-		if allow := word == "y" || word == "yes"; allow || word == "n" || word == "no" {
-			return allow, scope, nil
-		}
-		if offered && (word == "s" || word == "session") {
-			return true, safety.ForSession, nil
-		}
+	switch word := readAnswer(cmd.Context()); {
+	case isYes(word), word == "n", word == "no":
+		return isYes(word), scope, nil
+	case offered && (word == "s" || word == "session"):
+		return true, safety.ForSession, nil
 	}
 	return false, "", errors.New("no answer was given, so the action still waits")
 }

@@ -13,6 +13,7 @@ import (
 
 	"deskhand/attention"
 	"deskhand/internal/config"
+	"deskhand/internal/install"
 	"deskhand/platform"
 	"deskhand/vision"
 )
@@ -43,16 +44,25 @@ func init() {
 type checkup struct {
 	out    io.Writer
 	failed bool
+	// missing are the packages that the findings ask for.
+	missing []string
 }
 
 func (c *checkup) say(verdict, subject, text string) {
 	fmt.Fprintf(c.out, "%-5s %-14s %s\n", verdict, subject, strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", 21)))
 }
 
+func (c *checkup) fault(verdict, subject string, err error) {
+	c.say(verdict, subject, err.Error())
+	if missing, ok := errors.AsType[*install.MissingError](err); ok {
+		c.missing = append(c.missing, missing.Packages...)
+	}
+}
+
 func (c *checkup) need(subject, fine string, err error) bool {
 	if err != nil {
 		c.failed = true
-		c.say("FAIL", subject, err.Error())
+		c.fault("FAIL", subject, err)
 		return false
 	}
 	c.say("ok", subject, fine)
@@ -61,7 +71,7 @@ func (c *checkup) need(subject, fine string, err error) bool {
 
 func (c *checkup) want(subject, fine string, err error) {
 	if err != nil {
-		c.say("warn", subject, err.Error())
+		c.fault("warn", subject, err)
 		return
 	}
 	c.say("ok", subject, fine)
@@ -69,7 +79,7 @@ func (c *checkup) want(subject, fine string, err error) {
 
 func doctor(ctx context.Context, out io.Writer, flags displayFlags) error {
 	c := &checkup{out: out}
-	fmt.Fprintln(out, "deskhand", buildVersion())
+	fmt.Fprintln(out, "deskhand", versionAndCommit())
 	c.dsh(ctx)
 	ctx, cancel := context.WithTimeout(ctx, checkLimit)
 	defer cancel()
@@ -88,6 +98,9 @@ func doctor(ctx context.Context, out io.Writer, flags displayFlags) error {
 		c.want("observers", "each has its key; screenshots are sent to them", vision.CheckObservers(settings.Vision))
 	}
 	c.want("notifications", "alerts can reach this desktop", attention.CheckDesktop(ctx))
+	if len(c.missing) > 0 {
+		fmt.Fprintf(out, "\nTo install all that is missing, run:\n  %s\n", install.Command(c.missing))
+	}
 	if c.failed {
 		return errors.New("something that deskhand needs does not work; see FAIL above")
 	}

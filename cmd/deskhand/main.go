@@ -7,20 +7,16 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
 )
 
-// version is set by the release build.
-var version string
-
 // root is the command that each file of this package adds its own to.
 var root = &cobra.Command{
 	Use:           "deskhand",
 	Short:         "A desktop for an AI agent, under its owner's control",
-	Version:       buildVersion(),
+	Version:       versionAndCommit(),
 	SilenceUsage:  true,
 	SilenceErrors: true,
 }
@@ -35,14 +31,4 @@ func main() {
 		fmt.Fprintln(os.Stderr, "deskhand:", err)
 		os.Exit(1)
 	}
-}
-
-func buildVersion() string {
-	if version != "" {
-		return version
-	}
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "(devel)" && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "dev"
 }

@@ -72,7 +72,7 @@ func selftest(ctx context.Context, out io.Writer, flags displayFlags) error {
 	}
 	defer t.session.Close()
 
-	fmt.Fprintf(out, "deskhand %s on %s/%s. Leave the mouse and keyboard alone until it ends.\n", buildVersion(), runtime.GOOS, runtime.GOARCH)
+	fmt.Fprintf(out, "deskhand %s on %s/%s. Leave the mouse and keyboard alone until it ends.\n", versionAndCommit(), runtime.GOOS, runtime.GOARCH)
 	c := &checkup{out: out}
 	if runtime.GOOS == "darwin" {
 		c.need("permissions", "Accessibility and Screen Recording are granted", checkPermissions(ctx, flags))

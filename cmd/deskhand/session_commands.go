@@ -1,14 +1,12 @@
 package main
 
 import (
-	"bufio"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"strconv"
-	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -100,18 +98,8 @@ func confirmEnd(cmd *cobra.Command, open *named.WindowsOpenError) error {
 		return fmt.Errorf("%w, so it was not ended. Close them first; or, as the owner, run this in a terminal or add --force", open)
 	}
 	fmt.Fprintf(cmd.OutOrStdout(), "The %s. End it? [y/n] ", open)
-	// Reading in the background lets Ctrl+C through.
-	typed := make(chan string, 1)
-	go func() {
-		line, _ := bufio.NewReader(os.Stdin).ReadString('\n')
-		typed <- strings.ToLower(strings.TrimSpace(line))
-	}()
-	select {
-	case <-cmd.Context().Done():
-	case word := <-typed:
-		if word == "y" || word == "yes" {
-			return nil
-		}
+	if isYes(readAnswer(cmd.Context())) {
+		return nil
 	}
 	return fmt.Errorf("session %s was not ended", open.Name)
 }

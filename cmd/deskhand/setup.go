@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -22,26 +23,19 @@ func init() {
 	var printOnly bool
 	names := strings.Join(setup.Names(), ", ")
 	command := &cobra.Command{
-		Use:       "setup HOST",
+		Use:       "setup [HOST]",
 		Short:     "Register deskhand with an agent host",
-		Long:      "Register deskhand's server, its hooks or plugin, and its skill, with one of: " + names + ".\nThe rest of each file stays as it is, and a backup is kept beside it.",
+		Long:      "Register deskhand's server, its hooks or plugin, and its skill, with one of: " + names + ".\nWith no host, it offers those that are installed. The rest of each file stays as it is, and a backup is kept beside it.",
 		ValidArgs: setup.Names(),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return fmt.Errorf("name one host: %s", names)
+			apply := func(host string) error { return setUp(cmd.OutOrStdout(), host, options, printOnly) }
+			switch len(args) {
+			case 0:
+				return offerHosts(cmd, options.Remove, apply)
+			case 1:
+				return apply(args[0])
 			}
-			plan, err := planSetup(args[0], options)
-			if err != nil {
-				return err
-			}
-			if printOnly {
-				return printPlan(cmd.OutOrStdout(), plan, options.Remove)
-			}
-			if err := plan.Apply(); err != nil {
-				return err
-			}
-			reportSetup(cmd.OutOrStdout(), plan, options.Remove)
-			return nil
+			return fmt.Errorf("name one host: %s", names)
 		},
 	}
 	command.Flags().BoolVar(&printOnly, "print", false, "show deskhand's entries and their files, and change nothing")
@@ -51,12 +45,31 @@ func init() {
 	root.AddCommand(command)
 }
 
+func setUp(out io.Writer, host string, options setup.Options, printOnly bool) error {
+	plan, err := planSetup(host, options)
+	if err != nil {
+		return err
+	}
+	if printOnly {
+		return printPlan(out, plan, options.Remove)
+	}
+	if err := plan.Apply(); err != nil {
+		return err
+	}
+	reportSetup(out, plan, options.Remove)
+	return nil
+}
+
 func planSetup(host string, options setup.Options) (plan setup.Plan, err error) {
 	if !regexp.MustCompile(`^(|auto|virtual|:\d+(\.\d+)?)$`).MatchString(options.Display) {
 		return plan, fmt.Errorf("--display is %q; give auto, virtual or a display such as :1", options.Display)
 	}
 	if options.Command, err = installedPath(); err != nil {
 		return plan, err
+	}
+	// A host goes on without a hook whose program has gone.
+	if !options.Remove && slices.Contains(strings.Split(filepath.ToSlash(options.Command), "/"), "_npx") {
+		return plan, errors.New("this copy is in npx's cache, which npm may empty, and the host's tools would then run unguarded; install it with `npm install --global`, and run setup from there")
 	}
 	if home := strings.TrimSpace(os.Getenv("DESKHAND_HOME")); home != "" {
 		if options.Home, err = filepath.Abs(config.ExpandTilde(home)); err != nil {

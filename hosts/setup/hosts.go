@@ -49,18 +49,22 @@ func planClaudeDesktop(_ string, o Options) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	// The packaged Windows app has a private copy of AppData, and reads only that.
-	if local := os.Getenv("LOCALAPPDATA"); local != "" {
-		if found, _ := filepath.Glob(filepath.Join(local, "Packages", "Claude_*", "LocalCache", "Roaming", "Claude")); len(found) > 0 {
-			dir = filepath.Dir(found[0])
-		}
-	}
-	servers := filepath.Join(dir, "Claude", "claude_desktop_config.json")
+	servers := filepath.Join(claudeDesktopData(dir), "Claude", "claude_desktop_config.json")
 	o = o.keeping(jsonArgs(servers, "mcpServers"))
 	return Plan{
 		Changes: editServers(servers, "mcpServers", false, o),
 		Advice:  []string{"Quit Claude Desktop and start it again."},
 	}, nil
+}
+
+// claudeDesktopData allows for the packaged Windows app, which has a private copy of AppData and reads only that.
+func claudeDesktopData(configDir string) string {
+	if local := os.Getenv("LOCALAPPDATA"); local != "" {
+		if found, _ := filepath.Glob(filepath.Join(local, "Packages", "Claude_*", "LocalCache", "Roaming", "Claude")); len(found) > 0 {
+			return filepath.Dir(found[0])
+		}
+	}
+	return configDir
 }
 
 func planCodex(userHome string, o Options) (Plan, error) {

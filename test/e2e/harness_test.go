@@ -74,10 +74,12 @@ type options struct {
 	// Home is a DESKHAND_HOME to share with another server.
 	Home string
 	// Under is a command that runs the server, such as setpriv with its options.
-	Under  []string
-	Env    []string
-	Args   []string
-	Client []client.ClientOption
+	Under []string
+	// Launcher starts the server in place of the binary, as npx or ssh does.
+	Launcher []string
+	Env      []string
+	Args     []string
+	Client   []client.ClientOption
 }
 
 // agent is an MCP host with a deskhand of its own.
@@ -144,7 +146,10 @@ func start(t *testing.T, o options) *agent {
 	}
 	a.env = slices.Concat(a.env, []string{"DESKHAND_HOME=" + a.home}, o.Env)
 
-	argv := slices.Concat(o.Under, []string{binary, "serve"}, o.Args)
+	if o.Launcher == nil {
+		o.Launcher = []string{binary, "serve"}
+	}
+	argv := slices.Concat(o.Under, o.Launcher, o.Args)
 	a.server = exec.Command(argv[0], argv[1:]...)
 	a.server.Env = a.env
 	stdin := must(a.server.StdinPipe())

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -35,4 +36,33 @@ func TestSetupSaysWhatItDoes(t *testing.T) {
 	if said, err := a.command("setup", "dsh", "--print", "--remove").CombinedOutput(); err == nil || !strings.Contains(string(said), "line 2") {
 		t.Errorf("with a broken file, got %v: %s", err, said)
 	}
+}
+
+func TestSetupOffersTheInstalledHosts(t *testing.T) {
+	t.Parallel()
+	desk.Track(t)
+	user := t.TempDir()
+	a := &agent{t: t, env: []string{"HOME=" + user}}
+	a.ownerSays(a.command("setup"), false).has("no agent host was found", "claude-code")
+	for _, folder := range []string{".codex", ".cursor"} {
+		check(t, os.Mkdir(filepath.Join(user, folder), 0o700))
+	}
+	filesIn := func(folder string) int { return len(must(os.ReadDir(filepath.Join(user, folder)))) }
+	a.ownerSays(a.command("setup"), true).has("Found codex, cursor.", " setup codex\n", " setup cursor\n")
+	if filesIn(".codex")+filesIn(".cursor") > 0 {
+		t.Fatal("a host was set up unasked")
+	}
+	atTerminal := exec.Command("script", "-qec", binary+" setup", "/dev/null")
+	atTerminal.Env, atTerminal.Stdin = a.env, strings.NewReader("n\ny\n")
+	a.ownerSays(atTerminal, true).has("Restart Cursor")
+	if filesIn(".codex") > 0 || filesIn(".cursor") == 0 {
+		t.Errorf("after no to codex and yes to cursor, they have %d and %d files", filesIn(".codex"), filesIn(".cursor"))
+	}
+}
+
+func TestDoctorGivesOneCommandForAllThatIsMissing(t *testing.T) {
+	t.Parallel()
+	desk.Track(t)
+	a := &agent{t: t, env: []string{"HOME=" + t.TempDir(), "PATH=" + t.TempDir()}}
+	a.ownerSays(a.command("doctor"), false).has("apt-get install xvfb dbus openbox tesseract-ocr ")
 }

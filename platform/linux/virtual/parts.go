@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 
+	"deskhand/internal/install"
+
 	"github.com/godbus/dbus/v5"
 )
 
@@ -68,7 +70,7 @@ func findPrograms(windowManager bool) (map[Part]string, error) {
 		}
 	}
 	if len(missing) > 0 {
-		return nil, fmt.Errorf("a virtual desktop needs %s; install with: sudo apt-get install %s", strings.Join(missing, ", "), strings.Join(packages, " "))
+		return nil, fmt.Errorf("a virtual desktop needs %s; %w", strings.Join(missing, ", "), install.Missing(packages...))
 	}
 	return found, nil
 }

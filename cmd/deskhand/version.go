@@ -1,0 +1,33 @@
+package main
+
+import (
+	"runtime/debug"
+)
+
+// version is set by the release build.
+var version string
+
+func buildVersion() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "(devel)" && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "dev"
+}
+
+// versionAndCommit is what a bug report needs.
+func versionAndCommit() string {
+	commit, changes := "unknown", ""
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, setting := range info.Settings {
+			if setting.Key == "vcs.revision" {
+				commit = setting.Value
+			} else if setting.Key == "vcs.modified" && setting.Value == "true" {
+				changes = ", with changes"
+			}
+		}
+	}
+	return buildVersion() + " (commit " + commit + changes + ")"
+}
