@@ -68,14 +68,17 @@ func main() {
 	b.peer = startPeer(b.env)
 	defer b.peer.close()
 
-	fmt.Println("| Work | cua-driver | deskhand | Ratio |\n|---|---|---|---|")
+	fmt.Println("| Work | cua-driver | deskhand | Ratio | deskhand's first | Its slowest |\n|---|---|---|---|---|---|")
 	b.startUp()
 	b.with("galculator", "", `"sqrt"`, func(w window) { b.observe("galculator", w); b.click(w); b.sum(w) })
 	b.with("mousepad", "", "Search", func(w window) { b.observe("Mousepad", w); b.typing(w) })
 	b.with("factory", "", "Page 2", func(w window) { b.observe("gtk3-widget-factory", w); b.screenshot() })
 	b.with("LibreOffice Calc", "", "Sheet1", func(w window) { b.observe("Calc", w) })
 	for _, controls := range []int{2000, 20000} {
-		b.with("browser", b.page(controls), "Link 3", func(w window) { b.observe(fmt.Sprintf("a Chromium page of %d controls", controls), w) })
+		b.with("browser", b.page(controls), "Link 3", func(w window) {
+			b.observe(fmt.Sprintf("a Chromium page of %d controls", controls), w)
+			b.query(controls, w)
+		})
 	}
 	b.footprint()
 }
@@ -97,17 +100,19 @@ func (b *bench) with(app, open, ready string, measure func(window)) {
 	b.ours.call("computer_wait", w.forUs()+`,"gone":"`+strings.Trim(ready, `"`)+`"`)
 }
 
-// race alternates the sides after one warm-up of each, and prints their medians.
+// race alternates the sides after one warm-up of each, and prints their medians, with our first and slowest times.
 func race(work string, rounds int, theirs, ours func() time.Duration) {
 	var their, our []time.Duration
 	for range rounds + 1 {
 		their, our = append(their, theirs()), append(our, ours())
 	}
+	first, slowest := our[0], slices.Max(our)
 	median := func(times []time.Duration) float64 {
 		slices.Sort(times[1:])
 		return times[1+rounds/2].Seconds() * 1000
 	}
-	fmt.Printf("| %s | %.0f ms | %.0f ms | %.1fx |\n", work, median(their), median(our), median(their)/median(our))
+	fmt.Printf("| %s | %.0f ms | %.0f ms | %.1fx | %d ms | %d ms |\n",
+		work, median(their), median(our), median(their)/median(our), first.Milliseconds(), slowest.Milliseconds())
 }
 
 func (b *bench) startUp() {
@@ -142,6 +147,18 @@ func (b *bench) observe(name string, w window) {
 	}
 	fmt.Fprintf(os.Stderr, "  (%d lines against %d elements; %d names only cua-driver has: %.900s)\n",
 		strings.Count(our.text, "\n["), len(theirs.Data.Elements), len(missing), strings.Join(missing, ", "))
+}
+
+// query has no peer, which gives up on these pages.
+func (b *bench) query(controls int, w window) {
+	link := fmt.Sprintf(`"Link %d"`, controls/2-1)
+	var times []time.Duration
+	for range 3 {
+		times = append(times, b.ours.call("screen_observe", w.forUs()+`,"query":`+link).expect("link "+link).took)
+	}
+	first := times[0]
+	slices.Sort(times)
+	fmt.Printf("| Find its last link with `query` | | %d ms | | %d ms | %d ms |\n", times[1].Milliseconds(), first.Milliseconds(), times[2].Milliseconds())
 }
 
 func (b *bench) screenshot() {
