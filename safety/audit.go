@@ -111,9 +111,9 @@ func (g *Guard) Record(ctx context.Context, a Action, o Outcome) {
 }
 
 // note logs something that the owner did, which holds whether or not it can be logged.
-func (g *Guard) note(ctx context.Context, action string) {
+func (g *Guard) note(ctx context.Context, action string, whose agent.Identity) {
 	err := g.update(ctx, func(t *transaction) error {
-		return t.log(&Entry{Time: t.now, Verdict: VerdictOwner, Action: action})
+		return t.log(&Entry{Time: t.now, Verdict: VerdictOwner, Action: action, Agent: whose})
 	})
 	if err != nil {
 		slog.Warn("cannot write an audit record", "error", err)

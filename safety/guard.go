@@ -195,7 +195,7 @@ func (g *Guard) Stop(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("NOT stopped: %w; end the agent's process instead", err)
 	}
-	g.note(ctx, "stop")
+	g.note(ctx, "stop", agent.Identity{})
 	return nil
 }
 
@@ -208,6 +208,6 @@ func (g *Guard) Resume(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("still stopped: %w", err)
 	}
-	g.note(ctx, "resume")
+	g.note(ctx, "resume", agent.Identity{})
 	return nil
 }

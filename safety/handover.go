@@ -5,9 +5,9 @@ import "context"
 // NoteHandover logs that the owner took a desktop over or handed it back, and nothing of what they did.
 func (g *Guard) NoteHandover(ctx context.Context, taken bool) {
 	if taken {
-		g.note(ctx, "take over")
+		g.note(ctx, "take over", g.Agent())
 	} else {
-		g.note(ctx, "hand back")
+		g.note(ctx, "hand back", g.Agent())
 	}
 }
 

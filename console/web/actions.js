@@ -1,9 +1,10 @@
 // The recent actions of all agents, each with its verdict.
 
+import { who } from './agents.js'
 import { h } from './dom.js'
 import { clock, named, t } from './language.js'
-import { card, chip, empty } from './parts.js'
-import { sayAction } from './sentences.js'
+import { card, chip, dotted, empty } from './parts.js'
+import { sayAction, visible } from './sentences.js'
 
 /** @import { Entry, State } from './types.js' */
 
@@ -21,14 +22,10 @@ export function actions(state) {
 function action(entry) {
   const lapsed = entry.verdict === 'owner' && /^(withdrawn|expired):/.test(entry.action)
   const verdict = entry.done && entry.code ? 'failed' : lapsed ? 'lapsed' : entry.verdict
-  const notes = [
-    entry.app,
-    entry.verdict !== 'held' && entry.code,
-    entry.done && !entry.code && !entry.changed && t('noChange'),
-    entry.unverified && t('unverified'),
-  ]
+  const note = entry.code ? entry.verdict !== 'held' && named('code', entry.code) : entry.done && !entry.changed && t('noChange')
   return h('li', { key: entry.id, 'data-verdict': verdict },
     h('p', {}, sayAction(entry.action)),
     chip(tones[verdict], named('verdict', verdict)),
-    h('p.soft', {}, h('time', { datetime: entry.time }, clock(entry.time)), notes.flatMap((note) => (note ? [` · ${note}`] : []))))
+    h('p.soft', {}, dotted(h('time', { datetime: entry.time }, clock(entry.time)), who(entry.agent), entry.app && visible(entry.app))),
+    (note || entry.unverified) && h('p.soft', {}, [note, entry.unverified && t('unverified')].filter(Boolean).join(' ')))
 }

@@ -8,11 +8,13 @@ const reconnectMs = 1500
 export class ApiError extends Error {
   /**
    * @param {number} status
-   * @param {string} message
+   * @param {{ error: string, key?: string, value?: string }} refusal
    */
-  constructor(status, message) {
-    super(message)
+  constructor(status, { error, key, value = '' }) {
+    super(status === 404 ? t('gone') : error)
     this.status = status
+    /** The setting that was refused, if that was the trouble. */
+    this.fault = key ? { key, value } : undefined
   }
 }
 
@@ -30,12 +32,12 @@ export async function call(method, path, body) {
     headers: { 'Content-Type': 'application/json' },
     body: body && JSON.stringify(body),
   }).catch(() => {
-    throw new ApiError(0, t('offline'))
+    throw new ApiError(0, { error: t('offline') })
   })
   // A reload brings up the page that says how to sign in.
   if (response.status === 401) location.reload()
   const answer = await response.json()
-  if (!response.ok) throw new ApiError(response.status, answer.error)
+  if (!response.ok) throw new ApiError(response.status, answer)
   return answer
 }
 

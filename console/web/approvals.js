@@ -1,5 +1,6 @@
 // Held actions. They stand above every view until they are answered.
 
+import { who } from './agents.js'
 import { h } from './dom.js'
 import { named, secondsUntil, t } from './language.js'
 import { facts } from './parts.js'
@@ -80,7 +81,7 @@ function approvalCard(approval) {
   }
   return h('section.approval', { key: approval.id, 'data-large': large, 'data-tone': 'warn', 'aria-label': t('needsApproval') },
     h('div.stack.close', {},
-      h('p.row.toned', {}, h('span.dot'), h('strong', {}, t('needsApproval'))),
+      h('p.row.toned', {}, h('span.dot'), h('strong', {}, t('needsApproval')), who(approval.agent)),
       h('h2', {}, sayAction(approval.action)),
       details(approval),
       h('div.row', {},

@@ -2,33 +2,34 @@
 
 import { call } from './api.js'
 import { fieldOf, h } from './dom.js'
-import { changes, valueOf } from './draft.js'
+import { blame, changes, saved } from './draft.js'
 import { choice, lines, number, options, text, toggle } from './fields.js'
 import { named, t } from './language.js'
 import { card, chip } from './parts.js'
-import { attempt } from './toast.js'
 import { redraw } from './redraw.js'
+import { state } from './state.js'
+import { attempt } from './toast.js'
 import { words } from './words.js'
 
 /** @import { Decision } from './types.js' */
 
-const reasons = Object.keys(words).flatMap((word) => (word.startsWith('reason.') ? [word.slice('reason.'.length)] : []))
+/** A recovery only joins an item, and is never judged. */
+const reasons = Object.keys(words).flatMap((word) => word.match(/^reason\.(?!HOST_STALL_RECOVERED)(.*)/)?.[1] ?? [])
 
-const signal = { kind: 'TOOL_FAILURE_LOOP', authority: 'runtime', severityHint: 0, userViewing: false }
+let kind = 'TOOL_FAILURE_LOOP'
 
 /** The last run, and what it was a run of. @type {{ asked: string, current: Decision, candidate: Decision } | undefined} */
 let result
 
 export function attention() {
-  const quiet = valueOf('attention.quietHours.enabled') === true
   return [
     card(t('calls'), null,
       choice('attention.notificationLevel', 'from', ['C1', 'C2', 'C3']),
       number('attention.maxInterruptsPerHour', 0, 10),
       toggle('attention.quietHours.enabled'),
-      quiet && text('attention.quietHours.start', 'time'),
-      quiet && text('attention.quietHours.end', 'time'),
-      quiet && text('attention.quietHours.timeZone', 'text', 'Asia/Shanghai'),
+      text('attention.quietHours.start', 'time'),
+      text('attention.quietHours.end', 'time'),
+      text('attention.quietHours.timeZone', 'text', 'Asia/Shanghai'),
       lines('attention.suppressedReasons', 'TASK_COMPLETED')),
     dryRun(),
     card(t('delivery'), null,
@@ -47,37 +48,37 @@ export function attention() {
   ]
 }
 
-const question = () => ({ ...signal, candidate: changes().attention ?? {} })
+const question = () => ({ kind, candidate: changes().attention ?? {} })
+
+/** All that an answer rests on. One to another event, other settings or an earlier budget would mislead. */
+const basis = () => JSON.stringify([question(), saved?.revision, state?.inbox.map((item) => item.alerts)])
 
 async function run() {
-  const asked = question()
-  /** @type {{ current: Decision, candidate: Decision }} */
-  const answer = await call('POST', 'dry-run', asked)
-  result = { ...answer, asked: JSON.stringify(asked) }
+  const asked = basis()
+  try {
+    /** @type {{ current: Decision, candidate: Decision }} */
+    const answer = await call('POST', 'dry-run', question())
+    result = { ...answer, asked }
+  } catch (error) {
+    if (!blame(error)) throw error
+  }
 }
 
-/** @param {Partial<typeof signal>} change */
-function vary(change) {
-  Object.assign(signal, change)
+/** @param {Event} event */
+function choose(event) {
+  kind = fieldOf(event).value
   redraw()
 }
 
 function dryRun() {
-  // An answer to other settings, or another event, would mislead.
-  const shown = result?.asked === JSON.stringify(question()) && result
+  if (result?.asked !== basis()) result = undefined
   return card(t('dryRun'), null,
     h('div.pad.stack.close', {},
       h('p.soft', {}, t('dryRunHint')),
       h('div.row', {},
-        h('select', { 'aria-label': t('event'), value: signal.kind, onchange: (e) => vary({ kind: fieldOf(e).value }) }, options('reason', reasons)),
-        h('select', { 'aria-label': t('evidence'), value: signal.authority, onchange: (e) => vary({ authority: fieldOf(e).value }) },
-          options('authority', ['host', 'runtime', 'derived', 'heuristic']))),
-      h('div.row', {},
-        h('label.row', {}, h('input', { type: 'checkbox', checked: signal.severityHint > 0, onchange: (e) => vary({ severityHint: fieldOf(e).checked ? 3 : 0 }) }), t('blocked')),
-        h('label.row', {}, h('input', { type: 'checkbox', checked: signal.userViewing, onchange: (e) => vary({ userViewing: fieldOf(e).checked }) }), t('viewing')),
-        h('span.grow'),
+        h('select', { id: 'dry-run-event', 'aria-label': t('event'), value: kind, onchange: choose }, options('reason', reasons)),
         h('button', { id: 'dry-run', type: 'button', onclick: () => attempt(run) }, t('tryIt')))),
-    shown && h('div.pad.compare', { id: 'dry-run-result', role: 'status' }, outcome(t('asSaved'), shown.current), outcome(t('asEdited'), shown.candidate)))
+    result && h('div.pad.compare', { id: 'dry-run-result', role: 'status' }, outcome(t('asSaved'), result.current), outcome(t('asEdited'), result.candidate)))
 }
 
 /**

@@ -84,6 +84,8 @@ function update(element, { props, children }) {
  * @param {string} value
  */
 function setValue(element, value) {
+  // On the way from 300 to 600, a field says 00.
+  if (element instanceof HTMLInputElement && element.type === 'number' && String(element.valueAsNumber) === value) return
   if (element instanceof HTMLOptionElement || Reflect.get(element, 'value') !== value) Reflect.set(element, 'value', value)
 }
 

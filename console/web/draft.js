@@ -2,6 +2,7 @@
 
 import { ApiError, call } from './api.js'
 import { t } from './language.js'
+import { go } from './navigation.js'
 import { redraw } from './redraw.js'
 import { order } from './state.js'
 import { say } from './toast.js'
@@ -16,6 +17,12 @@ export const edits = new Map()
 
 /** Edited keys that someone else has changed in the meantime. @type {Set<string>} */
 export const clashes = new Set()
+
+/** The edit that the console has refused, until it is changed. @type {{ key: string, value: string } | undefined} */
+export let fault
+
+/** Why the last save failed, where no one edit is at fault. @type {'conflict' | 'mendFirst' | Error | undefined} */
+export let failure
 
 /** Counts requests, so that a slow answer cannot replace a newer one. */
 let requests = 0
@@ -59,8 +66,24 @@ export const same = (a, b) => JSON.stringify(a) === JSON.stringify(b)
  */
 export function edit(key, value) {
   edits.set(key, value)
+  if (isAtFault(key)) fault = undefined
+  failure = undefined
   if (same(value, lookUp(saved?.settings, key))) forget(key)
   redraw()
+}
+
+/** @param {string} key */
+export const isAtFault = (key) => `${fault?.key}.`.startsWith(`${key}.`)
+
+/**
+ * If an error is about one edit, shows that edit's field, in whichever view it is.
+ * @param {unknown} error
+ */
+export function blame(error) {
+  fault = error instanceof ApiError ? error.fault : undefined
+  const key = [...edits.keys()].find(isAtFault)
+  if (key) go(`${key.startsWith('attention.') ? 'attention' : 'guards'}/${key}`)
+  return key !== undefined
 }
 
 /** @param {string} key */
@@ -72,6 +95,7 @@ function forget(key) {
 export function discard() {
   edits.clear()
   clashes.clear()
+  fault = failure = undefined
   redraw()
 }
 
@@ -110,12 +134,14 @@ function adopt(page) {
       edits.set(key, [...theirs.filter((entry) => !base.includes(entry) && !mine.includes(entry)), ...kept])
     } else clashes.add(key)
   }
+  if (page.revision !== saved?.revision) failure = undefined
   saved = page
   redraw()
 }
 
 export async function save() {
   const sent = new Map(edits)
+  fault = failure = undefined
   try {
     /** @type {SettingsPage} */
     const page = await order('settings', { revision: saved?.revision, settings: changes() })
@@ -126,8 +152,9 @@ export async function save() {
     saved = page
     say(t('saved'))
   } catch (error) {
-    if (!(error instanceof ApiError && error.status === 409)) throw error
+    if (!(error instanceof ApiError) || error.status === 0) throw error
+    if (blame(error)) return
     await load()
-    throw new Error(t('conflict'), { cause: error })
+    failure = error.status === 409 ? 'conflict' : error.status === 400 && saved?.problem ? 'mendFirst' : error
   }
 }

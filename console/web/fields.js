@@ -1,10 +1,11 @@
 // Form fields that are bound to a key of the settings, and the form that saves them.
 
 import { fieldOf, h } from './dom.js'
-import { clashes, discard, edit, edits, lookUp, save, saved, valueOf } from './draft.js'
+import { clashes, discard, edit, edits, failure, fault, isAtFault, lookUp, save, saved, valueOf } from './draft.js'
 import { named, t } from './language.js'
 import { banner } from './parts.js'
 import { attempt } from './toast.js'
+import { words } from './words.js'
 
 /** @import { Child, Props, Shape } from './dom.js' */
 
@@ -16,11 +17,23 @@ import { attempt } from './toast.js'
  * @param {Child[]} [children]
  */
 function field(key, selector, props, children = []) {
+  const wrong = isAtFault(key)
   return h(selector === 'textarea' ? 'div.field.wide.pad' : 'div.field.pad', { key },
     h('div.grow', {},
       h('label.name', { for: key }, named('set', key)),
-      h('span.soft', { id: `${key}.hint` }, named('set', `${key}.hint`))),
-    h(selector, { id: key, 'aria-describedby': `${key}.hint`, ...props }, children))
+      h('span.soft', { id: `${key}.hint` }, named('set', `${key}.hint`)),
+      wrong && complaint(key, props)),
+    h(selector, { id: key, 'aria-describedby': wrong ? `${key}.wrong` : `${key}.hint`, 'aria-invalid': wrong, ...props }, children))
+}
+
+/**
+ * Says what a refused setting takes. The words are "KEY" of the group "wrong".
+ * @param {string} key
+ * @param {Props} [props] of its control
+ */
+export function complaint(key, { type, min, max } = {}) {
+  const advice = type === 'number' ? t('wrong.number', String(min), String(max)) : `wrong.${key}` in words ? named('wrong', key) : t('wrong.any')
+  return h('span.wrong', { id: `${key}.wrong`, role: 'alert' }, type !== 'number' && fault?.value && t('cannotUse', fault.value), advice)
 }
 
 /** @param {string} key */
@@ -94,10 +107,12 @@ export function settingsForm(...cards) {
     event.preventDefault()
     attempt(save)
   }
-  return h('form.stack', { onsubmit: submit },
+  // The browser's own check would speak the browser's language, and only of the fields in this view.
+  return h('form.stack', { novalidate: true, onsubmit: submit },
     h('div.stack', {}, ...cards),
     h('p.soft', {}, t('keptIn'), ' ', h('code', {}, saved?.file)),
     edits.size > 0 && h('div.stack.savebar', {},
+      failure && banner('bad', t('notSaved'), failure instanceof Error ? failure.message : t(failure)),
       clashes.size > 0 && banner('warn', t('clash'), [...clashes].map((key) =>
         h('p', {}, t('clashValue', named('set', key), JSON.stringify(lookUp(saved?.settings, key)))))),
       h('div.card.pad.row', {},

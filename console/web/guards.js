@@ -1,7 +1,7 @@
 // The settings that limit the agent.
 
 import { h } from './dom.js'
-import { edit, listOf, lookUp, same, saved } from './draft.js'
+import { edit, listOf, lookUp, same, saved, valueOf } from './draft.js'
 import { choice, lines, toggle } from './fields.js'
 import { t } from './language.js'
 import { banner, card } from './parts.js'
@@ -32,6 +32,7 @@ function pythonOnly() {
   }, t('restoreDefaults'))
   return card(t('pythonOnly'), null,
     toggle('pythonOnly.enabled'),
+    valueOf('pythonOnly.enabled') === true && !listOf(key).length && h('div.pad', { id: 'lifted' }, banner('warn', t('lifted'), t('liftedHint'))),
     saved?.noPython && h('div.pad', {}, banner('warn', t('noPython'), t('noPythonHint'))),
     toggle('pythonOnly.provideTool'),
     h('div.cornered', {}, lines(key), restore))

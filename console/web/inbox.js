@@ -27,7 +27,7 @@ export function inbox(state, wanted) {
     h('div.row', { key: 'top' }, h('h2.grow', {}, t('openItems', state.open)), notificationOffer()),
     !open.length && h('div.card', { key: 'none' }, empty(t('inboxEmpty'), t('inboxEmptyHint'))),
     open.map((item) => itemCard(item, item.id === wanted)),
-    state.open > open.length && h('p.soft', { key: 'more' }, t('moreItems', state.open - open.length)),
+    state.open > open.length && h('p.soft', { key: 'more' }, t('moreItems', state.open - open.length, state.commands.inbox)),
     past.length > 0 && h('div', { key: 'past' },
       h('button.quiet', { id: 'past', 'aria-expanded': showingPast, onclick: togglePast }, t('pastItems', past.length))),
     past.filter((item) => showingPast || item.id === wanted).map((item) => itemCard(item, item.id === wanted)))

@@ -1,12 +1,14 @@
 // One inbox item, and what can be done with it.
 
+import { hasDesktop, showServer, who } from './agents.js'
 import { call } from './api.js'
 import { showApprovals } from './approvals.js'
 import { fieldOf, h } from './dom.js'
 import { tellHost } from './embed.js'
 import { clock, named, relative, t } from './language.js'
-import { chip, facts } from './parts.js'
+import { chip, dotted, facts } from './parts.js'
 import { embedded } from './preferences.js'
+import { sayRule } from './sentences.js'
 import { order } from './state.js'
 import { attempt, say } from './toast.js'
 
@@ -47,16 +49,15 @@ export function itemCard(item, wanted) {
   h('div.pad.stack.close', {},
     h('div', {},
       h('div.row', {},
-        h('h3.grow', { title: item.reason }, named('reason', item.reason)),
+        h('h3.grow', {}, named('reason', item.reason)),
         chip(isOpen(item) ? item.level : 'plain', `${item.level} · ${named('level', item.level)}`)),
-      h('p.soft', {}, [
-        item.source, relative(item.updatedAt), item.count > 1 && t('times', item.count),
-        !isOpen(item) && named('status', item.status), until && t('until', relative(until)),
-      ].filter(Boolean).join(' · '))),
+      h('p.soft', {}, dotted(
+        who(item.agent), relative(item.updatedAt), item.count > 1 && t('times', item.count),
+        !isOpen(item) && named('status', item.status), until && t('until', relative(until))))),
     h('ul.evidence', { 'aria-label': t('evidence') }, item.evidence.map((fact) => evidence(fact, item))),
     h('div.row.deeds', {},
       isOpen(item) && h('button', { name: 'acknowledge', onclick: () => act(item, 'acknowledge') }, t('acknowledge')),
-      until && h('button', { name: 'reopen', onclick: () => act(item, 'reopen') }, t('reopen')),
+      (until || item.status === 'acknowledged') && h('button', { name: 'reopen', onclick: () => act(item, 'reopen') }, t('reopen')),
       isOpen(item) && opener('snooze', async () => snoozePanel),
       isOpen(item) && h('button.quiet', { name: 'mute', title: t('muteHint'), onclick: () => act(item, 'mute') }, t('mute')),
       opener('jump', jump),
@@ -72,9 +73,11 @@ export function itemCard(item, wanted) {
  */
 function act(item, action, details) {
   attempt(async () => {
-    await order('action', { id: item.id, action, ...details })
+    /** @type {{ item: Item }} */
+    const after = await order('action', { id: item.id, action, ...details })
     if (panel?.id === item.id) panel = undefined
-    say(t(`did.${action}`))
+    if (action === 'reopen') say(t(isOpen(after.item) ? 'did.reopen' : 'overSince'))
+    else say(t(`did.${action}`), action === 'feedback' ? undefined : () => act(item, 'reopen'))
   })
 }
 
@@ -121,8 +124,7 @@ async function explain(item) {
   /** @type {Explanation} */
   const why = await call('GET', `explain?id=${item.id}`)
   return () => facts([
-    [t('code'), h('code', {}, item.reason)],
-    [t('rules'), h('pre', {}, why.matchedRules.join('\n'))],
+    [t('rules'), h('div', {}, why.matchedRules.map((rule) => h('p', {}, sayRule(rule))))],
     [t('confidence'), `${Math.round(why.confidence * 100)}%`],
     [t('result'), named('action', why.action)],
     [t('heldBackBy'), why.suppressedBy && named('scope', why.suppressedBy)],
@@ -137,8 +139,8 @@ async function explain(item) {
 async function jump(item) {
   /** @type {{ jump: Jump }} */
   const { jump: { source, handle, hint } } = await order('action', { id: item.id, action: 'jump' })
-  if (source === 'deskhand' && !embedded) {
-    location.hash = 'live'
+  if (source === 'deskhand' && !embedded && hasDesktop(item.agent)) {
+    showServer(item.agent.server ?? '')
     return undefined
   }
   if (source === 'deskhand' && item.reason.startsWith('HUMAN_')) {

@@ -1,8 +1,10 @@
 // Browser notifications, which are a bonus: the page does everything without them.
 
+import { hasDesktop, nameOf, showServer } from './agents.js'
 import { h } from './dom.js'
 import { lookUp, saved } from './draft.js'
 import { named, t } from './language.js'
+import { go } from './navigation.js'
 import { embedded } from './preferences.js'
 import { attempt } from './toast.js'
 
@@ -49,7 +51,7 @@ function notify(item) {
   try {
     // The tag makes several tabs show one notification between them.
     const notification = new Notification(named('reason', item.reason), {
-      body: `${item.source} · ${named('level', item.level)}`, tag: `${item.id}.${item.alerts}`, requireInteraction: item.level === 'C3',
+      body: `${nameOf(item.agent)}\n${named('level', item.level)}`, tag: `${item.id}.${item.alerts}`, requireInteraction: item.level === 'C3',
     })
     notification.onclick = () => {
       focus()
@@ -62,7 +64,11 @@ function notify(item) {
   }
 }
 
-/** @param {Item} item */
+/**
+ * What deskhand itself has seen is on the agent's desktop. What a host has told is in the item, which links there.
+ * @param {Item} item
+ */
 function reveal(item) {
-  location.hash = item.source === 'deskhand' && item.reason === 'HUMAN_QUESTION_PENDING' ? 'live' : `inbox/${item.id}`
+  if (item.source === 'deskhand' && !embedded && hasDesktop(item.agent)) showServer(item.agent.server ?? '')
+  else go(`inbox/${item.id}`)
 }

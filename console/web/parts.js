@@ -50,3 +50,11 @@ export function banner(tone, title, detail, action) {
 export function facts(rows) {
   return h('dl.facts', {}, rows.flatMap(([name, value]) => (value ? [h('dt', {}, name), h('dd', {}, value)] : [])))
 }
+
+/**
+ * Those of the parts that are there, with a dot between each two.
+ * @param {...Child} parts
+ */
+export function dotted(...parts) {
+  return parts.filter(Boolean).flatMap((part, place) => (place ? [' · ', part] : [part]))
+}

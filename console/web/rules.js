@@ -1,8 +1,8 @@
 // The rules that allow, ask about or deny one kind of action in one app or on one site.
 
 import { fieldOf, h } from './dom.js'
-import { edit, valueOf } from './draft.js'
-import { options } from './fields.js'
+import { edit, fault, isAtFault, valueOf } from './draft.js'
+import { complaint, options } from './fields.js'
 import { named, t } from './language.js'
 import { card } from './parts.js'
 
@@ -18,16 +18,18 @@ const forApp = new WeakSet()
 export function rules() {
   const list = /** @type {Rule[]} */ (valueOf(key))
   const add = () => edit(key, [...list, { kind: 'send', app: '', site: '', policy: 'ask' }])
+  const refused = isAtFault(key) ? list.findIndex((rule) => (rule.app || rule.site).trim() === fault?.value.trim()) : -1
   return card(named('set', key), h('button', { id: 'add-rule', type: 'button', onclick: add }, t('addRule')),
     h('p.soft.pad', {}, named('set', `${key}.hint`)),
-    list.map((rule, place) => row(rule, (...changed) => edit(key, list.flatMap((other, i) => (i === place ? changed : [other]))))))
+    list.map((rule, place) => row(rule, place === refused, (...changed) => edit(key, list.flatMap((other, i) => (i === place ? changed : [other]))))))
 }
 
 /**
  * @param {Rule} rule
+ * @param {boolean} wrong
  * @param {(...changed: Rule[]) => void} replace puts a rule, or none, in this one's place
  */
-function row(rule, replace) {
+function row(rule, wrong, replace) {
   const where = rule.app || forApp.has(rule) ? 'app' : 'site'
   const shown = { kind: rule.kind, where, name: rule.app || rule.site, policy: rule.policy }
   /** @param {Event} event */
@@ -47,9 +49,10 @@ function row(rule, replace) {
     menu('where', ['site', 'app']),
     h('input.grow', {
       name: 'name', type: 'text', required: true, autocomplete: 'off', spellcheck: 'false', 'aria-label': t(where),
-      pattern: where === 'site' ? String.raw`\s*(https?://)?[^\s\/,;*@?#]+/?\s*` : '[^,;，、；]+', title: t(`${where}Hint`),
+      id: wrong ? key : undefined, 'aria-invalid': wrong, 'aria-describedby': wrong ? `${key}.wrong` : undefined, title: t(`${where}Hint`),
       placeholder: t('example', where === 'app' ? 'thunar' : 'mail.example.com'), value: shown.name, oninput: change,
     }),
     menu('policy', ['ask', 'deny', 'allow']),
-    h('button.quiet', { name: 'remove-rule', type: 'button', onclick: () => replace() }, t('remove')))
+    h('button.quiet', { name: 'remove-rule', type: 'button', onclick: () => replace() }, t('remove')),
+    wrong && complaint(key))
 }

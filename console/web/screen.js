@@ -52,8 +52,8 @@ function receive(message) {
 async function show(jpeg) {
   const id = playing
   const image = await createImageBitmap(jpeg)
-  const canvas = document.querySelector('canvas')
-  if (canvas && id === playing) {
+  const canvas = document.querySelector('.glass canvas')
+  if (canvas instanceof HTMLCanvasElement && id === playing) {
     if (canvas.width !== image.width || canvas.height !== image.height) {
       Object.assign(canvas, { width: image.width, height: image.height })
       canvas.parentElement?.style.setProperty('--shape', String(image.width / image.height))

@@ -1,4 +1,4 @@
-// The guards describe actions and reasons in English. This puts the known sentences into
+// The guards and the supervisor describe actions and reasons in English. This puts the known sentences into
 // Chinese. Quoted text from the screen is never touched, and what is not known stays English.
 
 import { isChinese, named, t } from './language.js'
@@ -15,6 +15,8 @@ const reasons = [
   [/^it may show the password next to it$/, '此操作可能会显示旁边的密码'],
   [new RegExp(`^${quoted} would show a password or a key$`), '$1 会显示密码或密钥'],
   [new RegExp(`^${quoted} may move something there$`), '$1 可能会把内容移到那里'],
+  [new RegExp(`^${quoted} says that it is for good$`), '$1 表明此操作无法撤销'],
+  [new RegExp(`^${quoted} stands by a price$`), '$1 旁边标有价格'],
   [/^its address shows that the link does something$/, '从地址看，该链接会执行操作'],
   [new RegExp(`^its icon or id is ${quoted}$`), '它的图标或 id 是 $1'],
   [new RegExp(`^it declines to save: ${quoted}$`), '此操作会放弃保存：$1'],
@@ -29,6 +31,9 @@ const reasons = [
   [/^the window has no accessibility tree, so the target cannot be checked$/, '该窗口没有无障碍树，无法核实目标'],
   [/^it runs a command, outside the host's shell permissions$/, '此操作会运行命令，且不受宿主 shell 权限的约束'],
   [/^the command names a key or credential file$/, '该命令涉及密钥或凭据文件'],
+  [/^the target cannot be checked, since .* lists no elements$/, '弹出内容没有可读取的元素，无法核实目标'],
+  [/^the target cannot be checked, since .* could not (all )?be read.*$/, '窗口内容未能完整读取，无法核实目标'],
+  [/^the target cannot be checked, since nothing is known of it$/, '对目标一无所知，无法核实'],
   [/^the target cannot be checked, since (.*)$/, '无法核实目标（$1）'],
   [/^the clipboard may hold text from an app that is not allowed$/, '剪贴板中可能有来自未允许应用的文本'],
 ]
@@ -37,7 +42,7 @@ const reasons = [
 const terms = {
   launch: '启动', hover: '悬停', scroll: '滚动', click: '点击', drag: '拖动', key: '按键', type: '输入', manage: '管理窗口',
   'read clipboard': '读取剪贴板', 'write clipboard': '写入剪贴板', 'run python': '运行 Python', stop: '停止', resume: '恢复',
-  secret: '机密', 'take over': '接管桌面', 'hand back': '交还桌面',
+  call: '调用', secret: '机密', 'take over': '接管桌面', 'hand back': '交还桌面',
   'approved:': '已批准：', 'denied:': '已拒绝：', 'expired:': '已过期：', 'withdrawn:': '已撤回：', 'granted:': '已授权：', 'revoked:': '已撤销：', characters: ' 个字符',
   '(a character)': '（一个字符）', '(double)': '（双击）', '(right)': '（右键）', '(middle)': '（中键）', '(focus)': '（聚焦）',
   '(move)': '（移动）', '(resize)': '（调整大小）', '(minimize)': '（最小化）', '(maximize)': '（最大化）', '(restore)': '（还原）', '(close)': '（关闭）',
@@ -68,6 +73,15 @@ export function sayReason(reason) {
   const known = isChinese() && reasons.find(([pattern]) => pattern.test(reason))
   return known ? reason.replace(known[0], known[1]) : reason
 }
+
+/** How each of the supervisor's rules starts, and its phrase. Any other names the kind of event. */
+const rules = /** @type {const} */ ([
+  ['blocked,', 'rule.blocked'], ['C3 needs', 'rule.unproven'], ['healthy', 'rule.healthy'], ['the owner is looking', 'rule.looking'],
+  ['the agent carried on', 'rule.carriedOn'], ['the owner aborted', 'rule.aborted'], ['fewer than', 'rule.few'],
+])
+
+/** @param {string} rule such as "the owner is looking: C1" */
+export const sayRule = (rule) => t(rules.find(([start]) => rule.startsWith(start))?.[1] ?? 'rule.base', rule.slice(-2))
 
 /** @param {string[]} kinds */
 export const sayKinds = (kinds) => kinds.map((kind) => named('kind', kind)).join(isChinese() ? '、' : ', ')

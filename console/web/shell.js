@@ -4,7 +4,7 @@ import { showApprovals } from './approvals.js'
 import { h } from './dom.js'
 import { isChinese, named, t } from './language.js'
 import { banner, chip } from './parts.js'
-import { prefer, preference } from './preferences.js'
+import { embedded, prefer, preference } from './preferences.js'
 import { redraw } from './redraw.js'
 import { offline, order } from './state.js'
 import { attempt } from './toast.js'
@@ -23,14 +23,8 @@ export function bar(state, current) {
     h('nav', {}, tabs.map((tab) => h('a', { href: `#${tab}`, 'aria-current': tab === current ? 'page' : undefined },
       named('tab', tab), tab === 'inbox' && state.open > 0 && chip(state.level, String(state.open))))),
     status(state),
-    h(state.stopped ? 'button.primary' : 'button.danger', {
-      id: state.stopped ? 'resume' : 'stop',
-      onclick: (event) => {
-        if (!state.stopped) attempt(() => order('stop'))
-        // The second half of a double click on Stop must not resume.
-        else if (/** @type {MouseEvent} */ (event).detail < 2) attempt(() => order('resume'))
-      },
-    }, t(state.stopped ? 'resume' : 'stop'))))
+    // Stop only ever stops. Resume stands elsewhere, so that no second press can reach it.
+    h('button.danger', { id: 'stop', 'aria-disabled': state.stopped && !offline, onclick: () => (offline || !state.stopped) && attempt(() => order('stop')) }, t('stop'))))
 }
 
 /** @param {State} state */
@@ -40,14 +34,17 @@ function status(state) {
   }
   const word = offline ? 'offline' : state.stopped ? 'stopped' : state.servers.length ? 'running' : 'idle'
   const tone = { offline: 'bad', stopped: 'bad', running: 'good', idle: 'plain' }[word]
+  // It leads to the warning, which may be scrolled away.
+  if (tone === 'bad') return h('button.chip.status', { id: 'status', 'data-tone': tone, onclick: () => scrollTo(0, 0) }, h('span.dot'), t(`is.${word}`))
   return h('span.chip.status', { id: 'status', role: 'status', 'data-tone': tone }, h('span.dot'), t(`is.${word}`))
 }
 
 /** @param {State | undefined} state */
 export function warnings(state) {
   return h('div.stack', { id: 'warnings' },
-    offline && banner('bad', t('offline'), t('offlineHint')),
-    state?.stopped && banner('bad', t('stopped'), t('stoppedHint')),
+    offline && banner('bad', t('offline'), state && t('offlineHint', state.commands.stop, state.commands.console)),
+    state?.stopped && banner('bad', t('stopped'), t('stoppedHint'),
+      !embedded && h('button.primary', { id: 'resume', onclick: () => attempt(() => order('resume')) }, t('resume'))),
     state?.settingsProblem && banner('bad', t('brokenFile'), h('pre', {}, state.settingsProblem)),
     (state?.problems ?? []).map((problem) => banner('bad', t('problem'), problem)))
 }

@@ -2,6 +2,7 @@
 
 import { call, listen } from './api.js'
 import { redraw } from './redraw.js'
+import { dismissError } from './toast.js'
 
 /** @import { State } from './types.js' */
 
@@ -19,6 +20,7 @@ export function follow(onChange) {
     /** @type {State} */
     const now = JSON.parse(String(message))
     state = now
+    if (offline) dismissError()
     offline = false
     onChange(now, before)
     redraw()

@@ -1,5 +1,6 @@
 // Taking a desktop over and handing it back. An agent's request stands above every view until it is answered.
 
+import { who } from './agents.js'
 import { h } from './dom.js'
 import { t } from './language.js'
 import { manualInput } from './manual.js'
@@ -9,8 +10,7 @@ import { order } from './state.js'
 import { attempt, say } from './toast.js'
 
 /** @import { Input } from './manual.js' */
-/** @import { State } from './types.js' */
-/** @typedef {State['servers'][number]} Server */
+/** @import { Server, State } from './types.js' */
 
 /** The desktop that this page has taken over. @type {{ id: string, socket: WebSocket, ready: boolean, focused: boolean, leaving: boolean } | undefined} */
 let held
@@ -87,11 +87,11 @@ function handover(server, show) {
   }
   // A frame has no live view.
   const start = embedded && virtual
-    ? h('a', { href: '/#live', target: '_blank' }, t('openConsole'))
+    ? h('a', { href: `/#live/${id}`, target: '_blank' }, t('openConsole'))
     : h(virtual ? 'button.primary' : 'button', { name: 'take-over', onclick: begin }, t('takeOver'))
   return h('section.handover', { key: id, 'data-tone': taken || here ? 'good' : 'warn', 'aria-label': t(title) },
     h('div.grow', {},
-      h('p.row', {}, h('strong.toned', {}, t(title)), h('span.soft', {}, server.label)),
+      h('p.row', {}, h('strong.toned', {}, t(title)), who(server.agent)),
       request && h('p.message', {}, request.message),
       h('p.soft', {}, t(hint))),
     h('div.row', {},

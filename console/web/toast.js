@@ -6,8 +6,10 @@ import { redraw } from './redraw.js'
 
 /** Time to read a few words. An error stays until it is dismissed or replaced. */
 const toastMs = 4000
+/** Time to notice a slip, and to reach Undo. */
+const undoMs = 12000
 
-/** @type {{ text: string, tone: 'good' | 'bad' } | undefined} */
+/** @type {{ text: string, tone: 'good' | 'bad', undo?: () => void } | undefined} */
 let message
 let timer = 0
 
@@ -17,11 +19,19 @@ function dismiss() {
   redraw()
 }
 
-/** @param {string} text */
-export function say(text) {
+/** For when the owner has moved on, or the cause is over. */
+export function dismissError() {
+  if (message?.tone === 'bad') dismiss()
+}
+
+/**
+ * @param {string} text
+ * @param {() => void} [undo]
+ */
+export function say(text, undo) {
   dismiss()
-  message = { text, tone: 'good' }
-  timer = window.setTimeout(dismiss, toastMs)
+  message = { text, tone: 'good', undo }
+  timer = window.setTimeout(dismiss, undo ? undoMs : toastMs)
 }
 
 /**
@@ -41,5 +51,6 @@ export async function attempt(work) {
 export function toast() {
   return h('div', { role: 'status' }, message && h('div.banner.toast', { 'data-tone': message.tone },
     h('span', {}, message.text),
+    message.undo && h('button', { id: 'undo', onclick: message.undo }, t('undo')),
     message.tone === 'bad' && h('button.quiet', { onclick: dismiss }, t('dismiss'))))
 }

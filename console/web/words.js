@@ -1,11 +1,13 @@
 // Every phrase of the page, in English and Chinese side by side, so that neither can be forgotten.
 
+import { reasonWords } from './words-reasons.js'
 import { settingsWords } from './words-settings.js'
 import { takeOverWords } from './words-takeover.js'
 import { traceWords } from './words-traces.js'
 
 /** @satisfies {Record<string, [string, string]>} */
 export const words = {
+  ...reasonWords,
   ...settingsWords,
   ...takeOverWords,
   ...traceWords,
@@ -23,10 +25,15 @@ export const words = {
   stopped: ['All actions are stopped', '所有操作已停止'],
   stoppedHint: ['No agent can act through deskhand until you resume.', '在你恢复之前，智能体无法通过 deskhand 执行任何操作。'],
   offline: ['The console cannot be reached', '无法连接控制台'],
-  offlineHint: ['What you see may be out of date. The guards still hold, and “deskhand stop” works in a terminal.', '页面内容可能已过时。防护仍然有效，也可以在终端运行“deskhand stop”。'],
+  offlineHint: [
+    'What you see may be out of date. The guards still hold. In a terminal, “{0}” stops the agents, and “{1}” brings this page back.',
+    '页面内容可能已过时。防护仍然有效。在终端运行“{0}”可停止智能体，运行“{1}”可恢复本页面。',
+  ],
   brokenFile: ['The settings file has a problem', '设置文件有问题'],
   problem: ['Part of the state cannot be read', '部分状态无法读取'],
   dismiss: ['Dismiss', '关闭'],
+  undo: ['Undo', '撤销'],
+  gone: ['That is no longer there: it was answered, or has ended.', '该项已不存在：它已被处理或已结束。'],
   language: ['Language', '语言'],
   theme: ['Theme', '主题'],
   'theme.auto': ['Auto', '自动'],
@@ -37,19 +44,28 @@ export const words = {
 
   // Live
   desktop: ['Desktop', '桌面'],
-  servers: ['Running servers', '运行中的服务'],
+  desktops: ['All desktops', '全部桌面'],
+  showDesktop: ['Show its desktop', '查看它的桌面'],
+  notOpened: ['No desktop yet', '尚无桌面'],
+  agentEnded: ['An agent has ended', '有智能体已结束'],
+  agentsEnded: ['{0} agents have ended', '{0} 个智能体已结束'],
+  endedAt: ['{0} ended at {1}.', '{0} 于 {1} 结束。'],
+  hasEnded: ['{0} has ended', '{0} 已结束'],
+  chooseAnother: ['Whatever it was waiting for is withdrawn. Choose another desktop to watch.', '它等待中的请求已撤回。请选择其他桌面查看。'],
+  noOtherAgent: ['Whatever it was waiting for is withdrawn. No agent is connected now.', '它等待中的请求已撤回。现在没有智能体连接。'],
   started: ['Started {0}', '{0}启动'],
   fullScreen: ['Full screen', '全屏'],
+  exitFullScreen: ['Exit full screen', '退出全屏'],
   noServer: ['No agent is connected', '还没有智能体连接'],
-  noServerHint: ['Its desktop appears here once its host starts deskhand. To register one, run “deskhand setup”.', '宿主启动 deskhand 后，桌面会显示在这里。运行“deskhand setup”即可注册宿主。'],
+  noServerHint: ['Its desktop appears here once its host starts deskhand. To register a host, run a command such as “{0}”.', '宿主启动 deskhand 后，桌面会显示在这里。要注册宿主，可运行“{0}”之类的命令。'],
   noDesktop: ['The agent has not opened a desktop yet', '智能体还没有打开桌面'],
   noDesktopHint: ['It appears here with the first look or action.', '它第一次查看或操作时，桌面就会出现。'],
   cannotShow: ['The desktop cannot be shown', '无法显示桌面'],
   recentActions: ['Recent actions', '最近的操作'],
   noActions: ['Nothing yet', '暂无操作'],
   noActionsHint: ['Each click and key is listed here with its verdict. Typed text never is.', '每次点击和按键都会连同判定列在这里，但不会记录输入的文字。'],
-  noChange: ['no visible change', '没有可见变化'],
-  unverified: ['unverified', '未核实'],
+  noChange: ['Nothing visible changed.', '没有可见变化。'],
+  unverified: ['The target could not be checked.', '无法核实目标。'],
   'verdict.allowed': ['Allowed', '已允许'],
   'verdict.approved': ['Approved', '已批准'],
   'verdict.held': ['Held', '已暂扣'],
@@ -104,7 +120,7 @@ export const words = {
   // Inbox
   openItems: ['{0} open', '{0} 项待处理'],
   pastItems: ['Snoozed, muted and closed ({0})', '已暂缓、已静音和已关闭（{0}）'],
-  moreItems: ['{0} more are listed by “deskhand inbox”.', '还有 {0} 项，可用“deskhand inbox”查看。'],
+  moreItems: ['{0} more are listed by “{1}”.', '还有 {0} 项，可用“{1}”查看。'],
   inboxEmpty: ['Nothing needs you', '没有需要你处理的事'],
   inboxEmptyHint: ['When an agent waits, stalls, fails or finishes, you will find it here.', '智能体在等待、卡住、失败或完成时，都会出现在这里。'],
   notifyAsk: ['Turn on browser notifications', '开启浏览器通知'],
@@ -122,6 +138,7 @@ export const words = {
   'did.snooze': ['Snoozed.', '已暂缓。'],
   'did.mute': ['Muted for an hour.', '已静音一小时。'],
   'did.reopen': ['Reopened.', '已重新打开。'],
+  overSince: ['It stays closed, because its cause has ended since.', '其起因已经结束，因此保持关闭。'],
   'did.feedback': ['Feedback saved.', '反馈已保存。'],
   note: ['A note, if you like', '备注（可选）'],
   useful: ['Useful', '有用'],
@@ -135,8 +152,7 @@ export const words = {
   evidence: ['Evidence', '证据'],
   atOnce: ['{0} at once', '同时 {0} 个'],
   idle: ['silent for {0} min', '{0} 分钟无动静'],
-  code: ['Code', '代码'],
-  rules: ['Rules', '规则'],
+  rules: ['Why this level', '定级原因'],
   confidence: ['Confidence', '置信度'],
   result: ['Result', '结果'],
   heldBackBy: ['Held back by', '受限于'],
@@ -178,6 +194,7 @@ export const words = {
   'scope.suppressedReasons': ['the ignored reasons', '忽略的原因'],
   'sink.inbox': ['inbox', '收件箱'],
   'sink.desktop': ['desktop', '桌面'],
+  'sink.webhook': ['webhook', 'Webhook'],
   'sent.pending': ['waiting', '等待发送'],
   'sent.sending': ['sending', '发送中'],
   'sent.sent': ['sent', '已发送'],
