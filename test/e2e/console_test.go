@@ -115,6 +115,8 @@ func TestConsoleShowsEachServerAndOutlivesThem(t *testing.T) {
 	b.until(`document.querySelector('canvas').width === 800`)
 
 	second.hangUp()
+	b.shows("#desktop", "has ended")
+	b.click("[name=server]")
 	b.until(`document.querySelector('canvas').width === 1280`)
 	check(t, syscall.Kill(first.desktop.Desktop.PID(virtual.XServer), syscall.SIGTERM))
 	b.shows("main", "The desktop cannot be shown")
@@ -135,13 +137,8 @@ func TestConsoleSetsTheGuards(t *testing.T) {
 		{Name: "bash"}, {Name: "mcp__git__push"}, {Name: "web_search", Description: "<b>Finds</b> pages"},
 	}))
 	check(t, guard.Close())
-	file := func() string { return string(must(os.ReadFile(filepath.Join(a.home, "config.yaml")))) }
+	file := a.settingsText
 	c, b := startConsole(t, a.env), openBrowserTab(t)
-	save := func() {
-		t.Helper()
-		b.click("#save")
-		b.gone(".savebar")
-	}
 	b.visit(c.link)
 	b.click(`[href="#guards"]`)
 	b.shows(".roster", "<b>Finds</b> pages")
@@ -153,7 +150,7 @@ func TestConsoleSetsTheGuards(t *testing.T) {
 	}
 	b.click(`[id="pythonOnly.enabled"]`)
 	b.click("[name=clipboard]")
-	save()
+	b.save()
 	if answer := consoleHook(a, "s", "PreToolUse", "Bash"); !strings.Contains(answer, `"deny"`) || !strings.Contains(answer, "python-only") {
 		t.Fatalf("after the switch, the hook says %q", answer)
 	}
@@ -169,12 +166,12 @@ func TestConsoleSetsTheGuards(t *testing.T) {
 	b.click(`[id="pythonOnly.blockedTools"]`)
 	b.run(chromedp.KeyEvent("a", chromedp.KeyModifiers(chromedp.ModifierCtrl)))
 	b.press("pwsh")
-	save()
+	b.save()
 	if answer := consoleHook(a, "s", "PreToolUse", "Bash"); answer != "" {
 		t.Fatalf("with another list, the hook says %s", answer)
 	}
 	b.click("#restore")
-	save()
+	b.save()
 	if consoleHook(a, "s", "PreToolUse", "Bash") == "" {
 		t.Fatal("the defaults were not restored")
 	}
@@ -187,7 +184,7 @@ func TestConsoleSetsTheGuards(t *testing.T) {
 	b.shows("#warnings", "stopped")
 	b.until(`document.activeElement.value === 'bank\nkeep'`)
 	b.press("assxc")
-	save()
+	b.save()
 	if apps := must(config.Parse([]byte(file()))).ComputerUse.DeniedApps; !slices.Equal(apps, []string{"bank", "keepassxc"}) {
 		t.Errorf("deniedApps = %q", apps)
 	}
@@ -206,7 +203,7 @@ func TestConsoleSetsTheGuards(t *testing.T) {
 	a.configure("pythonOnly:\n  enabld: true\n")
 	b.shows("#warnings", "line 2")
 	b.click("#save")
-	b.shows(".toast", "not saved")
+	b.shows(".savebar", "First mend the settings file")
 }
 
 // consoleItem reads an item as the terminal shows it.
@@ -236,7 +233,7 @@ func TestConsoleHandlesTheInbox(t *testing.T) {
 	b.shows("#item-2 .evidence", "Bash · 3 times")
 
 	b.click("#item-2 [name=explain]")
-	b.shows("#item-2 .panel", "TOOL_FAILURE_LOOP: C2")
+	b.shows("#item-2 .panel", "starts at C2")
 	b.click("#item-2 [name=jump]")
 	b.shows("#item-2 .panel", "claude --resume loud")
 

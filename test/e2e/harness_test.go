@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/base64"
 	"encoding/json"
@@ -73,6 +74,8 @@ type options struct {
 	Bare bool
 	// Home is a DESKHAND_HOME to share with another server.
 	Home string
+	// ClientName is what the host calls itself; empty means e2e.
+	ClientName string
 	// Under is a command that runs the server, such as setpriv with its options.
 	Under []string
 	// Launcher starts the server in place of the binary, as npx or ssh does.
@@ -173,7 +176,7 @@ func start(t *testing.T, o options) *agent {
 
 	a.client = client.NewClient(transport.NewIO(stdout, stdin, io.NopCloser(strings.NewReader(""))), o.Client...)
 	check(t, a.client.Start(t.Context()))
-	_, err = a.client.Initialize(t.Context(), mcp.InitializeRequest{Params: mcp.InitializeParams{ClientInfo: mcp.Implementation{Name: "e2e", Version: "1"}}})
+	_, err = a.client.Initialize(t.Context(), mcp.InitializeRequest{Params: mcp.InitializeParams{ClientInfo: mcp.Implementation{Name: cmp.Or(o.ClientName, "e2e"), Version: "1"}}})
 	check(t, err)
 	return a
 }
