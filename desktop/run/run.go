@@ -137,6 +137,7 @@ func (r *runner) execute(ctx context.Context, p plan.Plan) (plan.Outcome, error)
 	doubted := r.view.Guard.Doubts(p.Evidence)
 	if doubted {
 		r.resolver.CompleteForm(ctx, &p)
+		r.resolver.CompleteRow(ctx, &p)
 	}
 	p.Condition.Astray = cmp.Or(p.Condition.Astray, r.astrayFromHold(p))
 	o, err := r.executor.Run(ctx, r.scope, p)

@@ -151,7 +151,9 @@ func (l lines) setItems(old, fresh []*yaml.Node, end int) (lines, error) {
 // comments gives the lines with all but their comments taken out. Blank lines stay.
 func (l lines) comments() (kept lines) {
 	for _, line := range l {
-		if _, comment := cutComment(line); comment != "" || strings.TrimSpace(line) == "" {
+		if content, comment := cutComment(line); strings.TrimSpace(content) == "" {
+			kept = append(kept, line)
+		} else if comment != "" {
 			kept = append(kept, indentOf(line)+strings.TrimSpace(comment))
 		}
 	}

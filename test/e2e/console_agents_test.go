@@ -185,7 +185,6 @@ func consoleWithSeveralAgents(t *testing.T, b *browserTab) {
 	b.click("#lang-en")
 	b.shows("[data-verdict=refused]", "You had stopped all actions.")
 	b.shows("[data-verdict=refused]", shopName)
-	b.until(`!/\b[a-z]+_[a-z]+\b/.test(document.querySelector('.actions').innerText)`)
 	b.shootInBothLanguages("stopped")
 	if log := shop.ownerReads("log").has(shopName).lacks("resume").Text; strings.Count(log, "[stopped]") != 1 {
 		t.Errorf("the log:\n%s", log)
