@@ -101,7 +101,8 @@ func windowState(ctx context.Context, p *report.Page, scope *session.Scope, reco
 		p.Listing(listing(v, s, mode))
 	default:
 		p.Difference(report.Difference{Before: v.Numbers().CarryOver(seen.Scene, s), After: s, Among: among, Current: current, Keyed: record.Keyed})
-		if p.Len() == lines && !repainted.Empty() && (lines == 0 || !among) {
+		said := mode == scene.TreeMode && len(record.Results) > 0 && !slices.ContainsFunc(record.Results, func(r plan.Result) bool { return r.Selection == "" })
+		if p.Len() == lines && !said && !repainted.Empty() && (lines == 0 || !among) {
 			p.Add("no element changed, but pixels did in %s", words.Span(s.Space.BoxToImage(repainted)))
 		}
 	}

@@ -77,6 +77,10 @@ const (
 	Paragraph
 	// KeepsText marks a cell whose text is added to by typing, not replaced. F2 opens its editor.
 	KeepsText
+	// Invalid marks a field whose application says that its value will not do.
+	Invalid
+	// Swatch marks a button that may be filled with a colour, and open a picker for it.
+	Swatch
 )
 
 // Has reports whether any of the flags is set.
@@ -98,8 +102,7 @@ const (
 	Combobox  Role = "combobox"
 	Slider    Role = "slider"
 	Spinner   Role = "spinbutton"
-	Date      Role = "date"  // also a time, month or week; its Value is in ISO 8601
-	Color     Role = "color" // its Value is #rrggbb
+	Date      Role = "date" // also a time, month or week; its Value is in ISO 8601
 	Scrollbar Role = "scrollbar"
 	Progress  Role = "progress"
 	Tab       Role = "tab"
@@ -123,6 +126,6 @@ const (
 
 // Roles are all of the above.
 var Roles = []Role{
-	Button, Toggle, Checkbox, Radio, Link, Text, Password, Terminal, Combobox, Slider, Spinner, Date, Color, Scrollbar, Progress,
+	Button, Toggle, Checkbox, Radio, Link, Text, Password, Terminal, Combobox, Slider, Spinner, Date, Scrollbar, Progress,
 	Tab, Menubar, Menu, MenuItem, List, Item, Table, Row, Header, Cell, Label, Heading, Image, Document, Dialog, Toolbar, Group,
 }

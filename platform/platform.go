@@ -152,6 +152,7 @@ type Tree interface {
 	// reads the number back, since a widget may round it or ignore it.
 	SetNumber(ctx context.Context, w Window, ref Ref, number float64) error
 	// Select selects a span of ref's Passage, or puts the caret at an empty one, and scrolls to it.
+	// It may select only the start of the span, or none of it, which Shift and Right then extend.
 	Select(ctx context.Context, w Window, ref Ref, s Span) error
 
 	// Watch reports ElementsChanged for w's application, as Screen.Watch does for pixels.
@@ -205,7 +206,7 @@ type Input interface {
 	// ErrInterrupted, with nothing sent, unless w or one of its pop-ups has the keyboard.
 	Press(ctx context.Context, w Window, c Chord) error
 	// KeyDown is the first half of Press: the chord stays down, and repeats if the system repeats
-	// keys, until Release.
+	// keys, until Release. Enter and Space never repeat, since each could press something new.
 	KeyDown(ctx context.Context, w Window, c Chord) error
 	// Type delivers text exactly, as key events where it can; "\n" is Enter and "\t" is Tab.
 	// It leaves the keymap, locks and clipboard as they were. It stops with ErrInterrupted within

@@ -1,5 +1,10 @@
 package platform
 
+import (
+	"fmt"
+	"strings"
+)
+
 // Range is where a slider or spin button stands, and what it takes.
 type Range struct {
 	// Min and Max are infinite where there is no limit.
@@ -29,8 +34,41 @@ const (
 type Part struct {
 	Element
 	Unit Unit
-	// Number is -1 while the part is blank.
+	// Number is Blank until the part is filled in. Max is 0 if the limits are not known.
 	Number, Min, Max int
+}
+
+// Blank is the number of a part that holds none.
+const Blank = -1
+
+// FormatDate writes parts in ISO 8601, with a question mark for each digit of a blank one. It
+// gives the empty string if all are blank.
+func FormatDate(parts []Part) string {
+	numbers, filled := map[Unit]int{}, false
+	for _, p := range parts {
+		numbers[p.Unit], filled = p.Number, filled || p.Number != Blank
+	}
+	if !filled {
+		return ""
+	}
+	if half, ok := numbers[HalfDay]; ok && half == Blank {
+		numbers[Hour] = Blank
+	} else if ok && numbers[Hour] != Blank {
+		numbers[Hour] = numbers[Hour]%12 + 12*(half-1)
+	}
+	var text string
+	for _, field := range []struct {
+		Unit
+		before string
+		digits int
+	}{{Year, "", 4}, {Month, "-", 2}, {Week, "-W", 2}, {Day, "-", 2}, {Hour, "T", 2}, {Minute, ":", 2}, {Second, ":", 2}, {Millisecond, ".", 3}} {
+		if n, ok := numbers[field.Unit]; n == Blank {
+			text += field.before + strings.Repeat("?", field.digits)
+		} else if ok {
+			text += fmt.Sprintf("%s%0*d", field.before, field.digits, n)
+		}
+	}
+	return strings.TrimPrefix(text, "T")
 }
 
 // Span is a stretch of a Passage, counted in bytes of its Text. An empty one is a caret.

@@ -66,7 +66,7 @@ type Action struct {
 	// Chord is platform.Chord.String(), for Key.
 	Chord string
 	// Detail is the rest of what makes it this action, and is safe to log: "double", "right"
-	// or "middle" for a click, "close" for Manage, the file or URL for Launch.
+	// or "middle" for a click or drag, "close" for Manage, the file or URL for Launch.
 	Detail     string
 	TextLength int
 	// Text is what the action types, pastes or puts on the clipboard. It is never stored.

@@ -107,7 +107,7 @@ func (a Action) Pastes() bool {
 	}
 	key, ctrl, _, shift, super := splitChord(a.Chord)
 	return key == "v" && (ctrl || super) || key == "insert" && shift ||
-		a.Verb == Click && (strings.Contains(a.Detail, "middle") || strings.Contains(a.Detail, "right") && a.App.isIn(rightClickPastes))
+		(a.Verb == Click || a.Verb == Drag) && (strings.Contains(a.Detail, "middle") || strings.Contains(a.Detail, "right") && a.App.isIn(rightClickPastes))
 }
 
 // endsLine reports whether a chord can make a shell run its line. Besides the forms of Enter, Ctrl+X

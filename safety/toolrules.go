@@ -19,7 +19,7 @@ const ownPrefix = "mcp__deskhand__"
 var OwnTools = []string{
 	"screen_observe", "screen_zoom", "screen_read",
 	"computer_click", "computer_double_click", "computer_right_click", "computer_type", "computer_key", "computer_scroll",
-	"computer_drag", "computer_wait", "computer_move", "computer_menu", "computer_batch",
+	"computer_drag", "computer_wait", "computer_move", "computer_menu", "computer_set", "computer_select", "computer_batch",
 	"app_list", "app_launch", "window_manage", "clipboard", "ask_owner", "guard_status", "guard_check", "python",
 	"deepcanary_status", "deepcanary_inbox", "deepcanary_acknowledge", "deepcanary_snooze", "deepcanary_mute",
 	"deepcanary_feedback", "deepcanary_explain", "deepcanary_dry_run", "deepcanary_jump",

@@ -21,7 +21,7 @@ type Parts struct {
 func All(p Parts) []Tool {
 	d := p.Desktop
 	actions := []action{
-		clickAction(), doubleClickAction(), rightClickAction(), typeAction(), keyAction(),
+		clickAction(), doubleClickAction(), rightClickAction(), typeAction(), setAction(), selectAction(), keyAction(),
 		scrollAction(), dragAction(), moveAction(), menuAction(), waitAction(),
 	}
 	all := []Tool{observeTool(d), zoomTool(d), readTool(d)}

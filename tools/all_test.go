@@ -144,7 +144,7 @@ func TestArgumentsAsModelsWriteThem(t *testing.T) {
 func FuzzActionArguments(f *testing.F) {
 	f.Add(`{"label":"OK","modifiers":["ctrl"],"x":1,"y":2}`)
 	f.Add(`{"path":["a",null],"ms":1e300,"key":"+"}`)
-	actions := []action{clickAction(), typeAction(), keyAction(), scrollAction(), dragAction(), menuAction(), waitAction()}
+	actions := []action{clickAction(), typeAction(), setAction(), selectAction(), keyAction(), scrollAction(), dragAction(), menuAction(), waitAction()}
 	f.Fuzz(func(t *testing.T, arguments string) {
 		for _, a := range actions {
 			step, err := a.step(json.RawMessage(arguments))

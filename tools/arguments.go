@@ -117,8 +117,8 @@ func (s Schema) checkArray(path string, value json.RawMessage) (json.RawMessage,
 func (s Schema) checkString(path string, value json.RawMessage) (json.RawMessage, error) {
 	var text string
 	if json.Unmarshal(value, &text) != nil {
-		// A window id or a digit to type has only one meaning, quoted or not.
-		if json.Unmarshal(value, new(float64)) != nil {
+		// A window id, a digit to type or a check box's value has only one meaning, quoted or not.
+		if json.Unmarshal(value, new(float64)) != nil && (json.Unmarshal(value, new(bool)) != nil || !strings.HasSuffix(path, "value")) {
 			return nil, wrongType(path, "a string", value)
 		}
 		text = string(value)

@@ -10,9 +10,17 @@ import (
 // pressArgs are what the three click tools share.
 type pressArgs struct {
 	targetArgs
-	Button    string   `json:"button" enum:"left,middle,right"`
-	Modifiers []string `json:"modifiers" max:"4"`
+	buttonArgs
 	deliveryArg
+}
+
+type buttonArgs struct {
+	Button string `json:"button" enum:"left,middle,right"`
+	modifiersArg
+}
+
+type modifiersArg struct {
+	Modifiers []string `json:"modifiers" max:"4"`
 }
 
 var buttons = map[string]platform.MouseButton{"left": platform.LeftButton, "middle": platform.MiddleButton, "right": platform.RightButton}

@@ -9,12 +9,14 @@ import (
 type scrollArgs struct {
 	Direction step.Direction `json:"direction" enum:"up,down,left,right" help:"Default down"`
 	Amount    int            `json:"amount" min:"1" max:"200" help:"Wheel notches, default 3"`
+	modifiersArg
 	targetArgs
 }
 
 func (a scrollArgs) step() (step.Step, error) {
 	target, err := a.target()
-	return step.Scroll{Target: target, Direction: cmp.Or(a.Direction, "down"), Amount: cmp.Or(a.Amount, 3)}, err
+	modifiers, modifiersErr := step.ParseModifiers(a.Modifiers)
+	return step.Scroll{Target: target, Direction: cmp.Or(a.Direction, "down"), Amount: cmp.Or(a.Amount, 3), Modifiers: modifiers}, cmp.Or(err, modifiersErr)
 }
 
 func scrollAction() action {

@@ -20,6 +20,8 @@ import (
 const (
 	// dropPause lets the place under the pointer accept a drop, which takes a round of messages.
 	dropPause = 80 * time.Millisecond
+	// cornerPause is two frames, since toolkits hand on one position a frame.
+	cornerPause = 34 * time.Millisecond
 	// minDragSteps is the fewest moves of a drag, since one jump starts none.
 	minDragSteps = 8
 )
@@ -34,11 +36,8 @@ func (s *sender) click(ctx context.Context, before *scene.Scene, p plan.Plan, o 
 			return noteSent(o, err)
 		}
 	}
-	if c.Modifiers != 0 {
-		// Run lets go of them.
-		if err := session.DoWithTimeout(ctx, func(ctx context.Context) error { return s.input.Hold(ctx, c.Modifiers, true) }); err != nil {
-			return err
-		}
+	if err := s.holdModifiers(ctx, c.Modifiers); err != nil {
+		return err
 	}
 	for n := 1; n <= c.Count; n++ {
 		if n > 1 && !s.mayRepeat(ctx, before, p) {
@@ -55,6 +54,14 @@ func (s *sender) click(ctx context.Context, before *scene.Scene, p plan.Plan, o 
 	return nil
 }
 
+// holdModifiers presses modifier keys, which Run lets go of.
+func (s *sender) holdModifiers(ctx context.Context, m platform.Modifiers) error {
+	if m == 0 {
+		return nil
+	}
+	return session.DoWithTimeout(ctx, func(ctx context.Context) error { return s.input.Hold(ctx, m, true) })
+}
+
 // mayRepeat comes between the clicks of a double click. A button or link acts on the first, and
 // may leave something that nobody has judged under the second, such as "Really delete".
 func (s *sender) mayRepeat(ctx context.Context, before *scene.Scene, p plan.Plan) bool {
@@ -66,10 +73,13 @@ func (s *sender) mayRepeat(ctx context.Context, before *scene.Scene, p plan.Plan
 
 func (s *sender) drag(ctx context.Context, before *scene.Scene, d plan.Drag, o *plan.Outcome) error {
 	into, err := s.view.ByID(ctx, d.Into.ID)
+	if err == nil {
+		err = s.holdModifiers(ctx, d.Modifiers)
+	}
 	if err != nil {
 		return err
 	}
-	if err := noteSent(o, s.input.Button(ctx, s.window, d.From, platform.LeftButton, true)); err != nil {
+	if err := noteSent(o, s.input.Button(ctx, s.window, d.From, d.Button, true)); err != nil {
 		return err
 	}
 	if err := s.carry(ctx, before, d, into); err != nil {
@@ -77,20 +87,30 @@ func (s *sender) drag(ctx context.Context, before *scene.Scene, d plan.Drag, o *
 		ctx := context.WithoutCancel(ctx)
 		if s.travel(ctx, s.window, []image.Point{d.From}) == nil {
 			_ = session.DoWithTimeout(ctx, func(ctx context.Context) error {
-				return s.input.Button(ctx, s.window, d.From, platform.LeftButton, false)
+				return s.input.Button(ctx, s.window, d.From, d.Button, false)
 			})
 		}
 		return err
 	}
-	return s.input.Button(ctx, into, d.To, platform.LeftButton, false)
+	return s.input.Button(ctx, into, d.To, d.Button, false)
 }
 
-// carry takes the pressed pointer to the end of a drag, ready to let go. The way is straight,
-// since a drag may be drawing. Its second half is given relative to the window where it ends, so
+// carry takes the pressed pointer to the end of a drag, ready to let go. Each leg is straight,
+// since a drag may be drawing. The second half of the last is given relative to the window where it ends, so
 // it ends right even where the windows' places are not known.
 func (s *sender) carry(ctx context.Context, before *scene.Scene, d plan.Drag, into platform.Window) error {
 	offset := into.Bounds.Min.Sub(s.window.Bounds.Min)
-	steps := max(int(d.Duration/glideStep), minDragSteps)
+	steps := max(int(d.Duration/glideStep)/(len(d.Via)+1), minDragSteps)
+	for _, corner := range d.Via {
+		if err := s.travel(ctx, s.window, arc(d.From, corner, steps, 0)); err != nil {
+			return err
+		}
+		// An application that is behind takes only the last of several moves, and would cut the corner.
+		if err := cmp.Or(s.view.Sync(ctx, s.window), wait.Sleep(ctx, cornerPause)); err != nil {
+			return err
+		}
+		d.From = corner
+	}
 	if err := s.travel(ctx, s.window, arc(d.From, d.To.Add(offset), steps, 0)[:steps/2]); err != nil {
 		return err
 	}

@@ -89,6 +89,8 @@ func (s *sender) send(ctx context.Context, before *scene.Scene, p plan.Plan, o *
 		return s.text(ctx, before, p, o)
 	case in.Secret != nil:
 		return s.secret(ctx, before, p, o)
+	case in.Keys != nil && in.Keys.Hold > 0:
+		return s.holdKey(ctx, before, p, o)
 	case in.Keys != nil:
 		for ; o.Delivered < in.Keys.Times; o.Delivered++ {
 			if err := noteSent(o, s.input.Press(ctx, w, in.Keys.Chord)); err != nil {
@@ -103,9 +105,16 @@ func (s *sender) send(ctx context.Context, before *scene.Scene, p plan.Plan, o *
 	return noteSent(o, session.DoWithTimeout(ctx, func(ctx context.Context) error {
 		switch {
 		case in.Wheel != nil:
+			if err := s.holdModifiers(ctx, in.Wheel.Modifiers); err != nil {
+				return err
+			}
 			return s.input.Scroll(ctx, w, in.Wheel.At, in.Wheel.Notches.X, in.Wheel.Notches.Y)
 		case in.Manage != nil:
 			return s.manage(ctx, *in.Manage)
+		case in.Number != nil:
+			return s.backend.Tree.SetNumber(ctx, w, in.Number.Ref, in.Number.Number)
+		case in.Select != nil:
+			return s.backend.Tree.Select(ctx, w, in.Select.Ref, in.Select.Span)
 		case in.Focus != "":
 			return s.backend.Tree.Focus(ctx, w, in.Focus)
 		}

@@ -37,7 +37,7 @@ func (s *sender) text(ctx context.Context, before *scene.Scene, p plan.Plan, o *
 		return err
 	}
 	field := scene.IsField(in.Field) && in.Field.Role != platform.Terminal
-	bulk := field && (utf8.RuneCountInString(in.Text) > maxKeyed || strings.ContainsAny(in.Text, "\n\t"))
+	bulk := field && (in.Whole || utf8.RuneCountInString(in.Text) > maxKeyed || strings.ContainsAny(in.Text, "\n\t"))
 	// A word processor corrects what it gets as keys, and those that select all take the whole document.
 	paragraph := in.Field.State.Has(platform.Paragraph)
 	if bulk || paragraph || field && p.Background {

@@ -18,6 +18,8 @@ type Input struct {
 	Keys      *Keys
 	Text      *Text
 	Secret    *Secret
+	Number    *Number
+	Select    *Select
 	Manage    *step.Manage
 	Launch    *Launch
 	Clipboard *Clipboard
@@ -43,30 +45,52 @@ type Hover struct {
 
 // Drag presses at From and releases at To, which is a point of the window Into.
 type Drag struct {
-	From, To image.Point
-	Into     scene.WindowKey
-	Duration time.Duration
+	From, To  image.Point
+	Into      scene.WindowKey
+	Via       []image.Point
+	Button    platform.MouseButton
+	Modifiers platform.Modifiers
+	Duration  time.Duration
 }
 
 // Wheel scrolls by whole notches; positive is right and down.
-type Wheel struct{ At, Notches image.Point }
+type Wheel struct {
+	At, Notches image.Point
+	Modifiers   platform.Modifiers
+}
 
 // Keys presses one chord, once or more.
 type Keys struct {
 	Chord platform.Chord
 	Times int
+	// Hold, if set, is how long the one press lasts.
+	Hold time.Duration
 }
 
 // Text enters text at the focus.
 type Text struct {
 	Text    string
 	Replace bool
+	// Whole: the field cannot take it key by key.
+	Whole bool
 	// Field has the focus. It is empty if the window does not say what has.
 	Field platform.Element
 }
 
 // Secret types the stored secret that the plan's evidence names, in place of a field's content.
 type Secret struct{ Field platform.Element }
+
+// Number asks the toolkit to move a slider or spin button.
+type Number struct {
+	Ref    platform.Ref
+	Number float64
+}
+
+// Select asks the toolkit to select some of an element's text.
+type Select struct {
+	Ref  platform.Ref
+	Span platform.Span
+}
 
 // Launch starts an application, with a file or URL if Open is set.
 type Launch struct {

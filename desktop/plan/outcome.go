@@ -54,9 +54,18 @@ type Named struct {
 	Name   string
 	// FieldAfter: the target is the box that follows this caption.
 	FieldAfter bool
-	Point      *image.Point
+	// Word: the target is only these words of the element.
+	Word  string
+	Point *image.Point
 	// On is the element that a point turned out to be on.
 	On *Named
+}
+
+// Value is what a control holds after it was set.
+type Value struct {
+	Now string
+	// Already: it held that before. Rewritten: it writes the value in its own way. Unreadable: it has gone.
+	Already, Rewritten, Unreadable bool
 }
 
 // Result is what came of one step.
@@ -68,6 +77,10 @@ type Result struct {
 	Targets []Named
 	// Outcomes are those of its pieces of text.
 	Outcomes []Outcome
+	// Value is what a Set read back.
+	Value Value
+	// Selection is what a Select read back, in words.
+	Selection string
 	// Unconfirmed is as in a click's Outcome.
 	Unconfirmed bool
 	// MenuWasOpen: the click was beside an open menu.

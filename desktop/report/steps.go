@@ -66,9 +66,9 @@ func Step(r plan.Result) string {
 		if !s.Empty() {
 			app = words.Target(r.Targets[0]) + " in " + app
 		}
-		return fmt.Sprintf("scrolled %s %d in %s", s.Direction, s.Amount, app)
+		return fmt.Sprintf("%sscrolled %s %d in %s", step.Click{Modifiers: s.Modifiers}.Manner(), s.Direction, s.Amount, app)
 	case step.Drag:
-		return fmt.Sprintf("dragged from %s to %s in %s", words.Target(r.Targets[0]), words.Target(r.Targets[1]), app)
+		return fmt.Sprintf("%sdragged from %s to %s in %s", s.Manner(), words.Target(r.Targets[0]), words.Target(r.Targets[1]), app)
 	case step.Menu:
 		var names []string
 		for _, entry := range r.Targets {
@@ -77,9 +77,16 @@ func Step(r plan.Result) string {
 		return fmt.Sprintf("chose %s in %s", strings.Join(names, " > "), app)
 	case step.Type:
 		return typed(s, r)
+	case step.Set:
+		return set(s, r)
+	case step.Select:
+		return selected(s, r)
 	case step.Key:
 		if len(r.Targets) > 0 {
 			app += ", on " + words.Title(r.Targets[0].Role, r.Targets[0].Name)
+		}
+		if s.Hold > 0 {
+			return fmt.Sprintf("held %s for %d ms in %s", s.Chord, s.Hold.Milliseconds(), app)
 		}
 		if s.Repeat > 1 {
 			return fmt.Sprintf("pressed %s %d times in %s", s.Chord, s.Repeat, app)
@@ -178,7 +185,7 @@ func delivered(s step.Step, amount int, anySent bool) string {
 // Unchanged is the answer for a call after which nothing differs. It is empty if a step's own line says enough.
 func Unchanged(record plan.Record) string {
 	switch {
-	case slices.ContainsFunc(record.Results, func(r plan.Result) bool { _, ok := r.Step.(step.Manage); return ok }):
+	case slices.ContainsFunc(record.Results, saysItsEffect):
 		return ""
 	case record.Sent == 0:
 		return "nothing has changed since it was last seen"
@@ -186,6 +193,14 @@ func Unchanged(record plan.Record) string {
 		return "no visible change, but for the highlight on a control"
 	}
 	return "no visible change"
+}
+
+func saysItsEffect(r plan.Result) bool {
+	switch r.Step.(type) {
+	case step.Manage, step.Set, step.Select:
+		return true
+	}
+	return false
 }
 
 // StillWorking ends an answer whose state is not final.

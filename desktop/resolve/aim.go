@@ -166,7 +166,7 @@ func (r *Resolver) errCovered(t Target, hit hittest.Hit) error {
 
 // mayScrollClear reports whether the cover could be a bar that stays put while the page scrolls.
 func mayScrollClear(t Target, hit hittest.Hit) bool {
-	return t.Scene.InPage(*t.Element) && len(t.Scene.Window.Popups) == 0 && slices.ContainsFunc(hit.Chain, scene.HasRole(platform.Document)) &&
+	return t.Named.Word == "" && t.Scene.InPage(*t.Element) && len(t.Scene.Window.Popups) == 0 && slices.ContainsFunc(hit.Chain, scene.HasRole(platform.Document)) &&
 		!slices.ContainsFunc(hit.Chain, scene.HasRef(t.Element.Ref)) &&
 		!slices.ContainsFunc(hit.Chain, func(e platform.Element) bool {
 			return e.State.Has(platform.Modal) && !t.Scene.Within(*t.Element, e.Ref)

@@ -80,6 +80,27 @@ func (r *Resolver) Keys(ctx context.Context, s *scene.Scene, f Focus, chord plat
 	return p, ctx.Err()
 }
 
+// fastestRepeat is the least time between two repeats of a key that is held: 50 a second.
+const fastestRepeat = 20 * time.Millisecond
+
+// HeldKey plans keeping a chord down. Its repeats come too fast for a verdict each, so only a key
+// whose repeats one verdict covers can be held.
+func (r *Resolver) HeldKey(ctx context.Context, s *scene.Scene, f Focus, chord platform.Chord, hold time.Duration) (plan.Plan, error) {
+	times := int(hold/fastestRepeat) + 2
+	p, err := r.Keys(ctx, s, f, chord, times, Approach{})
+	if err != nil {
+		return p, err
+	}
+	single := presses(chord) || chord.Key == ""
+	letter := isCharacter(chord.Key) && chord.Modifiers&^platform.Shift == 0 && !p.Activates()
+	commands := p.Evidence.TakesCommands() && !step.IsNavigation(chord) && chord.Key != platform.KeyBackspace
+	if !single && (commands || !letter && p.Input.Keys.Times < times) {
+		return p, refusal.New(refusal.InvalidArgument, "each repeat of %s could do something new here, so it cannot be held. Use repeat, which checks every press", chord)
+	}
+	p.Input.Keys.Times, p.Input.Keys.Hold, p.Evidence.Detail = 1, hold, "held for "+hold.String()
+	return p, nil
+}
+
 // keyPlan makes a plan that holds only while the focus stays where it is.
 func (r *Resolver) keyPlan(ctx context.Context, s *scene.Scene, f Focus, activated []platform.Element, evidence safety.Action, input plan.Input) plan.Plan {
 	evidence.Controls = append(r.keyControls(ctx, s, f, activated), evidence.Controls...)

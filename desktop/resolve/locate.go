@@ -121,18 +121,41 @@ func (r *Resolver) keyboardWindow(screen platform.Window) platform.Window {
 	return screen
 }
 
-// locatePoint maps a point from the image that the model saw.
-func (r *Resolver) locatePoint(ctx context.Context, w platform.Window, p step.Point, how Approach) (Target, error) {
+// toWindow maps a point from the image that the model saw.
+func (r *Resolver) toWindow(w platform.Window, p step.Point) (image.Point, error) {
 	space := scene.NewSpace(w.View(), r.view.Settings.ComputerUse)
 	if seen := r.view.Snapshot(w); seen != nil {
 		if seen.Scene.Window.Bounds.Size() != w.Bounds.Size() {
-			return Target{}, refusal.New(refusal.SnapshotExpired, "the window changed size since it was observed, so x and y may be off. Choose them again")
+			return image.Point{}, refusal.New(refusal.SnapshotExpired, "the window changed size since it was observed, so x and y may be off. Choose them again")
 		}
 		space = seen.Scene.Space
 	}
 	point, ok := space.ToWindow(p)
 	if !ok {
-		return Target{}, refusal.New(refusal.InvalidArgument, "(%g,%g) is outside the window's image, which is %s", p.X, p.Y, space)
+		return point, refusal.New(refusal.InvalidArgument, "(%g,%g) is outside the window's image, which is %s", p.X, p.Y, space)
+	}
+	return point, nil
+}
+
+// waypoints maps the points that a drag in w passes through.
+func (r *Resolver) waypoints(ctx context.Context, w platform.Window, via []step.Point) (points []image.Point, err error) {
+	seen, origin := w, image.Point{}
+	if r.scope.OnScreen && len(via) > 0 {
+		seen, err = r.view.ByID(ctx, platform.WholeScreen)
+		origin = w.Bounds.Min
+	}
+	for i := 0; err == nil && i < len(via); i++ {
+		var p image.Point
+		p, err = r.toWindow(seen, via[i])
+		points = append(points, p.Sub(origin))
+	}
+	return points, err
+}
+
+func (r *Resolver) locatePoint(ctx context.Context, w platform.Window, p step.Point, how Approach) (Target, error) {
+	point, err := r.toWindow(w, p)
+	if err != nil {
+		return Target{}, err
 	}
 	named := plan.Named{Point: &image.Point{X: int(p.X), Y: int(p.Y)}}
 	if w.ID == platform.WholeScreen {

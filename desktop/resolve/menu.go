@@ -2,7 +2,6 @@ package resolve
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	"deskhand/desktop/scene"
@@ -15,8 +14,6 @@ import (
 const (
 	// menuLimit is how long a menu may take to open; toolkits delay submenus on purpose.
 	menuLimit = 1500 * time.Millisecond
-	// maxChoices is how many entries a refusal lists.
-	maxChoices = 40
 )
 
 // MenuEntry finds an entry of the menu that clicking opener has opened.
@@ -72,9 +69,5 @@ func errNoEntry(opener Target, name string, entries []platform.Element) error {
 	if len(entries) == 0 {
 		return refusal.New(refusal.NotFound, "%s opened no menu. Check the path against what is on screen", opener)
 	}
-	var names []string
-	for _, e := range entries[:min(len(entries), maxChoices)] {
-		names = append(names, words.Quote(e.Name, words.MaxName))
-	}
-	return refusal.New(refusal.NotFound, "%s has no entry %s. Choose from: %s", opener, words.Quote(name, words.MaxName), strings.Join(names, ", "))
+	return refusal.New(refusal.NotFound, "%s has no entry %s. Choose from: %s", opener, words.Quote(name, words.MaxName), words.Choices(entries))
 }

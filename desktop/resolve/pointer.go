@@ -6,7 +6,6 @@ import (
 	"image"
 	"slices"
 	"strings"
-	"time"
 
 	"deskhand/desktop/hittest"
 	"deskhand/desktop/plan"
@@ -109,22 +108,26 @@ func (r *Resolver) Hover(ctx context.Context, t Target) (plan.Plan, error) {
 }
 
 // Scroll points at a target and plans turning the wheel there.
-func (r *Resolver) Scroll(ctx context.Context, t Target, notches image.Point) (plan.Plan, error) {
+func (r *Resolver) Scroll(ctx context.Context, t Target, notches image.Point, modifiers platform.Modifiers) (plan.Plan, error) {
 	if _, err := r.point(ctx, t, Approach{Hover: true}); err != nil {
 		return plan.Plan{}, err
 	}
-	s, evidence := t.Scene, safety.Action{Verb: safety.Scroll, Reach: known}
+	s, evidence := t.Scene, safety.Action{Verb: safety.Scroll, Detail: platform.Chord{Modifiers: modifiers}.String(), Reach: known}
 	// Browsers scroll the page instead.
 	if box, ok := list.First(s.ChainAt(t.Point), scene.HasRole(platform.Combobox)); ok && !s.InPage(box) {
 		chosen, reach := r.chosenIn(ctx, s, box, bySteps(notches.X+notches.Y))
 		evidence.Controls, evidence.Reach = append([]safety.Control{control(s, box, false)}, chosen...), reach
 	}
-	return r.Plan(s, evidence, plan.Input{Wheel: &plan.Wheel{At: t.Point, Notches: notches}}), nil
+	return r.Plan(s, evidence, plan.Input{Wheel: &plan.Wheel{At: t.Point, Notches: notches, Modifiers: modifiers}}), nil
 }
 
 // Drag points at a drag's start and plans it. Both ends are judged: a press and release on a
 // button is a click, and so is a release on a menu item.
-func (r *Resolver) Drag(ctx context.Context, from, to Target, duration time.Duration) (plan.Plan, error) {
+func (r *Resolver) Drag(ctx context.Context, from, to Target, d step.Drag) (plan.Plan, error) {
+	via, err := r.waypoints(ctx, from.Scene.Window, d.Via)
+	if err != nil {
+		return plan.Plan{}, err
+	}
 	start, err := r.aim(ctx, from, Approach{})
 	if err != nil {
 		return plan.Plan{}, err
@@ -135,13 +138,15 @@ func (r *Resolver) Drag(ctx context.Context, from, to Target, duration time.Dura
 	}
 	a, b := r.pressEvidence(ctx, start), r.pressEvidence(ctx, end)
 	evidence := safety.Action{Verb: safety.Drag, Controls: slices.Concat(a.Controls, b.Controls), Unverified: a.Unverified || b.Unverified, Reach: weakest(a.Reach, b.Reach)}
-	if evidence.Unverified {
-		evidence.Detail = words.At(start.Point) + " to " + words.At(end.Point)
+	if evidence.Detail = strings.TrimRight(d.Manner(), "-+"); evidence.Unverified {
+		evidence.Detail = strings.TrimSpace(evidence.Detail + " " + words.At(start.Point) + " to " + words.At(end.Point))
 	}
 	if end.Scene.Key() != start.Scene.Key() {
 		evidence.Into = new(session.AppOf(end.Scene.Window))
 	}
-	return r.pressPlan(ctx, start, evidence, plan.Input{Drag: &plan.Drag{From: start.Point, To: end.Point, Into: end.Scene.Key(), Duration: duration}}), nil
+	return r.pressPlan(ctx, start, evidence, plan.Input{Drag: &plan.Drag{
+		From: start.Point, To: end.Point, Into: end.Scene.Key(), Via: via, Button: d.Button, Modifiers: d.Modifiers, Duration: d.Duration,
+	}}), nil
 }
 
 // dropTarget checks that the end of a drag is still in view, now that its start has been raised and scrolled to.

@@ -148,7 +148,8 @@ func (r *runner) changedSince(ctx context.Context, h hold, w platform.Window, st
 	}
 	// A menu is closed while its entry waits, and with no tree there is only the title to go by.
 	_, inMenu := steps[h.Step].(step.Menu)
-	found := present > 0 || inMenu || h.Target.Ref == "" && secret.Mask(w.Title) == h.Title
+	_, setting := steps[h.Step].(step.Set)
+	found := present > 0 || inMenu || setting || h.Target.Ref == "" && secret.Mask(w.Title) == h.Title
 	if !found && h.Target.Ref != "" {
 		_, found, err = r.find(ctx, h.Window, h.Target)
 	}

@@ -2,6 +2,7 @@ package run
 
 import (
 	"context"
+	"time"
 
 	"deskhand/desktop/plan"
 	"deskhand/desktop/resolve"
@@ -18,7 +19,7 @@ func (r *runner) key(ctx context.Context, k step.Key) (result plan.Result, err e
 			return result, err
 		}
 		result.Window = t.Scene.Window
-		o, err := r.pressKey(ctx, t.Scene, keyPress{chord: k.Chord, times: total - r.record.Delivered, pressed: &result.Targets})
+		o, err := r.pressKey(ctx, t.Scene, keyPress{chord: k.Chord, times: total - r.record.Delivered, hold: k.Hold, pressed: &result.Targets})
 		if r.record.Delivered += o.Delivered; err != nil {
 			return result, err
 		}
@@ -30,6 +31,7 @@ func (r *runner) key(ctx context.Context, k step.Key) (result plan.Result, err e
 type keyPress struct {
 	chord       platform.Chord
 	times       int
+	hold        time.Duration
 	how         resolve.Approach
 	preparatory bool
 	// field is where the keys go when the window does not say.
@@ -49,7 +51,12 @@ func (r *runner) pressKey(ctx context.Context, s *scene.Scene, k keyPress) (o pl
 	if err != nil {
 		return o, err
 	}
-	p, err := r.resolver.Keys(ctx, s, f, k.chord, max(k.times, 1), k.how)
+	var p plan.Plan
+	if k.hold > 0 {
+		p, err = r.resolver.HeldKey(ctx, s, f, k.chord, k.hold)
+	} else {
+		p, err = r.resolver.Keys(ctx, s, f, k.chord, max(k.times, 1), k.how)
+	}
 	if err != nil {
 		return o, err
 	}

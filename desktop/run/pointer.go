@@ -17,7 +17,7 @@ import (
 const maxMenuDepth = 8
 
 func (r *runner) click(ctx context.Context, c step.Click) (plan.Result, error) {
-	t, err := r.resolver.Locate(ctx, c.Target, resolve.Approach{Background: c.Background}, scene.IsOperable)
+	t, err := r.resolver.LocateWord(ctx, c.Target, resolve.Approach{Background: c.Background}, c.Count > 1)
 	if err != nil {
 		return plan.Result{}, err
 	}
@@ -39,7 +39,7 @@ func (r *runner) press(ctx context.Context, t resolve.Target, c step.Click, prep
 }
 
 func (r *runner) move(ctx context.Context, m step.Move) (plan.Result, error) {
-	t, err := r.resolver.Locate(ctx, m.Target, resolve.Approach{Hover: true}, scene.IsOperable)
+	t, err := r.resolver.LocateWord(ctx, m.Target, resolve.Approach{Hover: true}, false)
 	if err != nil {
 		return plan.Result{}, err
 	}
@@ -58,7 +58,7 @@ func (r *runner) scroll(ctx context.Context, s step.Scroll) (plan.Result, error)
 	if s.Empty() {
 		t.Point = t.Scene.MainPane()
 	}
-	p, err := r.resolver.Scroll(ctx, t, s.Notches())
+	p, err := r.resolver.Scroll(ctx, t, s.Notches(), s.Modifiers)
 	if err == nil {
 		_, err = r.execute(ctx, p)
 	}
@@ -81,7 +81,7 @@ func (r *runner) drag(ctx context.Context, d step.Drag) (plan.Result, error) {
 	if err != nil {
 		return plan.Result{}, err
 	}
-	p, err := r.resolver.Drag(ctx, from, to, d.Duration)
+	p, err := r.resolver.Drag(ctx, from, to, d)
 	if err == nil {
 		_, err = r.execute(ctx, p)
 	}
@@ -100,6 +100,11 @@ func (r *runner) menu(ctx context.Context, m step.Menu) (result plan.Result, err
 	if err != nil {
 		return result, err
 	}
+	return r.followPath(ctx, t, rest)
+}
+
+// followPath clicks a target, and then each of some entries as it opens.
+func (r *runner) followPath(ctx context.Context, t resolve.Target, rest []string) (result plan.Result, err error) {
 	window, sent := t.Scene.Window.ID, r.record.Sent
 	for ; err == nil; rest = rest[1:] {
 		result.Window, result.Targets = t.Scene.Window, append(result.Targets, t.Named)

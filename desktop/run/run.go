@@ -119,6 +119,10 @@ func (r *runner) do(ctx context.Context, s step.Step) (plan.Result, error) {
 			return r.typeSecret(ctx, s)
 		}
 		return r.typeText(ctx, s)
+	case step.Set:
+		return r.set(ctx, s)
+	case step.Select:
+		return r.selectText(ctx, s)
 	case step.Key:
 		return r.key(ctx, s)
 	case step.Wait:

@@ -27,20 +27,30 @@ type typist struct {
 	// moved: the application itself moved the focus during the last piece. It may pass the rest
 	// of a code on to the next field.
 	moved, code bool
+	// forSet: the text is part of setting a value, so it goes as keys to whatever has the focus.
+	forSet bool
 }
 
 func (r *runner) typeText(ctx context.Context, s step.Type) (result plan.Result, err error) {
 	if r.record.Delivered > 0 { // going on after an approval: the caret is in place
 		s.Element, s.Label, s.Point, s.Replace = 0, "", nil, false
 	}
-	ty := &typist{r: r, how: resolve.Approach{Background: s.Background}, replace: s.Replace, code: step.IsCode(s.Text)}
-	t, err := r.resolver.Locate(ctx, s.Target, ty.how, takesText)
+	how := resolve.Approach{Background: s.Background}
+	t, err := r.resolver.Locate(ctx, s.Target, how, takesText)
 	if err == nil {
-		t, err = r.resolver.Captioned(ctx, t, ty.how, scene.IsField)
+		t, err = r.resolver.Captioned(ctx, t, how, func(e platform.Element) bool { return scene.IsField(e) || isDial(t.Scene, e) })
 	}
 	if err != nil {
 		return result, err
 	}
+	if dial, ok := dialAt(t, s.Target); ok {
+		return r.typeFromDial(ctx, dial, s)
+	}
+	return r.typeInto(ctx, t, s, false)
+}
+
+func (r *runner) typeInto(ctx context.Context, t resolve.Target, s step.Type, forSet bool) (result plan.Result, err error) {
+	ty := &typist{r: r, how: resolve.Approach{Background: s.Background}, replace: s.Replace, code: step.IsCode(s.Text), forSet: forSet}
 	result.Window, ty.window, ty.how.Continuing = t.Scene.Window, t.Scene.Key(), true
 	text := s.Keys()
 	// A command is judged whole, so that none of it is left on the line if the owner says no.
@@ -86,7 +96,9 @@ func (ty *typist) dropSuggestion(ctx context.Context, o *plan.Outcome, text stri
 }
 
 // takesText picks a field, or failing that its caption, over a button with the same name.
-func takesText(e platform.Element) bool { return scene.IsField(e) || e.Role == platform.Label }
+func takesText(e platform.Element) bool {
+	return scene.IsField(e) || scene.HasRole(platform.Label, platform.Slider, platform.Date)(e)
+}
 
 // here gives the window that the next keys go to, provided it still has the keyboard.
 func (ty *typist) here(ctx context.Context) (*scene.Scene, error) {
@@ -138,6 +150,9 @@ func (ty *typist) next(ctx context.Context, text string) (plan.Outcome, error) {
 		return plan.Outcome{}, err
 	}
 	piece := resolve.TextUpTo(s, f, text)
+	if ty.setsDial(s, f, piece) {
+		return ty.setDial(ctx, s, f, text)
+	}
 	if piece == "" && !ty.replace {
 		o, err := ty.key(ctx, step.ChordFor(rune(text[0])), false)
 		ty.field, ty.moved = nil, false

@@ -163,7 +163,7 @@ func joinTexts(elements []platform.Element) string {
 // IsInput reports whether e holds a value that a form would submit.
 func IsInput(e platform.Element) bool {
 	return IsField(e) && e.Role != platform.Terminal && e.Role != platform.Document && !e.State.Has(platform.Paragraph) ||
-		HasRole(platform.Combobox, platform.Spinner, platform.Slider)(e)
+		HasRole(platform.Combobox, platform.Spinner, platform.Slider, platform.Date)(e)
 }
 
 // FieldsAround gives the elements on screen that share e's dialog, page or window.

@@ -23,7 +23,7 @@ var (
 	// IsControl: something to operate, listed even without a name.
 	IsControl = HasRole(platform.Button, platform.Toggle, platform.Checkbox, platform.Radio, platform.Link,
 		platform.Text, platform.Password, platform.Terminal, platform.Combobox, platform.Slider,
-		platform.Spinner, platform.Tab, platform.MenuItem, platform.Item, platform.Cell)
+		platform.Spinner, platform.Date, platform.Tab, platform.MenuItem, platform.Item, platform.Cell)
 	// IsPane: something to scroll or read as a whole, listed even without a name.
 	IsPane = HasRole(platform.Document, platform.Table, platform.List, platform.Dialog)
 	// IsStatic: text or a picture, unless it is also clickable.
@@ -36,6 +36,12 @@ var (
 // IsField reports whether e takes typed text.
 func IsField(e platform.Element) bool {
 	return e.State.Has(platform.Editable) && e.Role != platform.Cell || e.Role == platform.Password || e.Role == platform.Terminal
+}
+
+// HoldsValue reports whether e has a value that can be set.
+func HoldsValue(e platform.Element) bool {
+	return IsField(e) || e.State.Has(platform.Swatch) || HasRole(platform.Checkbox, platform.Toggle, platform.Radio, platform.Text,
+		platform.Combobox, platform.Slider, platform.Spinner, platform.Date, platform.Cell)(e)
 }
 
 // IsEditor reports whether e is text or a spreadsheet's cell that can be edited.

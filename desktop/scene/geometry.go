@@ -68,7 +68,7 @@ func (s *Scene) MainPane() image.Point {
 
 // ClearOfDials gives a point of a pane where the wheel changes no control's value.
 func (s *Scene) ClearOfDials(pane image.Rectangle) image.Point {
-	dials := list.Filter(s.Elements, HasRole(platform.Slider, platform.Spinner, platform.Combobox))
+	dials := list.Filter(s.Elements, HasRole(platform.Slider, platform.Spinner, platform.Date, platform.Combobox))
 	for p := Centre(pane); p.X > pane.Min.X; p.X -= PointSize {
 		if !slices.ContainsFunc(dials, func(e platform.Element) bool { return p.In(e.Bounds) }) {
 			return p

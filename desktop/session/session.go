@@ -40,6 +40,10 @@ type Tree interface {
 	Details(ctx context.Context, w platform.Window, ref platform.Ref) (platform.Details, error)
 	Form(ctx context.Context, w platform.Window, ref platform.Ref) (platform.Reading, error)
 	Choices(ctx context.Context, w platform.Window, ref platform.Ref) (platform.Reading, error)
+	Range(ctx context.Context, w platform.Window, ref platform.Ref) (platform.Range, error)
+	Parts(ctx context.Context, w platform.Window, ref platform.Ref) ([]platform.Part, error)
+	Passage(ctx context.Context, w platform.Window, ref platform.Ref) (platform.Passage, error)
+	SpanBounds(ctx context.Context, w platform.Window, ref platform.Ref, s platform.Span) (image.Rectangle, error)
 	Watch(ctx context.Context, w platform.Window) (<-chan platform.Change, error)
 }
 

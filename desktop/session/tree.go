@@ -43,6 +43,7 @@ func (v *View) Scene(ctx context.Context, id platform.WindowID) (*scene.Scene, e
 			return nil, cmp.Or(err, v.errClosed(id))
 		}
 	}
+	v.readSwatches(ctx, w, reading.Elements)
 	s := scene.New(w, scene.NewSpace(w.View(), v.Settings.ComputerUse), reading)
 	if err := v.notePage(ctx, s); err != nil {
 		return nil, err

@@ -13,7 +13,7 @@ import (
 	"deskhand/platform"
 )
 
-// Step is one action: a Click, Move, Drag, Scroll, Type, Key, Menu, Wait or Manage.
+// Step is one action: a Click, Move, Drag, Scroll, Type, Set, Select, Key, Menu, Wait or Manage.
 type Step interface {
 	// Check finds what is wrong with the step before anything is done.
 	Check() error
@@ -79,6 +79,7 @@ type Scroll struct {
 	Target
 	Direction Direction
 	Amount    int
+	Modifiers platform.Modifiers
 }
 
 // Direction is up, down, left or right.
@@ -100,8 +101,15 @@ func (s Scroll) Notches() image.Point { return wheel[s.Direction].Mul(s.Amount) 
 // Drag presses at one target and releases at another.
 type Drag struct {
 	From, To Target
-	Duration time.Duration
+	// Via are the points that it passes through, in the window where it starts.
+	Via       []Point
+	Button    platform.MouseButton
+	Modifiers platform.Modifiers
+	Duration  time.Duration
 }
+
+// Manner gives what sets a drag apart, such as "shift+right-".
+func (d Drag) Manner() string { return Click{Button: d.Button, Modifiers: d.Modifiers}.Manner() }
 
 // Check implements Step.
 func (d Drag) Check() error {
@@ -149,10 +157,17 @@ type Key struct {
 	Window string
 	Chord  platform.Chord
 	Repeat int
+	// Hold is how long each press lasts, if it is more than a tap.
+	Hold time.Duration
 }
 
 // Check implements Step. A chord that was parsed is sound.
-func (Key) Check() error { return nil }
+func (k Key) Check() error {
+	if k.Hold > 0 && k.Repeat > 1 {
+		return refusal.New(refusal.InvalidArgument, "give hold_ms or repeat, not both. To hold a key several times, use computer_batch")
+	}
+	return nil
+}
 
 // Elements implements Step.
 func (Key) Elements() []int { return nil }

@@ -47,7 +47,7 @@ func Particulars(e platform.Element) (text string) {
 	case e.Role == platform.Terminal:
 		screen := []rune(strings.TrimRight(e.Value, "\n "))
 		text += " value=" + Quote(string(screen[max(len(screen)-maxTerminal, 0):]), maxTerminal)
-	case e.Value != "" && e.Value != e.Name || e.Role == platform.Text:
+	case e.Value != "" && e.Value != e.Name || e.Role == platform.Text || e.Role == platform.Date:
 		text += " value=" + Quote(e.Value, MaxProse)
 	}
 	return text + States(e)
@@ -83,11 +83,30 @@ func Target(n plan.Named) string {
 		return At(*n.Point)
 	case n.Number == 0:
 		return "the middle of the window"
+	case n.Word != "":
+		word := n.Word
+		n.Word = ""
+		return Name(word) + " in " + Target(n)
 	case n.FieldAfter:
 		n.FieldAfter = false
 		return "the field after " + Target(n)
 	}
 	return fmt.Sprintf("[%d] %s", n.Number, Title(n.Role, n.Name))
+}
+
+// maxChoices is how many entries a refusal lists.
+const maxChoices = 40
+
+// Choices names the entries of a menu or drop-down.
+func Choices(entries []platform.Element) string {
+	var names []string
+	for _, e := range entries[:min(len(entries), maxChoices)] {
+		names = append(names, Name(e.Name))
+	}
+	if more := len(entries) - len(names); more > 0 {
+		names = append(names, fmt.Sprintf("and %d more", more))
+	}
+	return strings.Join(names, ", ")
 }
 
 // LeftOut ends a list that was cut short.

@@ -121,6 +121,10 @@ func (t *Tree) Insert(ctx context.Context, w platform.Window, ref platform.Ref, 
 		r.askAbilities(n)
 		r.Flush()
 		writable := n.states.has(stateEditable) && !n.states.has(stateReadOnly) && !r.isDisabled(n)
+		// Qt's spin box takes only a whole new text, and puts back what is deleted.
+		if replace && !writable && n.role == roleSpinButton && !n.web && n.can.has(canEdit) && r.try(n.path, setTextContents, wire.Encoder{}.Text(text)) {
+			return nil
+		}
 		// A browser acknowledges an edit that the page may never see.
 		if !writable || n.web || !n.can.has(canEdit) || !n.can.has(hasText) {
 			return unsupported("edited without the keyboard")

@@ -27,8 +27,9 @@ type app struct {
 	// scale is the last that a window was seen to have.
 	scale float64
 	// awake: a browser has had time to publish its pages.
-	awake bool
-	cells cellObjects
+	awake    bool
+	cells    cellObjects
+	selected selected
 }
 
 // open gives a pipeline to the application. The caller holds its lock.

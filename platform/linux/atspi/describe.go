@@ -1,7 +1,7 @@
 package atspi
 
 import (
-	"strconv"
+	"cmp"
 	"strings"
 
 	"deskhand/platform/transcript"
@@ -24,7 +24,7 @@ const (
 // the node was found, or an element would seem to change between two kinds of reading.
 func (r *reader) describe(nodes []*node) {
 	for _, n := range nodes {
-		if !n.described && !r.isLayout(n) {
+		if !n.described && !r.isLayout(n) && !n.isDatePart() {
 			r.askDescription(n)
 		}
 		n.described = true
@@ -58,6 +58,8 @@ func (r *reader) askDescription(n *node) {
 	switch kind {
 	case platform.Button, platform.Toggle, platform.Checkbox, platform.Radio, platform.Menu, platform.MenuItem:
 		r.askKeys(n)
+	case platform.Date:
+		r.askDate(n)
 	case platform.Text, platform.Terminal, platform.Spinner, platform.Slider, platform.Progress, platform.Combobox:
 		r.askAbilities(n)
 	default:
@@ -65,7 +67,9 @@ func (r *reader) askDescription(n *node) {
 			r.askAbilities(n)
 		}
 	}
+	r.askIfStandsFor(n)
 	r.Then(func() {
+		r.askIfSwatch(n)
 		r.app.toolkit.cleanName(n, kind)
 		r.askValue(n, kind)
 		r.Then(func() { r.completeName(n, kind) })
@@ -93,12 +97,12 @@ func (r *reader) askValue(n *node, kind platform.Role) {
 		r.askChoice(n)
 	case kind == platform.Terminal && n.can.has(hasText):
 		r.askTail(n)
+	case n.web && kind == platform.Spinner && !n.states.has(stateEditable) && n.can.has(hasValue):
+		r.askNumber(n)
 	case (kind == platform.Text || kind == platform.Spinner) && n.can.has(hasText):
 		r.askContent(n.path, platform.MaxValue, innerDepth, func(s string) { n.value = s })
 	case n.can.has(hasValue):
-		r.Get(n.path, propCurrentValue, func(d *wire.Decoder) {
-			n.value = strconv.FormatFloat(d.Float(), 'f', -1, 32)
-		})
+		r.askNumber(n)
 	case n.web && n.can.has(canAct) && (!isControl(kind) || kind == platform.Cell):
 		r.Ask(n.path, getActionName, wire.Ints(0), func(d *wire.Decoder) {
 			// A page that listens for clicks on its whole body has not made a button of it.
@@ -186,6 +190,10 @@ func (r *reader) askChoice(n *node) {
 	case n.can.has(hasText) && (n.states.has(stateEditable) || !n.web):
 		r.askText(n.path, platform.MaxValue, func(s string) { n.value = strings.ReplaceAll(s, embedded, "") })
 	case n.web:
+		// A page's own drop-down shows its choice as text, and has its list elsewhere.
+		if n.can.has(hasText) {
+			r.askContent(n.path, platform.MaxValue, 2, func(s string) { n.value = cmp.Or(tidy(s), n.value) })
+		}
 		r.Ask(n.path, getChildAtIndex, wire.Ints(0), func(d *wire.Decoder) {
 			if list := r.path(d); list != "" {
 				selected(list)

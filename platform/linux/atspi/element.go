@@ -14,6 +14,9 @@ var errElementGone = fmt.Errorf("the element is %w", platform.ErrGone)
 // ref is the application and the object's path. A sheet makes and drops its cells' objects
 // as it likes, so a cell goes by the sheet's path and its address.
 func (r *reader) ref(n *node) platform.Ref {
+	if n.standsFor != nil {
+		return r.ref(n.standsFor)
+	}
 	if n.cell != nil {
 		return platform.Ref(r.app.id + n.parent.path + "#" + address(*n.cell))
 	}
@@ -72,6 +75,10 @@ func (r *reader) kind(n *node) platform.Role {
 	kind := n.role.portable()
 	editable := n.states.has(stateEditable)
 	switch {
+	case n.standsFor != nil:
+		return r.kind(n.standsFor)
+	case n.isDate():
+		return platform.Date
 	case n.isEditableParagraph():
 		return platform.Text
 	case n.web && editable && n.states.has(stateFocusable) && (kind == platform.Group || kind == platform.Label):
@@ -106,6 +113,10 @@ func (r *reader) isDisabled(n *node) bool {
 }
 
 func (r *reader) element(n *node) platform.Element {
+	if n.standsFor != nil {
+		n.standsFor.seen = n.seen
+		return r.element(n.standsFor)
+	}
 	e := platform.Element{Ref: r.ref(n), Role: r.kind(n), Name: n.name, Value: n.value, Bounds: n.seen, Keys: n.keys}
 	s := n.states
 	if r.marksCurrent(n) && s.has(stateFocused) {
@@ -129,6 +140,8 @@ func (r *reader) element(n *node) platform.Element {
 		{platform.Editable, s.has(stateEditable) && !s.has(stateReadOnly) && (field || n.cell != nil || e.Role == platform.Document)},
 		{platform.Multiline, s.has(stateMultiLine) && e.Role == platform.Text && !n.isEditableParagraph()},
 		{platform.Paragraph, n.isEditableParagraph()},
+		{platform.Invalid, s.has(stateInvalid)},
+		{platform.Swatch, n.swatch},
 		{platform.Default, s.has(stateDefault)},
 		{platform.Offscreen, !n.onScreen()},
 		{platform.Clickable, n.clickable},
@@ -145,7 +158,7 @@ func (r *reader) element(n *node) platform.Element {
 // worthListing reports whether n tells a reader anything. above is its nearest listed ancestor.
 func (r *reader) worthListing(n, above *node) bool {
 	kind := r.kind(n)
-	if n == r.top || r.app.toolkit.redundant(n, above) {
+	if n == r.top || n.isDatePart() || r.app.toolkit.redundant(n, above) {
 		return false
 	}
 	// GTK's file chooser names its containers for the sake of its own tests.

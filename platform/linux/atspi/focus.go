@@ -17,6 +17,9 @@ func (t *Tree) Focused(ctx context.Context, w platform.Window) (e platform.Eleme
 		if n == nil {
 			return errNoFocus
 		}
+		if n.isDatePart() {
+			n = n.nearest((*node).isDate)
+		}
 		r.describe([]*node{n})
 		e = r.element(n)
 		e.State |= platform.Focused

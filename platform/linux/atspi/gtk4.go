@@ -23,6 +23,7 @@ func (gtk4) traits() traits {
 	return traits{
 		busOnly: true, relative: true, keysUntold: true, composite: true,
 		hiddenKeepsState: true, disablesOuterOnly: true, barHoldsSlider: true, recyclesRows: true,
+		stallsOnSelection: true, fixedDecimals: true,
 	}
 }
 

@@ -62,6 +62,10 @@ type node struct {
 	value     string
 	keys      []platform.Chord
 	clickable bool
+	// swatch: it is a button that may show a colour.
+	swatch bool
+	// standsFor is the check box or radio button, styled out of sight, whose label it is.
+	standsFor *node
 }
 
 // reader is one call's view of one window.

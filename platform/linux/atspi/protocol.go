@@ -65,6 +65,7 @@ var (
 
 	deleteText        = wire.NewMethod(editableText, "DeleteText", "ii")
 	insertText        = wire.NewMethod(editableText, "InsertText", "isi")
+	setTextContents   = wire.NewMethod(editableText, "SetTextContents", "s")
 	getText           = wire.NewMethod(textual, "GetText", "ii")
 	getOffsetAtPoint  = wire.NewMethod(textual, "GetOffsetAtPoint", "iiu")
 	getRangeExtents   = wire.NewMethod(textual, "GetRangeExtents", "iiu")
@@ -72,6 +73,12 @@ var (
 	getSelection      = wire.NewMethod(textual, "GetSelection", "i")
 	setCaretOffset    = wire.NewMethod(textual, "SetCaretOffset", "i")
 	getStringAtOffset = wire.NewMethod(textual, "GetStringAtOffset", "iu")
+
+	addSelection        = wire.NewMethod(textual, "AddSelection", "ii")
+	setSelection        = wire.NewMethod(textual, "SetSelection", "iii")
+	scrollSubstringTo   = wire.NewMethod(textual, "ScrollSubstringTo", "iiu")
+	getCharacterExtents = wire.NewMethod(textual, "GetCharacterExtents", "iu")
+	getImageSize        = wire.NewMethod(pictured, "GetImageSize", "")
 
 	getSelectedChild = wire.NewMethod(selection, "GetSelectedChild", "i")
 	selectChild      = wire.NewMethod(selection, "SelectChild", "i")
@@ -97,6 +104,7 @@ var (
 	propCharacterCount   = wire.Property(textual, "CharacterCount")
 	propCurrentValue     = wire.Property(valued, "CurrentValue")
 	propMaximumValue     = wire.Property(valued, "MaximumValue")
+	propMinimumIncrement = wire.Property(valued, "MinimumIncrement")
 	propMinimumValue     = wire.Property(valued, "MinimumValue")
 )
 
@@ -127,6 +135,7 @@ const (
 	stateShowing       states = 1 << 25
 	stateVisible       states = 1 << 30
 	stateIndeterminate states = 1 << 32
+	stateInvalid       states = 1 << 36
 	stateDefault       states = 1 << 39
 	stateReadOnly      states = 1 << 43
 )

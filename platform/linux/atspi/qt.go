@@ -19,7 +19,10 @@ type qt struct {
 }
 
 func (*qt) traits() traits {
-	return traits{busOnly: true, plainContainers: true, listsLackBars: true, focusMarksCurrent: true, countsUTF16: true}
+	return traits{
+		busOnly: true, plainContainers: true, listsLackBars: true, focusMarksCurrent: true, countsUTF16: true,
+		fixedDecimals: true, wholeSliders: true,
+	}
 }
 
 // fit allows for scaling about the corner of a monitor, with which only the first one's positions agree.
@@ -38,10 +41,14 @@ func (*qt) askChoice(_ *reader, n *node) bool {
 
 func (*qt) cleanSources(s *nameSources) { s.description = withoutMarkup(s.description) }
 
-// finish allows for a tree's leaves, which claim to be expanded.
+// finish allows for a tree's leaves, which claim to be expanded, and for a spin box, which does
+// not say that it takes text.
 func (*qt) finish(n *node, e *platform.Element) {
 	if e.Role == platform.Cell && !n.states.has(stateExpandable) {
 		e.State &^= platform.Expanded
+	}
+	if e.Role == platform.Spinner && n.can.has(canEdit) && !n.states.has(stateReadOnly) {
+		e.State |= platform.Editable
 	}
 }
 

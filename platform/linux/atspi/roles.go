@@ -14,6 +14,7 @@ const (
 	roleColorChooser      role = 9
 	roleColumnHeader      role = 10
 	roleComboBox          role = 11
+	roleDateEditor        role = 12
 	roleDial              role = 15
 	roleDialog            role = 16
 	roleDrawingArea       role = 18
@@ -78,6 +79,8 @@ const (
 	roleListBox           role = 98
 	roleLevelBar          role = 103
 	roleStatic            role = 116
+	roleSubscript         role = 119
+	roleSuperscript       role = 120
 	rolePushButtonMenu    role = 129
 	roleSwitch            role = 130
 )
@@ -150,7 +153,7 @@ func (r role) portable() platform.Role {
 // isControl reports whether a person operates such an element directly.
 func isControl(r platform.Role) bool {
 	switch r {
-	case platform.Text, platform.Password, platform.Terminal, platform.Combobox, platform.Slider, platform.Spinner:
+	case platform.Text, platform.Password, platform.Terminal, platform.Combobox, platform.Slider, platform.Spinner, platform.Date:
 		return true
 	}
 	return isPressed(r)

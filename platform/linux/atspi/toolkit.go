@@ -102,6 +102,14 @@ type traits struct {
 	scrollsEveryPane bool
 	// countsUTF16: the length of inserted text is in UTF-16 units, not bytes.
 	countsUTF16 bool
+	// miscountsSelection: it reports a selection too early for each emoji before it.
+	miscountsSelection bool
+	// stallsOnSelection: it makes a new selection, but never answers the request for it.
+	stallsOnSelection bool
+	// fixedDecimals: a spin button shows as many decimals as it takes.
+	fixedDecimals bool
+	// wholeSliders: a slider takes only whole numbers.
+	wholeSliders bool
 	// falseParents: an object may name a parent that is not in the tree.
 	falseParents bool
 	// headersApart: a table's column headings lie outside it, and a walk meets them there.

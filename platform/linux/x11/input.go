@@ -95,7 +95,8 @@ func (d input) KeyDown(ctx context.Context, w platform.Window, c platform.Chord)
 				return fmt.Errorf("%w: only a key of the keyboard's layout can be held", platform.ErrUnsupported)
 			}
 		}
-		return d.keyboard.press(ctx, w, heldKeys{d.keysTo(w), d.Display}, c)
+		once := c.Key == platform.KeyEnter || c.Key == platform.KeySpace
+		return d.keyboard.press(ctx, w, heldKeys{d.keysTo(w), d.Display, once}, c)
 	})
 }
 
@@ -103,9 +104,19 @@ func (d input) KeyDown(ctx context.Context, w platform.Window, c platform.Chord)
 type heldKeys struct {
 	keySender
 	d *Display
+	// once: the key must not repeat.
+	once bool
+}
+
+func (d *Display) setRepeat(code xproto.Keycode, mode uint32) {
+	xproto.ChangeKeyboardControl(d.conn, xproto.KbKey|xproto.KbAutoRepeatMode, []uint32{uint32(code), mode})
 }
 
 func (h heldKeys) tap(m *keymap, s keystroke) {
+	if control, err := xproto.GetKeyboardControl(h.d.conn).Reply(); h.once && (err != nil || control.AutoRepeats[s.code/8]&(1<<(s.code%8)) != 0) {
+		h.d.keyboard.record(func(l *loan) { l.Unrepeated = append(l.Unrepeated, s.code) })
+		h.d.setRepeat(s.code, xproto.AutoRepeatModeOff)
+	}
 	for _, code := range append(m.keysFor(s.mods), s.code) {
 		if code != 0 {
 			h.d.holdKey(code, true)

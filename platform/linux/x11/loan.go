@@ -28,6 +28,8 @@ type loan struct {
 	// Keys and Buttons are held down.
 	Keys    []xproto.Keycode
 	Buttons []heldButton
+	// Unrepeated are the keys that have been stopped from repeating.
+	Unrepeated []xproto.Keycode
 	// Locks has the locked modifiers and the group to go back to.
 	Locks []byte
 	// InputMethod is what was changed of fcitx5 or IBus.
@@ -45,7 +47,7 @@ type heldButton struct {
 }
 
 func (l loan) empty() bool {
-	return len(l.Keycodes)+len(l.Keys)+len(l.Buttons)+len(l.Locks) == 0 && l.InputMethod.Empty()
+	return len(l.Keycodes)+len(l.Keys)+len(l.Unrepeated)+len(l.Buttons)+len(l.Locks) == 0 && l.InputMethod.Empty()
 }
 
 // record changes the loan. It is called before a thing is borrowed, and after it is given back.
@@ -92,6 +94,9 @@ func (d *Display) giveBack(l loan) error {
 	defer d.stampInput()
 	for _, code := range slices.Backward(l.Keys) {
 		d.fakeKey(code, false)
+	}
+	for _, code := range l.Unrepeated {
+		d.setRepeat(code, xproto.AutoRepeatModeOn)
 	}
 	for _, held := range l.Buttons {
 		if err := d.cancelDrag(held); err != nil {
