@@ -65,7 +65,7 @@ type caller struct {
 	folder    string
 	keepGoing bool
 	refused   bool
-	// lone is set while a run with no named session has had no call succeed.
+	// lone is set for a run with no named session.
 	lone bool
 }
 
@@ -125,7 +125,6 @@ func (c *caller) call(ctx context.Context, name, arguments string) error {
 		}
 		return errRefused
 	}
-	c.lone = false
 	fmt.Fprintln(c.out, result.Text)
 	if result.JPEG == nil {
 		return nil

@@ -26,6 +26,9 @@ const Virtual = "virtual"
 // maxName is in characters, and keeps a name in any script within a file name's 255 bytes.
 const maxName = 60
 
+// saveTries is for Windows, which cannot replace a record at the instant that a client reads it.
+const saveTries = 10
+
 // CheckName refuses what could not be a folder's name, or one plain word in a shell, on every system.
 func CheckName(name string) error {
 	plain := regexp.MustCompile(`^[\pL\pN][\pL\pN\pM._-]*$`).MatchString(name)
@@ -95,7 +98,12 @@ func (f Folder) save(r Record) error {
 	if err != nil {
 		return err
 	}
-	return config.WriteFile(f.path("session.json"), data, 0o600)
+	for tries := 1; ; tries++ {
+		if err := config.WriteFile(f.path("session.json"), data, 0o600); err == nil || tries == saveTries {
+			return err
+		}
+		time.Sleep(poll)
+	}
 }
 
 // lifeLock is held by the session's process. The system drops it however that ends, and unlike

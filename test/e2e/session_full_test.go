@@ -123,3 +123,17 @@ func TestAFrozenSessionCanBeEnded(t *testing.T) {
 	a.owner("session", "end", "work", "--force")
 	a.leavesNoProcess()
 }
+
+func TestDshSharesASessionWithItsShell(t *testing.T) {
+	d := setUpDsh(t, instant)
+	d.desktop.Output(t, d.program, "setup", "dsh", "--session", "work")
+	d.endsWithTest()
+	d.headless()
+	d.call("skill", `{"name":"deskhand"}`).has(d.program + " call --session work --home " + d.home + " --display virtual")
+	d.call(ours+"app_launch", `{"name":"galculator"}`)
+	d.call("read", `{"file_path":%s}`, js(filepath.Join(d.home, "state", "desktops", "work", "session.json"))).has("tool_denied")
+	d.bash(d.program + " session end work --force").has("tool_denied")
+	t.Log(d.bash(d.program + " call --session work --home " + d.home + " app_list").Text)
+	d.end()
+	d.inSession(true, "computer_type", `{"text":"6*7="}`).has(`value="42"`)
+}

@@ -289,6 +289,7 @@ func BenchmarkSessionCall(b *testing.B) {
 	}
 	must(server.Initialize(b.Context(), mcp.InitializeRequest{}))
 	var direct, added []time.Duration
+	var processor time.Duration
 	for b.Loop() {
 		began := time.Now()
 		if must(server.CallTool(b.Context(), mcp.CallToolRequest{Params: mcp.CallToolParams{Name: "screen_observe"}})).IsError {
@@ -300,7 +301,9 @@ func BenchmarkSessionCall(b *testing.B) {
 		began = time.Now()
 		must(call.Output())
 		direct, added = append(direct, took), append(added, time.Since(began)-took)
+		processor += call.ProcessState.UserTime() + call.ProcessState.SystemTime()
 	}
+	b.ReportMetric(processor.Seconds()*1000/float64(len(added)), "client-cpu-ms")
 	slices.Sort(direct)
 	slices.Sort(added)
 	b.ReportMetric(direct[len(direct)/2].Seconds()*1000, "direct-p50-ms")
