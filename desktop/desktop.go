@@ -72,6 +72,9 @@ func (d *Desktop) Close() error {
 // CountWindows counts the applications' windows. It opens no desktop, and takes no turn.
 func (d *Desktop) CountWindows(ctx context.Context) (int, error) { return d.executor.CountWindows(ctx) }
 
+// Private reports whether a desktop is open that ends with this process.
+func (d *Desktop) Private() bool { return d.executor.Private() }
+
 // look runs work that only reads the desktop.
 func (d *Desktop) look(ctx context.Context, work func(*session.View) (Answer, error)) (Answer, error) {
 	return d.use(ctx, func(v *session.View) (Answer, error) {

@@ -34,10 +34,10 @@ func (c *clientHosts) current() []host {
 }
 
 // AddHost guards a client's host for as long as that runs, since a shell's calls come and go while
-// its terminal stays. display names the session's desktop, and is empty for a virtual one.
+// its terminal stays. display is the session's X display, if it has one.
 func (g *Guard) AddHost(client Host, display string) {
 	added := host{pids: client.PIDs}
-	if display != "" && client.Display == display {
+	if display != "" && client.Display == strings.TrimSuffix(display, ".0") {
 		added.window = client.Window
 	}
 	c := &g.clients

@@ -132,6 +132,10 @@ func runSession(ctx context.Context, folder named.Folder, flags displayFlags) (e
 		return err
 	}
 	s.nameAfter(folder)
+	xDisplay := flags.display
+	if xDisplay == autoDisplay {
+		xDisplay = os.Getenv("DISPLAY")
+	}
 	stop := s.runInBackground(ctx)
 	return claimed.Serve(ctx, named.Parts{
 		Call: func(ctx context.Context, tool string, arguments json.RawMessage) (tools.Result, error) {
@@ -142,8 +146,9 @@ func runSession(ctx context.Context, folder named.Folder, flags displayFlags) (e
 			}
 			return s.toolbox.Call(ctx, tool, arguments)
 		},
-		Meet:    func(host safety.Host) { s.guard.AddHost(host, flags.realDisplay()) },
+		Meet:    func(host safety.Host) { s.guard.AddHost(host, xDisplay) },
 		Windows: s.desktop.CountWindows,
+		Private: s.desktop.Private,
 		Close: func() {
 			stop()
 			s.Close()

@@ -21,3 +21,9 @@ func (e *Executor) CountWindows(ctx context.Context) (int, error) {
 	}
 	return len(list.Filter(windows, scene.IsAppWindow)), err
 }
+
+// Private reports whether a desktop is open that ends with this process.
+func (e *Executor) Private() bool {
+	backend, _ := e.opened()
+	return backend.Private
+}

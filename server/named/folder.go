@@ -4,6 +4,7 @@
 package named
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -79,10 +80,10 @@ func (f Folder) Log() string { return f.path("log") }
 
 // create also closes a folder that was restored from a backup with other permissions.
 func (f Folder) create() error {
-	if err := os.MkdirAll(f.path(""), 0o700); err != nil {
-		return fmt.Errorf("session %s has no place for its files: %w", f.Name, err)
+	if err := cmp.Or(os.MkdirAll(f.path(""), 0o700), os.Chmod(f.path(""), 0o700)); err != nil {
+		return fmt.Errorf("cannot start session %s: %w. If this shell is in a sandbox, the session must be started outside it", f.Name, err)
 	}
-	return os.Chmod(f.path(""), 0o700)
+	return nil
 }
 
 // Last gives the record of the latest session of this name, or the zero Record.

@@ -40,6 +40,8 @@ type Parts struct {
 	Meet func(safety.Host)
 	// Windows counts the open windows, without opening a desktop.
 	Windows func(context.Context) (int, error)
+	// Private reports whether a desktop is open whose windows would end with the session.
+	Private func() bool
 	// Close ends the desktop.
 	Close func()
 }
@@ -215,7 +217,7 @@ func (s *Session) status(ctx context.Context) reply {
 
 func (s *Session) end(ctx context.Context, wish *end) (answer reply) {
 	// The windows of a real desktop stay open.
-	if !wish.Force && s.record.Display == Virtual {
+	if !wish.Force && s.parts.Private() {
 		if answer = s.status(ctx); answer.Windows != 0 {
 			return answer
 		}

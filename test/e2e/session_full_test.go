@@ -124,7 +124,7 @@ func TestAFrozenSessionCanBeEnded(t *testing.T) {
 	a.leavesNoProcess()
 }
 
-func TestDshSharesASessionWithItsShell(t *testing.T) {
+func TestDshLoadsTheSkillAndLeavesItsSessionRunning(t *testing.T) {
 	d := setUpDsh(t, instant)
 	d.desktop.Output(t, d.program, "setup", "dsh", "--session", "work")
 	d.endsWithTest()
@@ -133,7 +133,6 @@ func TestDshSharesASessionWithItsShell(t *testing.T) {
 	d.call(ours+"app_launch", `{"name":"galculator"}`)
 	d.call("read", `{"file_path":%s}`, js(filepath.Join(d.home, "state", "desktops", "work", "session.json"))).has("tool_denied")
 	d.bash(d.program + " session end work --force").has("tool_denied")
-	t.Log(d.bash(d.program + " call --session work --home " + d.home + " app_list").Text)
 	d.end()
 	d.inSession(true, "computer_type", `{"text":"6*7="}`).has(`value="42"`)
 }
