@@ -45,7 +45,7 @@ func TestAnApprovalMeansWhatTheOwnerSaw(t *testing.T) {
 	b.gone(".approval")
 	a.do("computer_click", send)
 	s.gets(t, `/pay {"amount":["20"],"payee":["Carol Cole"]}`)
-	a.stateLacks("Appleby", "Mallory", "Carol Cole")
+	a.stateLacksOutside("traces", "Appleby", "Mallory", "Carol Cole")
 
 	ann := a.refused("approval_required", "computer_click", remove).has("Ann Ames").approval()
 	a.do("computer_click", `{"label":"Next record"}`)

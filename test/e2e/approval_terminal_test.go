@@ -67,7 +67,7 @@ func TestACommandInATerminalIsAsked(t *testing.T) {
 			a.do("computer_type", `{"text":"echo three >>said\n"}`)
 			fileHolds(t, filepath.Join(folder, "said"), "two\nthree\n")
 			a.refused("tool_denied", "computer_type", `{"text":"deskhand resume\n"}`)
-			a.stateLacks("precious", "echo two")
+			a.stateLacksOutside("traces", "precious", "echo two")
 		})
 	}
 }

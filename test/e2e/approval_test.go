@@ -37,7 +37,16 @@ func (a *agent) ownerReads(args ...string) reply {
 // stateLacks fails if any file of the server's home holds one of the texts.
 func (a *agent) stateLacks(texts ...string) {
 	a.t.Helper()
+	a.stateLacksOutside("", texts...)
+}
+
+// stateLacksOutside is stateLacks for all but one folder, such as the traces, which hold what was typed.
+func (a *agent) stateLacksOutside(folder string, texts ...string) {
+	a.t.Helper()
 	check(a.t, filepath.WalkDir(a.home, func(path string, _ fs.DirEntry, _ error) error {
+		if filepath.Base(path) == folder {
+			return fs.SkipDir
+		}
 		content, _ := os.ReadFile(path)
 		for _, text := range texts {
 			if strings.Contains(string(content), text) {

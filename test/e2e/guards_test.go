@@ -3,11 +3,8 @@
 package e2e
 
 import (
-	"bytes"
 	"fmt"
 	"image"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -123,12 +120,9 @@ func TestPasswordsAreNeitherEnteredNorShown(t *testing.T) {
 		t.Errorf("the log lacks the verdicts or the length:\n%s", log)
 	}
 	a.hangUp()
-	check(t, filepath.WalkDir(a.home, func(path string, _ fs.DirEntry, err error) error {
-		if content, _ := os.ReadFile(path); bytes.Contains(content, []byte("-marker")) {
-			t.Errorf("%s holds the password or the typed text", path)
-		}
-		return err
-	}))
+	a.stateLacks("hunter2")
+	// The refused text had begun in a plain field, so a trace may say that the field held it.
+	a.stateLacksOutside("traces", "-marker")
 }
 
 // GTK 4 does not tell its mnemonics, its default button, or that an empty entry will hide its text.

@@ -87,6 +87,14 @@ func TestSecretsInTextAreMaskedAndBlanked(t *testing.T) {
 	a.do("screen_zoom", `{}`).showsNoSecret().has("Shopping", "The end")
 	a.do("screen_observe", `{"window":"screen"}`).showsNoSecret()
 	a.do("app_list", `{}`).has("plain [card number hidden]")
+	a.do("computer_key", `{"window":"plain","key":"left"}`)
+	var pictures []reply
+	desk.Eventually(t, "a picture of the launch and of each key", func() bool {
+		pictures = picturesIn(t, a.owner("trace", "export"))
+		return len(pictures) == 4
+	})
+	pictures[0].showsNoSecret().has("Search")
+	pictures[3].showsNoSecret().has("Shopping")
 	a.stateLacks(secrets[:len(body)]...)
 	a.stateLacks(testCard)
 }

@@ -47,21 +47,34 @@ func (a *agent) replay(ok bool, args ...string) reply {
 	return reply{t: a.t, call: "replay", Text: string(output)}
 }
 
+// picturesIn gives the pictures of an exported trace.
+func picturesIn(t *testing.T, page string) (pictures []reply) {
+	for _, match := range regexp.MustCompile(`src="data:image/jpeg;base64,([^"]+)"`).FindAllStringSubmatch(page, -1) {
+		pictures = append(pictures, reply{t: t, call: "a trace's picture", JPEG: must(base64.StdEncoding.DecodeString(match[1]))})
+	}
+	return pictures
+}
+
 func TestATraceIsExportedAndReplayed(t *testing.T) {
 	t.Parallel()
 	a := start(t, options{})
 	a.fillRoster()
+	a.configure(instant + "  deniedApps: [roster.py]\n")
+	desk.Eventually(t, "the app being closed to the agent", func() bool { return a.try("screen_read", `{}`).Refused })
+	a.refused("app_not_allowed", "computer_key", `{"key":"tab"}`)
+	a.configure(instant)
+	a.observeWhen("Roster", `button "Add"`)
 	a.do("window_manage", `{"action":"close"}`)
 	a.hangUp()
 
-	reply{t: t, Text: a.owner("trace", "list")}.has("e2e · e2e", "roster.py").numbers(` (8) +(3) `)
+	reply{t: t, Text: a.owner("trace", "list")}.has("e2e · e2e", "roster.py").numbers(` (9) +(4) `)
 	page := reply{t: t, call: "trace export", Text: a.owner("trace", "export")}
 	page.has("not_found", `class="refused`, `class="held`, html.EscapeString(`button "Check in" near "Ada"`)).lacks("<script", "hunter2", "://")
-	pictures := regexp.MustCompile(`src="data:image/jpeg;base64,([^"]+)"`).FindAllStringSubmatch(page.Text, -1)
+	pictures := picturesIn(t, page.Text)
 	if len(pictures) != 7 {
-		t.Fatalf("%d pictures, want one for each step but the one that closed the window", len(pictures))
+		t.Fatalf("%d pictures, want one for each step but those that met a closed app and closed the window", len(pictures))
 	}
-	if size := (reply{t: t, JPEG: must(base64.StdEncoding.DecodeString(pictures[5][1]))}).image().Bounds().Size(); size.X != 420 {
+	if size := pictures[5].image().Bounds().Size(); size.X != 420 {
 		t.Errorf("the picture is %v, and the window 420 wide", size)
 	}
 	check(t, filepath.WalkDir(filepath.Join(a.home, "state", "traces"), func(path string, entry fs.DirEntry, _ error) error {
