@@ -53,7 +53,7 @@ func startAttached(t *testing.T, o options) *agent {
 // inSession runs `deskhand call --session work`.
 func (a *agent) inSession(succeeds bool, args ...string) reply {
 	a.t.Helper()
-	r := a.ownerSays(a.command(slices.Concat([]string{"call"}, attached, args)...), succeeds)
+	r := a.ownerSays(a.command(slices.Concat([]string{"call", "--out", a.t.TempDir()}, attached, args)...), succeeds)
 	a.t.Logf("%q\n%.2000s", args, r.Text)
 	return r
 }
