@@ -36,7 +36,7 @@ nfpms:
     license: MIT
     section: utils
     # The program is static and depends on nothing. These give it elements, a virtual desktop and OCR.
-    recommends: [at-spi2-core, dbus, xvfb, openbox, fonts-dejavu-core, tesseract-ocr, tesseract-ocr-chi-sim]
+    recommends: [at-spi2-core, dbus, xvfb, openbox, lxterminal, fonts-dejavu-core, tesseract-ocr, tesseract-ocr-chi-sim]
     suggests: [fonts-noto-cjk, xterm]
     contents:
       - { src: LICENSE, dst: /usr/share/doc/deskhand/copyright }

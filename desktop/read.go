@@ -46,7 +46,9 @@ func fullText(ctx context.Context, v *session.View, w platform.Window, e *platfo
 			return "", "", err
 		}
 		if !s.HasTree {
-			s = v.WithOCR(ctx, s)
+			if s = v.WithOCR(ctx, s); s.Grid != nil {
+				return s.GridText(), " (only what is on screen)", nil
+			}
 			return scene.JoinRows(s.Listed), " (read by OCR: only what is on screen)", s.NoOCR
 		}
 		if pane, ok := s.MainContent(); ok {

@@ -64,8 +64,19 @@ type Backend struct {
 	// where that cannot be told.
 	Computing func(ctx context.Context, w Window) bool
 
+	// Grid reads a capture of a terminal that has no tree, exactly, or gives ErrUnsupported. It is
+	// nil where that cannot be done.
+	Grid func(ctx context.Context, w Window, pixels *image.RGBA) (Grid, error)
+
 	// Close releases every held key and button, then everything else.
 	Close func() error
+}
+
+// Grid is text in cells of one size.
+type Grid struct {
+	Origin, Cell image.Point
+	// Rows have a character for each cell, which is U+FFFD where it is not known.
+	Rows []string
 }
 
 // Screen lists, arranges and captures windows.

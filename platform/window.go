@@ -39,6 +39,8 @@ type Window struct {
 	Modal   bool
 	Focused bool
 	State   WindowState
+	// Elsewhere: it is on another workspace. It is out of sight, so its State is Minimized.
+	Elsewhere bool
 }
 
 // Popup is a menu or drop-down that a window has open.

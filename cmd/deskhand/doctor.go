@@ -172,4 +172,9 @@ func (c *checkup) desktop(ctx context.Context, flags displayFlags) {
 	}
 	apps, err := backend.Apps.Installed(ctx)
 	c.want("apps", fmt.Sprintf("%d installed", len(apps)), err)
+	if adviser, ok := backend.Apps.(interface{ Advice([]platform.App) []string }); ok && err == nil {
+		for _, advice := range adviser.Advice(apps) {
+			c.say("warn", "apps", advice)
+		}
+	}
 }

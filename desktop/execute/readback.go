@@ -38,7 +38,17 @@ func (s *sender) readBack(ctx context.Context, before *scene.Scene, want plan.Te
 		case completed(want, typed, after):
 			o.ReadBack, o.Text = plan.Completed, after
 			return nil
-		case time.Now().After(deadline):
+		case reformatted(want, typed, after):
+			o.ReadBack, o.Text = plan.Reformatted, after
+			return nil
+		}
+		if now, err := s.view.Scene(ctx, s.window.ID); err == nil {
+			if o.Parts = passedOn(before, now, want.Field, want.Before+typed, after); o.Parts != nil {
+				o.ReadBack = plan.PassedOn
+				return nil
+			}
+		}
+		if time.Now().After(deadline) {
 			return s.explainMismatch(ctx, before, want, text, after, o)
 		}
 		if err := cmp.Or(wait.Sleep(ctx, session.PollInterval), s.view.Refresh(ctx)); err != nil {
@@ -79,7 +89,7 @@ func (s *sender) explainMismatch(ctx context.Context, before *scene.Scene, want 
 	if idle, err := session.WithTimeout(ctx, s.backend.Input.Idle); err == nil && idle < time.Since(s.began) {
 		return refusal.New(refusal.Interrupted, "a person used the mouse or keyboard meanwhile, and %s holds %s. If that is wrong, wait a moment and type again with replace", field, quoted)
 	}
-	return refusal.New(refusal.TextMismatch, "after typing, %s holds %s. It may filter, reformat or limit its text; if that is wrong, type again with replace", field, quoted)
+	return refusal.New(refusal.TextMismatch, "after typing, %s holds %s. It may filter or limit its text; if that is wrong, type again with replace", field, quoted)
 }
 
 // insertedOnce reports whether after is the old content with the text put in once, at any place

@@ -27,7 +27,7 @@ const (
 )
 
 // text picks the route. Short text goes as keys, which every application expects. Long text,
-// and text with lines that an editor would indent, is inserted or else pasted.
+// and text that an editor would indent or add to, is inserted or else pasted.
 func (s *sender) text(ctx context.Context, before *scene.Scene, p plan.Plan, o *plan.Outcome) error {
 	in := *p.Input.Text
 	whole := func(err error) error {
@@ -37,7 +37,7 @@ func (s *sender) text(ctx context.Context, before *scene.Scene, p plan.Plan, o *
 		return err
 	}
 	field := scene.IsField(in.Field) && in.Field.Role != platform.Terminal
-	bulk := field && (in.Whole || utf8.RuneCountInString(in.Text) > maxKeyed || strings.ContainsAny(in.Text, "\n\t"))
+	bulk := field && (in.Whole || utf8.RuneCountInString(in.Text) > maxKeyed || strings.ContainsAny(in.Text, "\n\t") || mayRewrite(before, in))
 	// A word processor corrects what it gets as keys, and those that select all take the whole document.
 	paragraph := in.Field.State.Has(platform.Paragraph)
 	if bulk || paragraph || field && p.Background {
@@ -63,6 +63,16 @@ func (s *sender) text(ctx context.Context, before *scene.Scene, p plan.Plan, o *
 		}
 	}
 	return s.typeKeys(ctx, before, in, o)
+}
+
+// mayRewrite reports whether keys would set off an editor's helpers, which close brackets, undo
+// indents, complete words and turn marks into formatting. In a page, plain words stay keys, since
+// a box of many lines may be one for search or chat that suggests as it is typed in.
+func mayRewrite(s *scene.Scene, in plan.Text) bool {
+	if !in.Field.State.Has(platform.Multiline) || in.Text == "" {
+		return false
+	}
+	return !s.InPage(in.Field) || strings.ContainsFunc(in.Text, func(r rune) bool { return !isAlphanumeric(r) && !strings.ContainsRune(" @/", r) })
 }
 
 // clearingKeys gives the keys that make way for text which replaces a field's content.
@@ -151,7 +161,7 @@ func (s *sender) awaitEcho(ctx context.Context, before *scene.Scene, field platf
 	}
 	for deadline := time.Now().Add(patience); time.Now().Before(deadline); {
 		now, err := s.view.Focused(ctx, before)
-		if err != nil || now.Ref != field.Ref || now.Value != field.Value && strings.Contains(scene.EvenOut(now.Value), keys) {
+		if err != nil || now.Ref != field.Ref || now.Value != field.Value && (strings.Contains(scene.EvenOut(now.Value), keys) || skeleton(keys) != "" && formats(strings.ToLower(strings.TrimSpace(keys)), strings.ToLower(now.Value))) {
 			return true, err
 		}
 		if err := wait.Sleep(ctx, echoPoll); err != nil {

@@ -30,8 +30,10 @@ type Outcome struct {
 	Working bool
 
 	ReadBack ReadBack
-	// Text is what the field completed the text to, or what the clipboard holds.
+	// Text is what the field made of the text, or what the clipboard holds.
 	Text string
+	// Parts are what the text became when it was passed on.
+	Parts []string
 }
 
 // ReadBack is how a field compared with the text that was typed.
@@ -45,6 +47,10 @@ const (
 	Completed
 	// Unreadable: the field went, or stopped giving its text.
 	Unreadable
+	// Reformatted: the field holds all of the text, in a format of its own.
+	Reformatted
+	// PassedOn: the text became tags, or filled a row of boxes.
+	PassedOn
 )
 
 // Named is a target as the answer names it: an element by its number, or a point of the image.

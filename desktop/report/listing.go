@@ -65,10 +65,14 @@ func (p *Page) caveats(l Listing) {
 		p.Add("(elements may be missing: %s)", s.Incomplete)
 	}
 	switch {
+	case s.Window.Elsewhere:
+		p.Add("(on another workspace; any input, or window_manage focus, goes there)")
 	case s.Window.State == platform.Minimized:
 		p.Add("(minimized; window_manage focus restores it)")
 	case l.LostTree:
 		p.Add("(input is refused until its elements can be read; wait, then observe again)")
+	case s.Grid != nil:
+		p.Add("(no accessibility tree, so this is the image and the terminal's exact text; input here is unverified)")
 	case s.ByOCR && l.Mode == scene.VisionMode:
 		p.Add("(text read by OCR)")
 	case s.ByOCR:

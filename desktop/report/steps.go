@@ -117,6 +117,10 @@ func typed(s step.Type, r plan.Result) string {
 		switch {
 		case o.ReadBack == plan.Completed:
 			parts = append(parts, "the field completed it to "+words.Quote(o.Text, words.MaxProse))
+		case o.ReadBack == plan.Reformatted:
+			parts = append(parts, "the field made it "+words.Quote(o.Text, words.MaxProse))
+		case o.ReadBack == plan.PassedOn:
+			parts = append(parts, "the field passed it on as "+words.Quote(strings.Join(o.Parts, " | "), words.MaxProse))
 		case o.ReadBack == plan.Unreadable:
 			parts = append(parts, "the field could not be read back")
 		case o.FocusMoved:

@@ -2,6 +2,7 @@ package run
 
 import (
 	"context"
+	"image"
 
 	"deskhand/desktop/plan"
 	"deskhand/desktop/step"
@@ -31,23 +32,24 @@ func (r *runner) manage(ctx context.Context, m step.Manage) (plan.Result, error)
 	}
 	// The window manager has the last word, so the result is what it did, not what was asked.
 	now, open := r.view.Window(w.ID)
-	if open && !reached(m.Action, now) {
-		return plan.Result{}, refusal.New(refusal.Unavailable, "the window manager did not %s the window. It is: %s", m.Action, words.WindowPlace(now))
+	if open && !reached(m, s.Window, now) {
+		return plan.Result{}, refusal.New(refusal.Unavailable, "the window manager declined to %s the window. It is: %s", m.Action, words.WindowPlace(now))
 	}
 	return plan.Result{Window: now, NoWindow: !open}, nil
 }
 
 // reached reports whether a window is in the state asked for. Places and sizes are often
-// adjusted, by minimum sizes and character grids, so the answer only states them.
-func reached(asked step.Arrangement, w platform.Window) bool {
-	switch asked {
+// adjusted, by minimum sizes and character grids, so any change counts, and the answer states them.
+func reached(asked step.Manage, before, w platform.Window) bool {
+	ignored := func(want *image.Point, was, is image.Point) bool { return want != nil && is != *want && is == was }
+	switch asked.Action {
 	case step.FocusWindow:
 		return w.State != platform.Minimized
 	case step.MinimizeWindow:
-		return w.State == platform.Minimized
+		return w.State == platform.Minimized && !w.Elsewhere
 	case step.MaximizeWindow:
 		return w.State == platform.Maximized
 	default:
-		return true
+		return !ignored(asked.Place, before.Bounds.Min, w.Bounds.Min) && !ignored(asked.Size, before.Bounds.Size(), w.Bounds.Size())
 	}
 }

@@ -20,6 +20,8 @@ type Scene struct {
 	// Listed is what the model is shown, in reading order: from the tree, or else from OCR.
 	Listed []platform.Element
 	ByOCR  bool
+	// Grid is set if that text was matched cell by cell, and so is exact. It has no Rows.
+	Grid *platform.Grid
 	// NoOCR says why OCR, though wanted, gave nothing.
 	NoOCR error
 

@@ -179,8 +179,12 @@ func (v *View) hidesMore(ctx context.Context, s *scene.Scene, e platform.Element
 
 // readText is OCR with the secrets masked. OCR may give each word a box of its own, so it is
 // whole lines that are searched, and one that holds a secret becomes one box.
-func (v *View) readText(ctx context.Context, pixels *image.RGBA) (masked []vision.TextBox, err error) {
+func (v *View) readText(ctx context.Context, pixels *image.RGBA) ([]vision.TextBox, error) {
 	boxes, err := v.session.ocr.Read(ctx, pixels, v.Settings.Vision)
+	return maskBoxes(boxes), err
+}
+
+func maskBoxes(boxes []vision.TextBox) (masked []vision.TextBox) {
 	var lines [][]vision.TextBox
 	var texts []string
 	for i, box := range boxes {
@@ -202,7 +206,7 @@ func (v *View) readText(ctx context.Context, pixels *image.RGBA) (masked []visio
 		}
 		masked = append(masked, whole)
 	}
-	return masked, err
+	return masked
 }
 
 // follows reports whether two words are on one line, and closer than the columns of a table.

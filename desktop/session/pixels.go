@@ -13,6 +13,9 @@ import (
 
 // Capture gives w's real pixels, without those of any window that the guards hide.
 func (v *View) Capture(ctx context.Context, w platform.Window) (*image.RGBA, error) {
+	if w.Elsewhere {
+		return nil, fmt.Errorf("the window is on another workspace: %w", platform.ErrCovered)
+	}
 	if w.State == platform.Minimized {
 		return nil, fmt.Errorf("the window is minimized: %w", platform.ErrCovered)
 	}
@@ -56,10 +59,13 @@ func (v *View) WithOCR(ctx context.Context, s *scene.Scene) *scene.Scene {
 		return s
 	}
 	var boxes []vision.TextBox
+	var grid *platform.Grid
 	pixels, err := v.Capture(ctx, s.Window)
 	if err == nil {
 		blank(pixels, v.secretsInTree(ctx, s))
-		boxes, err = v.readText(ctx, pixels)
+		if boxes, grid = v.readGrid(ctx, s, pixels); grid == nil {
+			boxes, err = v.readText(ctx, pixels)
+		}
 	}
 	if err != nil {
 		failed := *s
@@ -70,7 +76,21 @@ func (v *View) WithOCR(ctx context.Context, s *scene.Scene) *scene.Scene {
 	if seen := v.Snapshot(s.Window); seen != nil && seen.Scene.ByOCR {
 		before = seen.Scene.Listed
 	}
-	return s.WithText(boxes, before)
+	read := s.WithText(boxes, before)
+	read.Grid = grid
+	return read
+}
+
+// readGrid gives the text of a terminal with no tree, with its secrets masked, or else nil.
+func (v *View) readGrid(ctx context.Context, s *scene.Scene, pixels *image.RGBA) ([]vision.TextBox, *platform.Grid) {
+	if s.HasTree || v.reader.Grid == nil {
+		return nil, nil
+	}
+	grid, err := WithTimeout(ctx, func(ctx context.Context) (platform.Grid, error) { return v.reader.Grid(ctx, s.Window, pixels) })
+	if err != nil {
+		return nil, nil
+	}
+	return maskBoxes(scene.Phrases(grid)), &platform.Grid{Origin: grid.Origin, Cell: grid.Cell}
 }
 
 // InMode gives the scene that the model is shown in a mode.

@@ -56,6 +56,7 @@ type Reader struct {
 	Screen    Screen
 	Tree      Tree
 	Computing func(context.Context, platform.Window) bool
+	Grid      func(context.Context, platform.Window, *image.RGBA) (platform.Grid, error)
 	Installed func(context.Context) ([]platform.App, error)
 	Clipboard func(context.Context) (string, error)
 }

@@ -28,7 +28,7 @@ func (v *View) Scene(ctx context.Context, id platform.WindowID) (*scene.Scene, e
 		return nil, err
 	}
 	var reading platform.Reading
-	if w.ID != platform.WholeScreen && w.State != platform.Minimized {
+	if w.ID != platform.WholeScreen && (w.State != platform.Minimized || w.Elsewhere) {
 		reading, err = WithTimeout(ctx, func(ctx context.Context) (platform.Reading, error) { return v.reader.Tree.Elements(ctx, w) })
 		if ctx.Err() != nil || errors.Is(err, platform.ErrDisconnected) {
 			return nil, cmp.Or(ctx.Err(), err)

@@ -33,7 +33,14 @@ func Window(w platform.Window) string {
 // WindowState is Window with the states that the window is in.
 func WindowState(w platform.Window) string {
 	return Window(w) + flagWords(flag{w.Focused, "active"}, flag{w.Modal, "modal"}, flag{w.Kind == platform.PopupWindow, "popup"},
-		flag{w.State == platform.Minimized, "minimized"}, flag{w.State == platform.Maximized, "maximized"})
+		flag{w.State == platform.Minimized, outOfSight(w)}, flag{w.State == platform.Maximized, "maximized"})
+}
+
+func outOfSight(w platform.Window) string {
+	if w.Elsewhere {
+		return "on another workspace"
+	}
+	return "minimized"
 }
 
 // WindowPlace is WindowState with the window's place on the real screen.
@@ -60,8 +67,8 @@ func KnownWindow(w platform.Window) string {
 // StateChange says how a window's state differs, after a space, or nothing.
 func StateChange(before, after platform.Window) string {
 	minimized, maximized := after.State == platform.Minimized, after.State == platform.Maximized
-	return flagWords(flag{minimized, "minimized"}, flag{maximized && before.State != after.State, "maximized"},
-		flag{!minimized && !maximized && before.State != after.State, "restored"})
+	return flagWords(flag{minimized, outOfSight(after)}, flag{maximized && before.State != after.State, "maximized"},
+		flag{!minimized && !maximized && before.State != after.State && !before.Elsewhere, "restored"})
 }
 
 // maxWindowsListed keeps an answer short on a desktop with hundreds of windows.

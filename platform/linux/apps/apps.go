@@ -38,6 +38,7 @@ func (a *apps) Installed(ctx context.Context) ([]platform.App, error) {
 	slices.SortFunc(installed, func(x, y platform.App) int {
 		return cmp.Or(cmp.Compare(strings.ToLower(x.Name), strings.ToLower(y.Name)), cmp.Compare(x.ID, y.ID))
 	})
+	nameTerminal(installed)
 	return installed, nil
 }
 

@@ -29,7 +29,7 @@ func newMachine(t *testing.T, env ...string) *machine {
 	m := &machine{t, root, append([]string{"HOME=" + root, "XDG_DATA_DIRS=" + root + "/share", "PATH=" + root + "/bin:/usr/bin:/bin"}, env...)}
 	m.write("bin/record", `#!/bin/sh
 for arg; do printf '%s\0' "$arg"; done >"$HOME/argv"; { env; echo "DIR=$(pwd)"; echo "STDIN=$(cat)"; } >"$HOME/env"`)
-	for _, name := range []string{"chromium", "firefox-esr", "libreoffice", "xterm"} {
+	for _, name := range []string{"chromium", "firefox-esr", "libreoffice", "gnome-terminal"} {
 		if err := os.Symlink("record", filepath.Join(root, "bin", name)); err != nil {
 			t.Fatal(err)
 		}
@@ -113,7 +113,7 @@ func TestCommandLines(t *testing.T) {
 		{keys: `Exec=record "%u" %f`, open: odd, want: []string{odd}},
 		{keys: "Exec=record --file=%f", open: "file:///a%20b", want: []string{"--file=/a b"}},
 		{keys: "Exec=record %u\nMimeType=x-scheme-handler/mailto;", open: "mailto:a", want: []string{"mailto:a"}},
-		{keys: "Exec=record %f\nTerminal=true", open: odd, want: []string{"-e", "record", odd}},
+		{keys: "Exec=record %f\nTerminal=true", open: odd, want: []string{"--wait", "--", "record", odd}},
 		{keys: "Exec=env A=b chromium %U", open: "http://127.0.0.1/ --x", want: []string{flag, "http://127.0.0.1/ --x"}},
 		{keys: "Exec=" + m.root + "/opt/chat/bin/chat", want: []string{flag}},
 		{keys: "Exec=record %f", open: "/bin/chromium", want: []string{"/bin/chromium"}},

@@ -17,14 +17,23 @@ const javaOptionsVariable = "JAVA_TOOL_OPTIONS"
 func (env environment) withJavaBridge() environment {
 	const property = "-Djavax.accessibility.assistive_technologies="
 	own := env.get(javaOptionsVariable)
-	jar := firstFile("/usr/share/java/java-atk-wrapper.jar", "/usr/lib*/java-atk-wrapper/java-atk-wrapper.jar")
-	library := firstFile("/usr/lib/*/jni/libatk-wrapper.so", "/usr/lib*/java-atk-wrapper/libatk-wrapper.so")
-	if jar == "" || library == "" || strings.Contains(own, property) {
+	jar, library := javaBridge()
+	if jar == "" || strings.Contains(own, property) {
 		return env
 	}
 	// The runtime adds each of these two paths to its own.
 	options := []string{property + "org.GNOME.Accessibility.AtkWrapper", "-Xbootclasspath/a:" + jar, "-Dsun.boot.library.path=" + filepath.Dir(library), own}
 	return append(env, javaOptionsVariable+"="+strings.TrimSpace(strings.Join(options, " ")))
+}
+
+// javaBridge gives both halves of the wrapper, or neither.
+func javaBridge() (jar, library string) {
+	jar = firstFile("/usr/share/java/java-atk-wrapper.jar", "/usr/lib*/java-atk-wrapper/java-atk-wrapper.jar")
+	library = firstFile("/usr/lib/*/jni/libatk-wrapper.so", "/usr/lib*/java-atk-wrapper/libatk-wrapper.so")
+	if jar == "" || library == "" {
+		return "", ""
+	}
+	return jar, library
 }
 
 func firstFile(patterns ...string) string {

@@ -98,13 +98,12 @@ func (a *apps) commandLine(e entry, open string) ([]string, error) {
 	if !e.inTerminal {
 		return argv, nil
 	}
-	// These take the rest of their arguments as they stand. Some others join them for a shell.
-	for _, terminal := range [][]string{{"xterm", "-e"}, {"gnome-terminal", "--wait", "--"}, {"konsole", "-e"}, {"xfce4-terminal", "-x"}, {"alacritty", "-e"}, {"kitty", "--"}} {
+	for _, terminal := range runInTerminal {
 		if a.env.lookPath(terminal[0]) != "" {
-			return append(terminal, argv...), nil
+			return slices.Concat(terminal, argv), nil
 		}
 	}
-	return nil, fmt.Errorf("%w: %s runs in a terminal, and there is none; install one with: sudo apt-get install xterm", platform.ErrUnsupported, e.names[0])
+	return nil, fmt.Errorf("%w: %s runs in a terminal, and there is none; install one with: sudo apt-get install lxterminal", platform.ErrUnsupported, e.names[0])
 }
 
 func (a *apps) start(argv []string, dir string) (platform.Process, error) {

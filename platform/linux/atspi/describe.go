@@ -120,7 +120,13 @@ func (r *reader) askText(path string, limit int, reply func(string)) {
 			reply("")
 			return
 		}
-		r.Ask(path, getText, wire.Ints(0, min(count, limit)), func(d *wire.Decoder) { reply(d.Text()) })
+		r.Ask(path, getText, wire.Ints(0, min(count, limit)), func(d *wire.Decoder) {
+			if text := d.Text(); text != "" || !r.app.garblesEmoji {
+				reply(text)
+			} else {
+				r.askCharacters(path, min(count, limit), reply)
+			}
+		})
 	})
 }
 

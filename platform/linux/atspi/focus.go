@@ -92,6 +92,7 @@ const (
 	currentItem
 	focusedContainer
 	focusedControl
+	focusedField
 	browserControl
 	openMenu
 	highlightedItem
@@ -100,7 +101,7 @@ const (
 func (r *reader) claim(n *node) claim {
 	kind := n.role.portable()
 	lit := n.states.has(stateSelected | stateFocused)
-	switch menus := len(r.window.Popups) > 0 && n.onScreen(); {
+	switch menus := (len(r.window.Popups) > 0 || r.app.innerMenus) && n.onScreen(); {
 	case menus && n.popup && lit && (kind == platform.MenuItem || kind == platform.Menu && n.parent != nil && n.parent.role == roleMenu):
 		return highlightedItem
 	case menus && kind == platform.Menu && (lit || n.popup && (n.parent == nil || n.parent.role != roleMenu)):
@@ -114,6 +115,8 @@ func (r *reader) claim(n *node) claim {
 		return currentItem
 	case r.takesFocusFromPage(n):
 		return browserControl
+	case r.app.proxiesShareFocus && n.onScreen() && (kind == platform.Text || kind == platform.Password || kind == platform.Terminal):
+		return focusedField
 	case isControl(r.kind(n)):
 		return focusedControl
 	}

@@ -3,6 +3,7 @@ package atspi
 import (
 	"image"
 	"slices"
+	"unicode/utf16"
 
 	"deskhand/platform"
 	"deskhand/platform/linux/atspi/wire"
@@ -12,14 +13,18 @@ import (
 //
 // A cell, a heading or an item is no widget of its own. One label draws them all in turn, so each
 // has that label's role, and gets a new object whenever it is asked for.
-type swing struct{ standard }
+type swing struct {
+	standard
+	// items has the extents of what is in open menus, by path.
+	items map[string]image.Rectangle
+}
 
-func (swing) traits() traits {
-	return traits{tabsHidePages: true, headersApart: true, onlyWheelScrolls: true, garblesEmoji: true}
+func (*swing) traits() traits {
+	return traits{tabsHidePages: true, headersApart: true, onlyWheelScrolls: true, garblesEmoji: true, innerMenus: true, costlyRows: true}
 }
 
 // afterRole gives what a table, list or tree draws the role that it has there.
-func (swing) afterRole(r *reader, n *node) {
+func (*swing) afterRole(r *reader, n *node) {
 	p := n.parent
 	if p == nil {
 		return
@@ -44,10 +49,10 @@ func (swing) afterRole(r *reader, n *node) {
 	r.askSlot(n)
 }
 
-func (swing) afterExtents(r *reader, n *node) {
+func (*swing) afterExtents(r *reader, n *node) {
 	switch p := n.parent; {
-	case p == nil && n.extents.Empty() && (n.role == roleFrame || n.role == roleWindow || n.role.portable() == platform.Dialog):
-		// A top-level does not say where it is, but its root pane fills it.
+	case p == nil && (n.role == roleFrame || n.role == roleWindow || n.role.portable() == platform.Dialog):
+		// A top-level gives no place or a wrong one, but its root pane fills it.
 		r.Ask(n.path, getChildAtIndex, wire.Ints(0), func(d *wire.Decoder) {
 			if pane := r.path(d); pane != "" {
 				r.Ask(pane, getExtents, wire.Ints(screenCoordinates), func(d *wire.Decoder) { n.extents = readRectangle(d) })
@@ -65,18 +70,21 @@ func (swing) afterExtents(r *reader, n *node) {
 }
 
 // showing allows for an open item of a tree, which has its children on screen after it has scrolled away.
-func (k swing) showing(n *node) bool {
+func (k *swing) showing(n *node) bool {
 	p := n.parent
 	return k.standard.showing(n) || p != nil && (p.role == roleTree || p.role == roleTreeItem) && n.states.has(stateExpanded)
 }
 
 // closed allows for a tree, which gives the children of a collapsed item too.
-func (swing) closed(n *node) bool { return n.role == roleTreeItem && !n.states.has(stateExpanded) }
+func (*swing) closed(n *node) bool { return n.role == roleTreeItem && !n.states.has(stateExpanded) }
 
 // finish allows for a cell, whose editor starts with its text, and has no object.
-func (swing) finish(n *node, e *platform.Element) {
+func (*swing) finish(n *node, e *platform.Element) {
 	if e.Role == platform.Cell {
 		e.State |= platform.KeepsText
+	}
+	if n.role == roleMenu { // an open one says that it is checked
+		e.State &^= platform.Checked
 	}
 	// A tree's leaves claim to be collapsed.
 	if n.role == roleTreeItem && !n.states.has(stateExpandable) {
@@ -85,7 +93,38 @@ func (swing) finish(n *node, e *platform.Element) {
 }
 
 // redundant finds the arrows of a scroll bar.
-func (swing) redundant(n, _ *node) bool { return n.parent != nil && n.parent.role == roleScrollBar }
+func (*swing) redundant(n, _ *node) bool { return n.parent != nil && n.parent.role == roleScrollBar }
+
+var getCharacterAtOffset = wire.NewMethod(textual, "GetCharacterAtOffset", "i")
+
+// askCharacters reads a text one UTF-16 unit at a time.
+func (r *reader) askCharacters(path string, count int, reply func(string)) {
+	units := make([]uint16, count)
+	for i := range units {
+		r.Ask(path, getCharacterAtOffset, wire.Ints(i), func(d *wire.Decoder) { units[i] = uint16(d.Int()) })
+	}
+	r.Then(func() { reply(string(utf16.Decode(units))) })
+}
+
+// visitShownRows reads the children of a table or list from the one in its first corner to that in its last.
+func (w *walk) visitShownRows(n *node) {
+	first, last := inset(n.seen)
+	from, to := 0, -1
+	w.Get(n.path, propChildCount, func(d *wire.Decoder) { to = d.Int() - 1 })
+	for p, index := range map[*image.Point]*int{&first: &from, &last: &to} {
+		w.Ask(n.path, getAccessibleAtPoint, w.app.point(w.space.toToolkit(*p)), func(d *wire.Decoder) {
+			if path := w.path(d); path != "" && path != n.path {
+				w.Ask(path, getIndexInParent, nil, func(d *wire.Decoder) { *index = d.Int() })
+			}
+		})
+	}
+	w.after(2, func() {
+		// A right-to-left table has them the other way round.
+		for i, end := max(min(from, to), 0), max(from, to); i <= min(end, from+maxSearchedCells) && to >= 0; i++ {
+			w.Ask(n.path, getChildAtIndex, wire.Ints(i), func(d *wire.Decoder) { w.visit(w.adopt(n, w.path(d))) })
+		}
+	})
+}
 
 // askHeader gives the path of a column's heading.
 func (r *reader) askHeader(t *node, column int, reply func(*wire.Decoder)) {
@@ -140,14 +179,20 @@ func (r *reader) rowBox(n *node) image.Rectangle {
 	if list == nil || !list.onScreen() {
 		return image.Rectangle{}
 	}
-	ref := r.ref(n)
-	list.children = nil
-	(&walk{reader: r, everything: true, enter: func(a *node) bool { return !r.app.toolkit.closed(a) }}).run(list)
-	rows := slices.DeleteFunc(r.all(), func(a *node) bool { return !a.within(list) })
-	i := slices.IndexFunc(rows, func(a *node) bool { return r.ref(a) == ref })
-	if i < 0 {
+	i, count := -1, 0
+	if list.role == roleList {
+		r.Ask(n.path, getIndexInParent, nil, func(d *wire.Decoder) { i = d.Int() })
+		r.Get(list.path, propChildCount, func(d *wire.Decoder) { count = d.Int() })
+		r.Flush()
+	} else {
+		list.children = nil
+		(&walk{reader: r, everything: true, enter: func(a *node) bool { return !r.app.toolkit.closed(a) }}).run(list)
+		rows := slices.DeleteFunc(r.all(), func(a *node) bool { return !a.within(list) })
+		i, count = slices.IndexFunc(rows, func(a *node) bool { return r.ref(a) == r.ref(n) }), len(rows)
+	}
+	if i < 0 || count <= 0 {
 		return image.Rectangle{}
 	}
-	top := func(row int) int { return list.box.Min.Y + row*list.box.Dy()/len(rows) }
+	top := func(row int) int { return list.box.Min.Y + row*list.box.Dy()/count }
 	return image.Rect(list.seen.Min.X, top(i), list.seen.Max.X, top(i+1))
 }

@@ -116,8 +116,14 @@ type traits struct {
 	headersApart bool
 	// onlyWheelScrolls: a scroll bar ignores a new value.
 	onlyWheelScrolls bool
-	// garblesEmoji: inserted text is spoilt from the first character past U+FFFF.
+	// garblesEmoji: a character past U+FFFF spoils text that is inserted, and a text that holds one reads as empty.
 	garblesEmoji bool
+	// costlyRows: each cell or item takes long to make, so only those on screen are asked for.
+	costlyRows bool
+	// proxiesShareFocus: a widget that hands its focus to a field claims it too.
+	proxiesShareFocus bool
+	// innerMenus: an open menu may have no window of its own.
+	innerMenus bool
 }
 
 func toolkitNamed(name string) toolkit {
@@ -131,7 +137,7 @@ func toolkitNamed(name string) toolkit {
 	case strings.EqualFold(name, "Gecko"):
 		return firefox{}
 	case name == "J2SE-access-bridge":
-		return swing{}
+		return &swing{}
 	}
 	return gtk3{}
 }

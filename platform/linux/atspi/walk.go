@@ -76,6 +76,8 @@ func (w *walk) expand(n *node) {
 		})
 	case n.role == roleDocumentWeb && w.app.browser:
 		w.pages = append(w.pages, n)
+	case w.app.costlyRows && !w.everything && (n.role == roleTable || n.role == roleList):
+		w.visitShownRows(n)
 	case kind == platform.Table || kind == platform.List:
 		w.askAbilities(n)
 		w.Get(n.path, propChildCount, func(d *wire.Decoder) {

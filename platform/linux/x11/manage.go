@@ -25,6 +25,9 @@ const (
 	// focusPatience is how long a raised window may go without the focus before it is given
 	// it directly. Some take it themselves when told to, and some, like xeyes, never ask.
 	focusPatience = 150 * time.Millisecond
+	// statePatience is how long a manager that has read a request may take to show that it agrees.
+	// Most do so at once, and animate afterwards.
+	statePatience = 400 * time.Millisecond
 	// byPager marks a request as the user's own, which is not treated as focus stealing.
 	byPager = 2
 )
@@ -117,6 +120,10 @@ func (d *Display) activate(ctx context.Context, f *surface) error {
 	patience := time.Duration(0)
 	if !f.unmanaged && d.managerOffers(d.atoms.activeWindow) {
 		patience = focusPatience
+		// Some managers would bring the window here, and some would only mark it as urgent.
+		if !f.shown && f.workspace != noWorkspace && f.workspace != d.askProperty(d.root, d.atoms.currentWorkspace).first() {
+			d.tellManager(d.root, d.atoms.currentWorkspace, f.workspace, uint32(now))
+		}
 		d.tellManager(f.client, d.atoms.activeWindow, byPager, uint32(now))
 	} else if err := d.raise(f); err != nil {
 		return err
@@ -172,7 +179,8 @@ func (d screen) SetBounds(ctx context.Context, w platform.Window, r image.Rectan
 	}
 	return d.manage(ctx, w, func(f *surface) error {
 		if f.State != platform.Restored && d.managerOffers(d.atoms.state) {
-			if err := d.setState(ctx, f, platform.Restored); err != nil {
+			// A tiling manager may call its tiles maximised for good. The bounds will show what it declines.
+			if err := d.setState(ctx, f, platform.Restored); err != nil && !errors.Is(err, platform.ErrUnsupported) {
 				return err
 			}
 		}
@@ -198,7 +206,7 @@ func (d screen) SetBounds(ctx context.Context, w platform.Window, r image.Rectan
 
 func (d screen) SetState(ctx context.Context, w platform.Window, state platform.WindowState) error {
 	return d.manage(ctx, w, func(f *surface) error {
-		if f.State == state {
+		if f.State == state && !f.Elsewhere {
 			return nil
 		}
 		if f.unmanaged || !d.managerOffers(d.atoms.state) {
@@ -224,12 +232,23 @@ func (d *Display) setState(ctx context.Context, f *surface, state platform.Windo
 		}
 		d.tellManager(f.client, d.atoms.state, action, uint32(d.atoms.maximizedAcross), uint32(d.atoms.maximizedDown), byPager)
 	}
+	if err := d.awaitManager(ctx); err != nil {
+		return err
+	}
+	start := time.Now()
 	err := poll.Until(ctx, managerLimit, func() (bool, error) {
 		_, f, err := d.locate(f.Window)
-		return err == nil && f.State == state, err
+		if err != nil || f.State == state && !f.Elsewhere {
+			return true, err
+		}
+		if underWay := state == platform.Minimized && f.iconic; !underWay && time.Since(start) > statePatience {
+			return false, poll.ErrTimeout
+		}
+		return false, nil
 	})
 	if errors.Is(err, poll.ErrTimeout) {
-		return fmt.Errorf("%w for this window: the window manager declined", platform.ErrUnsupported)
+		verb := map[platform.WindowState]string{platform.Minimized: "minimize", platform.Maximized: "maximize", platform.Restored: "restore"}[state]
+		return fmt.Errorf("%w: the window manager declined to %s the window", platform.ErrUnsupported, verb)
 	}
 	return cmp.Or(err, d.awaitManager(ctx))
 }

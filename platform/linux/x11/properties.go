@@ -14,7 +14,7 @@ import (
 
 type atoms struct {
 	accessibilityBus, clock, overlay, transfer                                   xproto.Atom
-	layoutNames, workspace, currentWorkspace, allowedActions, hidden             xproto.Atom
+	layoutNames, workspace, currentWorkspace, hidden                             xproto.Atom
 	loan, lastInput, lastGrab                                                    xproto.Atom
 	protocols, deleteWindow, ping, wmState, changeState                          xproto.Atom
 	clientList, activeWindow, supported, name, pid, shadow                       xproto.Atom
@@ -30,8 +30,8 @@ func (d *Display) internAtoms() error {
 	for name, atom := range map[string]*xproto.Atom{
 		"AT_SPI_BUS": &a.accessibilityBus, "_DESKHAND_CLOCK": &a.clock, "_DESKHAND_CURSOR": &a.overlay, "_DESKHAND_TRANSFER": &a.transfer,
 		"_XKB_RULES_NAMES": &a.layoutNames, "_NET_WM_DESKTOP": &a.workspace, "_NET_CURRENT_DESKTOP": &a.currentWorkspace,
-		"_NET_WM_ALLOWED_ACTIONS": &a.allowedActions, "_NET_WM_STATE_HIDDEN": &a.hidden,
-		"_DESKHAND_LOAN": &a.loan, "_DESKHAND_LAST_INPUT": &a.lastInput, "_DESKHAND_LAST_GRAB": &a.lastGrab,
+		"_NET_WM_STATE_HIDDEN": &a.hidden,
+		"_DESKHAND_LOAN":       &a.loan, "_DESKHAND_LAST_INPUT": &a.lastInput, "_DESKHAND_LAST_GRAB": &a.lastGrab,
 		"WM_PROTOCOLS": &a.protocols, "WM_DELETE_WINDOW": &a.deleteWindow, "_NET_WM_PING": &a.ping,
 		"WM_STATE": &a.wmState, "WM_CHANGE_STATE": &a.changeState,
 		"_NET_CLIENT_LIST": &a.clientList, "_NET_ACTIVE_WINDOW": &a.activeWindow,

@@ -21,6 +21,9 @@ type surface struct {
 	// Window describes client, without its pop-ups.
 	platform.Window
 	shown bool
+	// workspace is the number of the one that it is on, and iconic says that it is minimised or about to be.
+	workspace uint32
+	iconic    bool
 	// unmanaged windows bypass the window manager: menus, tooltips and the like.
 	unmanaged    bool
 	notification bool
@@ -35,6 +38,9 @@ type surface struct {
 	depth  byte
 	visual xproto.Visualid
 }
+
+// noWorkspace is the number of a window that is on all of them, or does not say.
+const noWorkspace = 0xFFFFFFFF
 
 type role int
 
@@ -89,8 +95,9 @@ func (d *Display) readScene() (scene, error) {
 	sizeCookie := xproto.GetGeometry(d.conn, xproto.Drawable(d.root))
 	focusCookie := xproto.GetInputFocus(d.conn)
 	rootCookie := xproto.GetWindowAttributes(d.conn, d.root)
+	workspace := d.askProperty(d.root, d.atoms.currentWorkspace)
 	managed := values[xproto.Window](d.askProperty(d.root, d.atoms.clientList).bytes())
-	hasManager := redirects(rootCookie.Reply())
+	hasManager, current := redirects(rootCookie.Reply()), workspace.first()
 	tree, treeErr := treeCookie.Reply()
 	size, sizeErr := sizeCookie.Reply()
 	focus, focusErr := focusCookie.Reply()
@@ -136,6 +143,7 @@ func (d *Display) readScene() (scene, error) {
 	for _, finish := range pending {
 		// Toolkits keep tiny or distant windows for grabs and messages.
 		if f := finish(); f != nil && f.outer.Dx() > 1 && f.outer.Dy() > 1 && (!f.unmanaged || f.outer.Overlaps(s.size)) {
+			f.Elsewhere = !f.shown && f.workspace != noWorkspace && f.workspace != current && !f.iconic
 			s.surfaces = append(s.surfaces, f)
 		}
 	}
@@ -212,14 +220,16 @@ func (d *Display) describe(f *surface) (finish func() *surface) {
 	class, title, oldTitle := ask(xproto.AtomWmClass), ask(a.name), ask(xproto.AtomWmName)
 	state, wmState, kind, transient := ask(a.state), ask(a.wmState), ask(a.windowType), ask(xproto.AtomWmTransientFor)
 	claimed, machine, onSocket := ask(a.pid), ask(xproto.AtomWmClientMachine), d.askPID(f.client)
-	shadow := ask(a.shadow)
+	shadow, workspace := ask(a.shadow), ask(a.workspace)
 
 	return func() *surface {
 		frame, frameErr := frameCookie.Reply()
 		size, sizeErr := sizeCookie.Reply()
 		origin, originErr := originCookie.Reply()
 		const withdrawn = 0
-		if cmp.Or(frameErr, sizeErr, originErr) != nil || !f.shown && wmState.first() == withdrawn {
+		f.workspace = append(values[uint32](workspace.bytes()), noWorkspace)[0]
+		// i3 calls a window on another workspace withdrawn, but keeps it in its frame.
+		if cmp.Or(frameErr, sizeErr, originErr) != nil || !f.shown && wmState.first() == withdrawn && f.top == f.client {
 			return nil
 		}
 		f.ID, f.depth = platform.WindowID(f.client), frame.Depth
@@ -238,9 +248,9 @@ func (d *Display) describe(f *surface) (finish func() *surface) {
 		f.transientFor = xproto.Window(transient.first())
 
 		states := state.atoms()
-		f.Modal = slices.Contains(states, a.modal)
+		f.Modal, f.iconic = slices.Contains(states, a.modal), slices.Contains(states, a.hidden)
 		if !f.shown {
-			f.State = platform.Minimized // or on another workspace, which Activate mends just the same
+			f.State = platform.Minimized
 		} else if slices.Contains(states, a.maximizedAcross) && slices.Contains(states, a.maximizedDown) {
 			f.State = platform.Maximized
 		}

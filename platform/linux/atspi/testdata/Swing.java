@@ -49,6 +49,12 @@ public class Swing {
             JOptionPane.showMessageDialog(frame, "Sixty parts", "About", JOptionPane.PLAIN_MESSAGE);
             System.out.println("closed About");
         });
+        JMenu recent = new JMenu("Recent");
+        for (int i = 1; i <= 18; i++) { // too many for the window, so that they get one of their own
+            String name = "List " + i;
+            recent.add(name).addActionListener(e -> System.out.println("chose " + name));
+        }
+        file.add(recent);
         frame.setJMenuBar(new JMenuBar());
         frame.getJMenuBar().add(file);
         frame.add(form, BorderLayout.NORTH);
