@@ -211,6 +211,9 @@ func (s *session) finishCall(e Event) {
 		s.Calls = slices.Delete(s.Calls, i, i+1)
 	}
 	s.endWaits(func(w wait) bool { return w.endsWith(e) })
+	if containsAny(e.Tool, "ask_owner") {
+		return // it times out each minute until the owner comes, who has been called already
+	}
 	if e.Kind == ToolFailed {
 		s.Failures = lastOf(append(s.Failures, e.Tool), maxTracked)
 		if n := count(s.Failures, e.Tool); n >= loopFailures {

@@ -4,17 +4,26 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"image"
 	"strings"
 	"time"
 
 	"deskhand/desktop/plan"
 	"deskhand/desktop/scene"
 	"deskhand/desktop/session"
+	"deskhand/internal/list"
 	"deskhand/internal/refusal"
 	"deskhand/internal/wait"
 	"deskhand/platform"
 	"deskhand/safety"
 	"deskhand/safety/secret"
+)
+
+const (
+	// loadSign is how soon after a key a browser shows that the key has started it loading: three frames.
+	loadSign = 50 * time.Millisecond
+	// loadLimit is the most that one secret waits for such signs to end. A page may be loading for good.
+	loadLimit = 4 * time.Second
 )
 
 // secretTyping is a stored secret on its way to a field. Its value is fetched after the verdict, and
@@ -27,10 +36,13 @@ type secretTyping struct {
 	// counted: the field says how many characters it holds, which is length.
 	counted bool
 	length  int
+	// repaints are the window's, if the field is in a page, and patience is what is left of loadLimit.
+	repaints <-chan platform.Change
+	patience time.Duration
 }
 
 func (s *sender) secret(ctx context.Context, before *scene.Scene, p plan.Plan, o *plan.Outcome) error {
-	t := &secretTyping{sender: s, scene: before, use: *p.Evidence.Secret, field: p.Input.Secret.Field}
+	t := &secretTyping{sender: s, scene: before, use: *p.Evidence.Secret, field: p.Input.Secret.Field, patience: loadLimit}
 	value, err := s.view.Guard.Secrets().Value(ctx, t.use.Name, t.use.Scope)
 	if err != nil {
 		return err
@@ -41,10 +53,18 @@ func (s *sender) secret(ctx context.Context, before *scene.Scene, p plan.Plan, o
 	if err := t.clear(ctx, o); err != nil {
 		return err
 	}
+	if t.use.Field.InPage {
+		watching, stop := context.WithCancel(ctx)
+		defer stop()
+		if t.repaints, _, err = s.view.Watch(watching, before); err != nil {
+			return err
+		}
+	}
 	// A code may be spread over a row of boxes, each of which passes the focus on.
 	digits, first := strings.Trim(value, "0123456789") == "", t.field.Ref
 	keys := strings.Split(value, "")
 	for i, key := range keys {
+		t.awaitLoading(ctx)
 		err := t.check(ctx, digits && i > 0)
 		if err == nil {
 			err = noteSent(o, t.press(ctx, key))
@@ -73,6 +93,37 @@ var (
 	errSecretNotTaken = refusal.New(refusal.TextMismatch, "the field did not take all of the secret; it may limit or filter its text. Do not submit it; tell the user, or use ask_owner")
 	errSecretAstray   = refusal.New(refusal.Interrupted, "the page changed or the focus moved, so the secret was not typed in full. Look at what is there; typing it again replaces the field's content")
 )
+
+// awaitLoading holds a key back while a browser may be on its way to another page, which could arrive
+// between the check and the key. The tree says nothing of that, but the tab's spinner turns.
+func (t *secretTyping) awaitLoading(ctx context.Context) {
+	if t.repaints == nil {
+		return
+	}
+	var page image.Rectangle
+	field, _ := t.scene.Element(t.field.Ref)
+	for _, e := range list.Filter(t.scene.Ancestors(field), scene.HasRole(platform.Document)) {
+		page = page.Union(e.Bounds)
+	}
+	began, quiet := time.Now(), time.NewTimer(loadSign)
+	defer quiet.Stop()
+	for {
+		select {
+		case change, open := <-t.repaints:
+			if !open {
+				return
+			}
+			if change.Kind == platform.PixelsChanged && !change.Area.Overlaps(page) && time.Since(began) < t.patience {
+				quiet.Reset(t.scene.Lag)
+			}
+		case <-quiet.C:
+			t.patience -= max(time.Since(began)-loadSign, 0)
+			return
+		case <-ctx.Done():
+			return
+		}
+	}
+}
 
 // check makes sure, before each key, that the judged field still has the focus and may still have the secret.
 func (t *secretTyping) check(ctx context.Context, mayPassOn bool) error {

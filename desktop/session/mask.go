@@ -34,6 +34,8 @@ type maskedTree struct {
 	fields map[platform.Ref]secretField
 	// groups are the elements that each show a part of one card number.
 	groups map[platform.Ref]digitGroup
+	// pieces are the elements that each show a part of one stored secret.
+	pieces map[platform.Ref]piece
 }
 
 type secretField struct {
@@ -44,7 +46,7 @@ type secretField struct {
 }
 
 func newMaskedTree(tree Tree) *maskedTree {
-	return &maskedTree{Tree: tree, fields: map[platform.Ref]secretField{}, groups: map[platform.Ref]digitGroup{}}
+	return &maskedTree{Tree: tree, fields: map[platform.Ref]secretField{}, groups: map[platform.Ref]digitGroup{}, pieces: map[platform.Ref]piece{}}
 }
 
 func (t *maskedTree) field(ref platform.Ref) (secretField, bool) {
@@ -60,6 +62,8 @@ func (t *maskedTree) isSecretField(ctx context.Context, w platform.Window, e pla
 	}
 	f, known := t.field(e.Ref)
 	switch caption := captionOf(e, around); {
+	case isStoredValue(e.Value):
+		f = secretField{isSecret: true, value: e.Value, stored: true}
 	case f.isSecret || secret.CardField(caption, "") || secret.PasswordField(caption):
 		f.isSecret, f.value = true, e.Value
 	case known || len(e.Value) < 3 || strings.Trim(e.Value, "0123456789 ") != "":
@@ -110,6 +114,7 @@ func (t *maskedTree) mask(ctx context.Context, w platform.Window, elements []pla
 	for i, e := range elements {
 		masked[i].Name, masked[i].Value = texts[2*i], t.uncut(ctx, w, e, texts[2*i+1])
 		t.maskGroup(&masked[i])
+		masked[i].Name = t.maskPiece(e.Ref, e.Name, masked[i].Name)
 		if t.isSecretField(ctx, w, e, elements) {
 			masked[i].Role, masked[i].Value = platform.Password, ""
 		}
@@ -170,7 +175,7 @@ func (t *maskedTree) Text(ctx context.Context, w platform.Window, ref platform.R
 	// Masking shortens a text, so more may have to be read to fill the limit.
 	for length := limit + cutMargin; ; length *= 2 {
 		raw, err := t.Tree.Text(ctx, w, ref, length)
-		text := t.withoutRemembered(secret.Mask(raw))
+		text := t.withoutPiece(ref, t.withoutRemembered(secret.Mask(raw)))
 		count := utf8.RuneCountInString(text)
 		if err == nil && count < limit+cutMargin && utf8.RuneCountInString(raw) >= length {
 			continue

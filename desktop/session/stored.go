@@ -48,7 +48,7 @@ func (v *View) HoldsStored(ref platform.Ref) bool {
 // Details masks stored secrets, which a form may have put in an address. The origin stays, as the guards go by it.
 func (t *maskedTree) Details(ctx context.Context, w platform.Window, ref platform.Ref) (platform.Details, error) {
 	details, err := t.Tree.Details(ctx, w, ref)
-	details.Address, details.Link = maskPath(details.Address), maskPath(details.Link)
+	details.Address, details.Link, details.Hints = maskPath(details.Address), maskPath(details.Link), secret.MaskKnown(details.Hints)
 	return details, err
 }
 
@@ -70,4 +70,39 @@ func (t *maskedTree) uncut(ctx context.Context, w platform.Window, raw platform.
 	}
 	runes := []rune(masked)
 	return string(runes[:max(len(runes)-cutMargin, 0)])
+}
+
+// minStoredValue keeps a quantity that happens to equal a stored PIN from locking its field.
+const minStoredValue = 7
+
+// isStoredValue reports whether a field holds just a stored secret. An edit there would leave a part that is not masked.
+func isStoredValue(value string) bool {
+	return len(value) >= minStoredValue && value != secret.Token.Mark() && secret.MaskKnown(value) == secret.Token.Mark()
+}
+
+// piece is the name of an element that is masked only along with its neighbours.
+type piece struct{ raw, masked string }
+
+// maskPiece remembers such a name, and gives it masked when the element is read alone.
+func (t *maskedTree) maskPiece(ref platform.Ref, raw, masked string) string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if masked != raw && secret.AnyKnown() && secret.Mask(raw) != masked {
+		if len(t.pieces) > maxRememberedFields {
+			clear(t.pieces)
+		}
+		t.pieces[ref] = piece{raw, masked}
+	} else if p, ok := t.pieces[ref]; ok && p.raw == raw {
+		return p.masked
+	}
+	return masked
+}
+
+func (t *maskedTree) withoutPiece(ref platform.Ref, text string) string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if p, ok := t.pieces[ref]; ok {
+		return strings.ReplaceAll(text, p.raw, p.masked)
+	}
+	return text
 }

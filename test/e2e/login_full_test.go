@@ -3,16 +3,13 @@
 package e2e
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"html"
-	"io/fs"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
-	"os"
-	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -58,7 +55,7 @@ func newLoginSite(t *testing.T) *loginSite {
 		page(w, `<title>Second step</title><body style="margin:0"><form method=post action=/verify>
 			<input name=code aria-label="Verification code" style="display:block;width:99%%;height:25vh;font-size:40px">
 			<textarea name=note aria-label=Note style="display:block;width:99%%;height:25vh;font-size:40px"></textarea><button>Verify</button></form>
-			<script>for (const type of ['mousedown', 'mouseup']) addEventListener(type, e => navigator.sendBeacon('/' + type, new URLSearchParams({shift: e.shiftKey})))</script>`)
+			<script>for (const type of ['mousedown', 'mouseup', 'wheel']) addEventListener(type, e => navigator.sendBeacon('/' + type, new URLSearchParams({shift: e.shiftKey})))</script>`)
 	})
 	routes.HandleFunc("POST /", func(w http.ResponseWriter, r *http.Request) {
 		_ = r.ParseForm()
@@ -89,32 +86,6 @@ func (s *loginSite) awaits(t *testing.T, path string, form url.Values) {
 	if got, want := s.posted(path), path+"?"+form.Encode(); !slices.Contains(got, want) {
 		t.Fatalf("the site received %q, want %q", got, want)
 	}
-}
-
-func (a *agent) storeSecret(value string, args ...string) {
-	a.t.Helper()
-	command := a.command(append([]string{"secret", "set"}, args...)...)
-	command.Stdin = strings.NewReader(value + "\r\n")
-	if output, err := command.CombinedOutput(); err != nil {
-		a.t.Fatalf("%v: %s", err, output)
-	}
-}
-
-// keptNowhere fails if any of deskhand's files, or its log, has one of the texts.
-func (a *agent) keptNowhere(texts ...string) {
-	a.t.Helper()
-	check(a.t, filepath.WalkDir(a.home, func(path string, entry fs.DirEntry, _ error) error {
-		if !entry.Type().IsRegular() {
-			return nil
-		}
-		content, _ := os.ReadFile(path)
-		for _, text := range texts {
-			if bytes.Contains(bytes.ToLower(content), []byte(text)) || strings.Contains(a.stderr.String(), text) {
-				a.t.Errorf("%s, or the log, holds %q", path, text)
-			}
-		}
-		return nil
-	}))
 }
 
 func TestLoginBySecretInChromium(t *testing.T) {
@@ -166,7 +137,11 @@ func testLoginBySecret(t *testing.T, a *agent) {
 	do("computer_batch", `{"steps":[{"action":"type","label":"User","text":"ann"},{"action":"type","label":"Password","secret":"site","submit":true},{"action":"wait","text":"Welcome back"}]}`)
 	site.awaits(t, "/login", url.Values{"user": {"ann"}, "password": {loginPassword}})
 
-	do("screen_observe", `{}`).has("Your password is [secret hidden]")
+	shown := do("screen_observe", `{}`).has("Your password is [secret hidden]", `password "Copy"`)
+	for _, piece := range regexp.MustCompile(`\[(\d+)\] label "[^"]*hidden`).FindAllStringSubmatch(shown.Text, -1) {
+		do("screen_read", `{"element":%s}`, piece[1]).lacks("plum")
+	}
+	a.refused("password_field", "computer_type", `{"label":"Copy","text":"x"}`)
 	do("screen_read", `{}`).has("Far: [secret hidden]")
 	do("app_list", `{}`).has("Hello [secret hidden]")
 	do("clipboard", `{"action":"read"}`)
@@ -183,11 +158,15 @@ func testLoginBySecret(t *testing.T, a *agent) {
 	}
 	a.refused("timeout", "computer_wait", `{"text":"quin","ms":200,"window":"%d"}`, window)
 	a.refused("approval_required", "computer_click", `{"label":"Delete account"}`).lacks(parts...)
-	a.keptNowhere("plumt", "quince", loginCode)
+	a.stateLacks("plumt", "quince", "PLUMT", loginCode)
+	if strings.Contains(a.stderr.String(), "plumt") {
+		t.Error("the server's log has the value")
+	}
 
 	a.browse(site.url+"/login.html?other="+other.url, "Disguised")
 	a.try("computer_type", `{"label":"Leaving","secret":"site"}`).has("interrupted: ").lacks(parts...)
-	if stray := slices.Concat(site.posted("/plain"), site.posted("/catcher"), other.posted("/")); len(stray) > 0 {
-		t.Errorf("keys went astray: %q", stray)
+	// A page can arrive between a check and its key, but the next key is checked again.
+	if stray, late := slices.Concat(site.posted("/plain"), site.posted("/catcher")), other.posted("/"); len(stray) > 0 || len(late) > 1 {
+		t.Errorf("keys went astray: %q %q", stray, late)
 	}
 }

@@ -35,7 +35,7 @@ func atSecondFactor(t *testing.T) (*agent, *loginSite, *browserTab) {
 // mouse sends one event of the left button to the live view, at fractions of its size.
 func (b *browserTab) mouse(kind input.DispatchMouseEventType, x, y float64, modifiers int64) {
 	at := inPage[[2]float64](b, fmt.Sprintf(`(box => [box.x + box.width * %v, box.y + box.height * %v])(document.getElementById('manual').getBoundingClientRect())`, x, y))
-	must(chromedp.Call(b.ctx, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: kind, X: at[0], Y: at[1], Button: input.MouseButtonLeft, ClickCount: 1, Modifiers: modifiers}))
+	must(chromedp.Call(b.ctx, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: kind, X: at[0], Y: at[1], Button: input.MouseButtonLeft, ClickCount: 1, Modifiers: modifiers, DeltaY: 100}))
 }
 
 func (b *browserTab) clickDesktop(x, y float64) {
@@ -87,6 +87,8 @@ func TestTheOwnerEntersASecondFactor(t *testing.T) {
 	a.refused("interrupted", "computer_key", `{"key":"tab"}`)
 	a.refused("interrupted", "clipboard", `{"action":"read"}`)
 
+	b.mouse(input.DispatchMouseEventTypeMouseWheel, 0.5, 0.3, shiftHeld)
+	site.awaits(t, "/wheel", url.Values{"shift": {"true"}})
 	b.clickDesktop(0.5, 0.3)
 	b.press("4020" + kb.Backspace)
 	b.paste("917\n")
@@ -99,14 +101,16 @@ func TestTheOwnerEntersASecondFactor(t *testing.T) {
 	b.shortcut("a")
 	b.shortcut("c")
 	b.shoot("taken")
-	b.click("[name=hand-back]")
+	must(chromedp.Call(b.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: input.DispatchKeyEventTypeKeyDown, Key: "Escape", Modifiers: shiftHeld}))
+	b.until(`document.activeElement.name === 'hand-back'`)
+	b.press(kb.Enter)
 
 	(<-asked).has("the owner handed the desktop back", `password "Verification code"`, "你好").lacks(loginCode)
 	b.gone(".handover")
 	a.do("clipboard", `{"action":"read"}`).has("the agent's own")
 	a.do("computer_click", `{"label":"Verify"}`)
 	site.awaits(t, "/verify", url.Values{"code": {loginCode}, "note": {"Zoë 你好😀\r\nwalnut\tgrove"}})
-	a.keptNowhere(loginCode, "nihao")
+	a.stateLacks(loginCode, "nihao", "walnut")
 	desk.Eventually(t, "the item closing", func() bool { return !strings.Contains(a.owner("inbox"), "HUMAN_QUESTION_PENDING") })
 
 	// Unasked, on a phone, in Chinese: the call under way stops, and a tab that goes leaves nothing down.
