@@ -74,6 +74,7 @@ func (s *session) announceHandover() {
 	news.Lock()
 	defer news.Unlock()
 	now := s.desktop.Handover()
+	s.live.Taken.Store(now.Taken)
 	if now.Request.ID != "" && s.guard.Agent().Server == "" {
 		news.unregister = s.register()
 	}

@@ -9,6 +9,7 @@ import (
 	"image/draw"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"deskhand/desktop/scene"
@@ -23,6 +24,8 @@ import (
 const (
 	// frameInterval gives 15 frames a second: fluid enough to follow. More would take processor time from the agent.
 	frameInterval = time.Second / 15
+	// takenInterval is for an owner who has taken over. They feel each frame's wait, and the agent is idle.
+	takenInterval = time.Second / 30
 	// framePixels lets a virtual desktop of the usual size through unscaled.
 	framePixels = 1280 * 800
 	// secondLook finds what no change announces: a new wallpaper, a display that has died, or
@@ -42,6 +45,9 @@ type Viewer interface {
 // Feed shows the owner the desktop that the agent has opened. It never opens one, takes no
 // turn, and does nothing while nobody watches. The zero value is ready.
 type Feed struct {
+	// Taken is set while the owner has the mouse and keyboard.
+	Taken atomic.Bool
+
 	mu      sync.Mutex
 	desktop *desktop
 	pointer pointerState
@@ -144,7 +150,7 @@ func (l *Feed) showDesktop(ctx context.Context, s *desktop, viewer Viewer) error
 	l.read(func() {
 		shown.presses = l.pointer.presses
 		if l.desktop == s {
-			s.shows.Go(func() { failed <- stream(ctx, s.backend.Screen, frames) })
+			s.shows.Go(func() { failed <- l.stream(ctx, s.backend.Screen, frames) })
 		}
 	})
 	var screen image.Point
@@ -183,7 +189,7 @@ type frame struct {
 }
 
 // stream sends a frame now, and another after each change, until it fails or ctx ends.
-func stream(ctx context.Context, screen platform.Screen, frames chan<- frame) error {
+func (l *Feed) stream(ctx context.Context, screen platform.Screen, frames chan<- frame) error {
 	whole, err := session.WithTimeout(ctx, screen.Whole)
 	if err != nil {
 		return err
@@ -215,7 +221,11 @@ func stream(ctx context.Context, screen platform.Screen, frames chan<- frame) er
 			case <-ctx.Done():
 			}
 		}
-		if err := wait.Sleep(ctx, frameInterval-time.Since(began)); err != nil {
+		interval := frameInterval
+		if l.Taken.Load() {
+			interval = takenInterval
+		}
+		if err := wait.Sleep(ctx, interval-time.Since(began)); err != nil {
 			return err
 		}
 		select {

@@ -130,6 +130,10 @@ func testLoginBySecret(t *testing.T, a *agent) {
 	refused("interrupted", "Moving", "site").has("So far: [secret hidden]")
 	do("computer_type", `{"label":"Digit 1","secret":"code"}`).lacks(`"4"`, `"9"`)
 	site.awaits(t, "/code", url.Values{"value": {loginCode}})
+	a.storeSecret(testCard, "card", "--site", site.url)
+	do("computer_type", `{"label":"Card number","secret":"card"}`).lacks("5555")
+	site.awaits(t, "/card", url.Values{"value": {testCard}})
+	a.try("computer_type", `{"label":"Code","secret":"code"}`)
 
 	// Typed twice, it is there once.
 	do("computer_type", `{"label":"Password","secret":"site"}`).has(`typed the secret "site"`).lacks("not be read back")
@@ -145,7 +149,7 @@ func testLoginBySecret(t *testing.T, a *agent) {
 	do("screen_read", `{}`).has("Far: [secret hidden]")
 	do("app_list", `{}`).has("Hello [secret hidden]")
 	do("clipboard", `{"action":"read"}`)
-	do("guard_status", `{}`).has("secrets: code, editor, secure, site")
+	do("guard_status", `{}`).has("secrets: card, code, editor, secure, site")
 	pixelText(t, do("screen_observe", `{"window":"screen"}`).image()).has("Welcome").lacks(parts...)
 	window := do("screen_observe", `{"window":"Hello"}`).window()
 
