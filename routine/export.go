@@ -270,7 +270,7 @@ func (x *exporter) effects(s trace.Step) []trace.Effect {
 		case e.Opens != nil:
 			windows = append(windows, trace.Effect{Opens: new(x.parameters.loosen(*e.Opens))})
 		case e.Title != nil:
-			if title := x.parameters.loosen(*e.Title); !onlyTyped && (e.Was == "" || !x.fits(title, e.Was)) {
+			if title := x.parameters.loosen(*e.Title); !onlyTyped && title != "${*}" && (e.Was == "" || !x.fits(title, e.Was)) {
 				windows = append(windows, trace.Effect{Title: &title})
 			}
 		case e.Gone != nil && !onlyTyped:

@@ -64,6 +64,11 @@ func (ps *parameters) addTyped(hint, text string, oneField bool) string {
 	})
 }
 
+// fileNameSuffix, after a parameter's name, asks for the last part of its path.
+const fileNameSuffix = ".name"
+
+func fileName(value string) string { return path.Base(strings.ReplaceAll(value, `\`, "/")) }
+
 // partsOf gives the parts of a path or an address that a title or a dialog may show by themselves.
 func partsOf(value string) []string {
 	value = strings.ReplaceAll(value, `\`, "/")
@@ -156,21 +161,27 @@ func (p parameter) isPlainlyIn(text string) bool {
 // follow writes a text that must match exactly, but for the parameters that it repeats.
 func (ps parameters) follow(text string) string { return ps.echoes(text).String() }
 
-// loosen writes a text that the application composes. Its numbers, and the parts of a path,
-// differ from run to run.
+// loosen writes a text that the application composes. Its numbers differ from run to run, and it may
+// show a path in parts.
 func (ps parameters) loosen(text string) string {
 	all := ps.echoes(text)
-	var parts []string
-	for _, p := range ps {
-		parts = append(parts, partsOf(p.value)...)
-		if strings.Contains(p.value, "\n") {
-			parts = append(parts, strings.Split(p.value, "\n")...)
+	var parts spans
+	for _, p := range slices.Backward(ps) {
+		for i, part := range partsOf(p.value) {
+			if parts = append(parts, span{part, "${*}"}); i == 0 && part == fileName(p.value) {
+				parts[len(parts)-1].placeholder = "${" + p.name + fileNameSuffix + "}"
+			}
+		}
+		for line := range strings.SplitSeq(p.value, "\n") {
+			if line != p.value {
+				parts = append(parts, span{line, "${*}"})
+			}
 		}
 	}
-	slices.SortStableFunc(parts, func(a, b string) int { return len(b) - len(a) })
+	slices.SortStableFunc(parts, func(a, b span) int { return len(b.text) - len(a.text) })
 	for _, part := range parts {
-		if len(part) >= minEcho || part == text {
-			all = all.replace("${*}", asWords(part))
+		if len(part.text) >= minEcho || part.text == text {
+			all = all.replace(part.placeholder, asWords(part.text))
 		}
 	}
 	number := regexp.MustCompile(`(?:\B-)?` + trace.Number)
@@ -194,8 +205,11 @@ func expand(text string, value func(name string) (string, error)) (expanded stri
 		case name == "#":
 			return trace.AnyNumber
 		}
+		name, lastPart := strings.CutSuffix(name, fileNameSuffix)
 		filled, missing := value(name)
-		err = cmp.Or(err, missing)
+		if err = cmp.Or(err, missing); lastPart {
+			return fileName(filled)
+		}
 		return filled
 	})
 	return expanded, err

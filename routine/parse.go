@@ -165,7 +165,10 @@ func (r reader) parameters(node *yaml.Node, set map[string]string) (err error) {
 
 // pattern gives a scalar as it is written, with its parameters filled in: 007 and no stay text.
 func (r reader) pattern(node *yaml.Node, key string) (string, error) {
-	if node.Kind != yaml.ScalarNode || node.Value == "" && isNull(node) {
+	if node.Value == "" && isNull(node) {
+		return "", errAt(node, `%s has no value. Give it one, or "" for an empty text`, key)
+	}
+	if node.Kind != yaml.ScalarNode {
 		return "", errAt(node, "%s must be one text. Put quotes round it", key)
 	}
 	text, err := expand(node.Value, func(name string) (string, error) {

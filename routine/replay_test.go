@@ -180,7 +180,7 @@ func TestWhatFollowsAParameter(t *testing.T) {
 		"3":                           "${nights}",
 		"Book 3 nights?":              "Book ${nights} nights?",
 		"3 of 13 at 10:42, -5":        "${#} of ${#} at ${#}, ${#}",
-		"pets.txt (~/notes) - Editor": "${*} (${*}) - Editor",
+		"pets.txt (~/notes) - Editor": "${file.name} (${*}) - Editor",
 		"苹果汁":                         "${fruit}汁",
 		"${pet}":                      "$${pet}",
 	} {

@@ -190,6 +190,11 @@ func (c comparison) appeared(difference scene.Difference) (changes []change) {
 	}
 	old := looksOf(c.before.Listed) // pages and lists make their elements anew
 	for _, e := range difference.Appeared {
+		// Which entries a list shows once it has scrolled depends on its size.
+		scrolledIn := difference.Moved > 0 && c.rankOf(e) == newValue && slices.ContainsFunc(difference.Gone, scene.HasRole(e.Role))
+		if scrolledIn {
+			continue
+		}
 		selector := named(e)
 		if scene.IsSheetCell(e) {
 			selector.Value = abridge(e.Value)
