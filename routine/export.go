@@ -17,7 +17,6 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"deskhand/internal/list"
-	"deskhand/internal/refusal"
 	"deskhand/safety"
 	"deskhand/safety/secret"
 	"deskhand/trace"
@@ -61,7 +60,7 @@ func Export(id string, steps []trace.Step) ([]byte, error) {
 			}
 		case s.Tool == trace.PythonTool && s.Worked():
 			notes = append(notes, "Left out here: Python code, which a trace does not keep.")
-		case s.Outcome == trace.Partial && s.Code != refusal.Timeout:
+		case s.Outcome == trace.Partial:
 			notes = append(notes, fmt.Sprintf("Left out here: a %s that sent input and then ended with %s.", s.Action(), s.Code))
 		case s.Missed:
 			notes = append(notes, "Left out here: a click on some text, which changed nothing.")
@@ -70,6 +69,8 @@ func Export(id string, steps []trace.Step) ([]byte, error) {
 			// Typing that goes on after an approval no longer looks for its field.
 			if s.Resumed && held.Tool == s.Tool && held.Outcome == trace.Partial {
 				s.Targets, s.Window = held.Targets, held.Window
+			} else if held.Outcome == trace.Partial {
+				notes = append(notes, fmt.Sprintf("Left out here: a %s that sent input and then was held.", held.Action()))
 			}
 			node, err := x.step(s)
 			if err != nil {
@@ -263,23 +264,25 @@ func (x *exporter) argument(s trace.Step, field, name string, arguments trace.Ar
 // effects chooses what a step's replay must see, in words that hold for other parameters too.
 func (x *exporter) effects(s trace.Step) []trace.Effect {
 	var windows, echoing, others []trace.Effect
-	// What follows from mere typing, such as suggestions, depends on the text.
-	onlyTyped := s.Action() == "type" && string(s.Arguments["submit"]) != "true" && !strings.HasSuffix(s.Arguments.Text("text"), "\n")
+	// Filling a field is read back, and what else follows from it, such as suggestions, depends on the value.
+	submits := string(s.Arguments["submit"]) == "true" || strings.HasSuffix(s.Arguments.Text("text"), "\n")
+	field := cmp.Or(s.Target, s.Focus)
+	onlyFilled := s.Action() == "set" || s.Action() == "type" && !submits && field != nil && field.Role != "button"
 	for _, e := range s.Effects {
 		switch {
 		case e.Opens != nil:
 			windows = append(windows, trace.Effect{Opens: new(x.parameters.loosen(*e.Opens))})
 		case e.Title != nil:
-			if title := x.parameters.loosen(*e.Title); !onlyTyped && title != "${*}" && (e.Was == "" || !x.fits(title, e.Was)) {
+			if title := x.parameters.loosen(*e.Title); !onlyFilled && title != "${*}" && (e.Was == "" || !x.fits(title, e.Was)) {
 				windows = append(windows, trace.Effect{Title: &title})
 			}
-		case e.Gone != nil && !onlyTyped:
+		case e.Gone != nil && !onlyFilled:
 			others = append(others, trace.Effect{Gone: x.target(e.Gone)})
 		case e.Shows != nil:
 			effect, echoes := x.shown(e)
 			if echoes {
 				echoing = append(echoing, effect)
-			} else if !onlyTyped {
+			} else if !onlyFilled {
 				others = append(others, effect)
 			}
 		case e.Gone == nil:

@@ -1,6 +1,7 @@
 package routine
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -65,7 +66,7 @@ func (p *Player) Play(ctx context.Context, r Routine, from int) error {
 			return stop
 		}
 		note := "ok"
-		if len(s.Effects) == 0 && needsWindow(s.Tool) && s.Arguments["text"] == nil {
+		if len(s.Effects) == 0 && !s.checksItself() {
 			note, unchecked = "ok, with no effect to check", unchecked+1
 		}
 		fmt.Fprintf(p.Out, "%d. %s: %s\n", i+1, s, note)
@@ -76,6 +77,14 @@ func (p *Player) Play(ctx context.Context, r Routine, from int) error {
 	}
 	fmt.Fprintln(p.Out)
 	return nil
+}
+
+// checksItself reports whether the step's tool fails unless it has had its effect.
+func (s Step) checksItself() bool {
+	action := strings.TrimPrefix(s.Tool, trace.ToolPrefix)
+	field := cmp.Or(s.Target, s.Focus)
+	fills := action == "type" && field != nil && field.Role != "terminal" && string(s.Arguments["submit"]) != "true"
+	return !needsWindow(s.Tool) || action == "set" || action == "select" || fills
 }
 
 func (s Step) path() (path []string) {
