@@ -85,7 +85,7 @@ func windowState(ctx context.Context, p *report.Page, scope *session.Scope, reco
 		return nil // a window that a batch passed through
 	}
 	mode, lines, repainted := v.ModeOf(w), p.Len(), record.Repainted[w.ID]
-	s, p.Unfolded = v.InMode(ctx, s, mode), mode != scene.TreeMode
+	s, p.Unfolded = v.WithUnsaved(ctx, v.InMode(ctx, s, mode)), mode != scene.TreeMode
 	if scope.OnScreen {
 		for _, area := range record.Repainted {
 			repainted = repainted.Union(area)
@@ -100,7 +100,7 @@ func windowState(ctx context.Context, p *report.Page, scope *session.Scope, reco
 	case scope.OnScreen && (lines > 0 || !repainted.Empty() || record.Sent == 0):
 		p.Listing(listing(v, s, mode))
 	default:
-		p.Difference(report.Difference{Before: v.Numbers().CarryOver(seen.Scene, s), After: s, Among: among, Current: current, Keyed: record.Keyed})
+		p.Difference(report.Difference{Before: v.Numbers().CarryOver(seen.Scene, s), After: s, Among: among, Current: current, Keyed: record.Keyed, Dragged: record.Dragged})
 		said := mode == scene.TreeMode && len(record.Results) > 0 && !slices.ContainsFunc(record.Results, func(r plan.Result) bool { return r.Selection == "" })
 		if p.Len() == lines && !said && !repainted.Empty() && (lines == 0 || !among) {
 			p.Add("no element changed, but pixels did in %s", words.Span(s.Space.BoxToImage(repainted)))

@@ -46,13 +46,13 @@ func (d *Desktop) Observe(ctx context.Context, o Observation) (Answer, error) {
 		if err != nil {
 			return answer, err
 		}
-		s = v.InMode(ctx, s, o.Mode)
+		s = v.WithUnsaved(ctx, v.InMode(ctx, s, o.Mode))
 		// Without a list to go by, the model needs the image whatever it asked for.
 		blind := !s.HasTree && o.Mode == scene.TreeMode || s.NoOCR != nil
 		answer.Text = write(v, o.MaxElements, func(p *report.Page) {
 			l := listing(v, s, o.Mode)
 			if l.Query = o.Query; o.Query != "" && s.HasTree && !s.ByOCR {
-				l.Offscreen, l.SearchIncomplete = v.FindOffscreen(ctx, s, o.Query, p.Room()+1)
+				search(ctx, v, &l, p.Room())
 			}
 			p.Unfolded = o.MaxElements > 0 || o.Marks || o.Mode != scene.TreeMode
 			p.Listing(l)

@@ -25,6 +25,8 @@ type Element struct {
 	// Value is a field's text, a drop-down's choice or a slider's number, cut at MaxValue.
 	// For a terminal it is the end of the text on screen. It is always empty for a Password.
 	Value string
+	// Row is the text of its table row, with tabs between the cells. Only Tree.Find may set it, and only off screen.
+	Row string
 	// Bounds is the part that is on screen, clipped by whatever scrolls it. It means
 	// nothing when the element is Offscreen.
 	Bounds image.Rectangle

@@ -128,6 +128,9 @@ type Tree interface {
 	// limit characters; a table has a line a row and tabs between cells. An empty ref means
 	// the window. A password's text is never given.
 	Text(ctx context.Context, w Window, ref Ref, limit int) (string, error)
+	// FullText is Text, with what only scrolling or searching brings out: a terminal's scrollback,
+	// and the pages that a word processor is not showing. It leaves the view as it was.
+	FullText(ctx context.Context, w Window, ref Ref, limit int) (string, error)
 	// Details gives what the guards need to know of one element beyond Element. It runs before
 	// every click, so it costs only a round trip or two.
 	Details(ctx context.Context, w Window, ref Ref) (Details, error)
@@ -177,6 +180,8 @@ type Reading struct {
 	Elements []Element
 	// Canvases are the large areas that the application draws on, and has no elements for.
 	Canvases []image.Rectangle
+	// Lamps are small icons that turn red while the document is unsaved, where nothing else tells.
+	Lamps []image.Rectangle
 	// Incomplete says why elements may be missing, such as "the application is not responding".
 	Incomplete string
 	// Stalled: the window may well have elements, but what would give them is not responding.

@@ -96,6 +96,8 @@ type Result struct {
 	// Waited is how long a Wait took, and Clamped says that the call's time cut it short.
 	Waited  time.Duration
 	Clamped bool
+	// Where says where a Wait found its text, if not in what is listed.
+	Where string
 }
 
 // Record is what came of a whole call.
@@ -112,6 +114,8 @@ type Record struct {
 	Sent int
 	// Keyed: the model asked for keys, which may have moved the focus.
 	Keyed bool
+	// Dragged are the elements that were dragged.
+	Dragged []platform.Ref
 	// Unverified: the guards could not see what some input reached.
 	Unverified  bool
 	Repainted   map[platform.WindowID]image.Rectangle

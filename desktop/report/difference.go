@@ -24,6 +24,8 @@ type Difference struct {
 	Current bool
 	// Keyed: keys were pressed, so a move of the focus is news.
 	Keyed bool
+	// Dragged are the elements whose new place is news.
+	Dragged []platform.Ref
 }
 
 // Difference writes what differs between two scenes of a window.
@@ -57,6 +59,12 @@ func (p *Page) Difference(d Difference) {
 		p.Add("(empty cells from %s to %s came into view; an address works as a label)", blank[0].Name, blank[len(blank)-1].Name)
 	}
 	p.gone(before, c.Gone)
+	// After a drag that did nothing, that is all there is to say.
+	for _, ref := range d.Dragged {
+		if c.Moved+len(c.Appeared)+len(c.Altered)+len(c.Gone) > 0 {
+			p.dropped(before, after, ref)
+		}
+	}
 	if c.Moved > 0 {
 		p.moved(after, c)
 	}
@@ -103,11 +111,23 @@ func (p *Page) altered(before, after *scene.Scene, altered []platform.Element) {
 			p.Add("~ %s are now %s", ranges(switched), state)
 		}
 	}
+	overran := false
 	for i, e := range altered {
 		was, _ := before.Element(e.Ref)
-		altered[i] = withChangeOnly(was, e)
+		if e.Role != platform.Terminal {
+			altered[i] = withChangeOnly(was, e)
+			continue
+		}
+		text, known := newLines(was.Value, e.Value)
+		if len(text) < len(e.Value) {
+			altered[i].Value = "…" + text
+		}
+		overran = overran || !known && strings.Count(text, "\n") > fewLines
 	}
 	p.fold(after, "~ ", altered...)
+	if overran {
+		p.Add("(earlier lines may have scrolled away; screen_read gives them)")
+	}
 }
 
 // gone gives only the numbers of a page, dialog or row that has gone with all that was in it.

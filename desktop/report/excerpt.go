@@ -15,7 +15,7 @@ const (
 // withChangeOnly cuts a long value down to the part that has changed, which its two ends may not show.
 func withChangeOnly(was, e platform.Element) platform.Element {
 	old, now := []rune(was.Value), []rune(e.Value)
-	if len(now) <= words.MaxName || len(old) == 0 && len(now) <= words.MaxProse || e.Role == platform.Terminal {
+	if len(now) <= words.MaxName || len(old) == 0 && len(now) <= words.MaxProse {
 		return e
 	}
 	same := min(len(old), len(now))

@@ -2,7 +2,6 @@ package report
 
 import (
 	"slices"
-	"strings"
 
 	"deskhand/desktop/scene"
 	"deskhand/desktop/words"
@@ -23,10 +22,11 @@ type Listing struct {
 	// Windows is the list that goes with the whole screen.
 	Windows string
 
-	// Query, if set, keeps only the elements that contain it. Offscreen are further matches, and
-	// SearchIncomplete says why there may be more.
+	// Query, if set, keeps only the elements that contain it. Offscreen and Passages are further
+	// matches, and SearchIncomplete says why there may be more.
 	Query            string
 	Offscreen        []platform.Element
+	Passages         []Passage
 	SearchIncomplete string
 }
 
@@ -104,20 +104,4 @@ func (p *Page) canvases(s *scene.Scene) {
 			p.Add("(canvas at %s; mode=native shows it)", words.Span(s.Space.BoxToImage(area)))
 		}
 	}
-}
-
-func (p *Page) matches(l Listing) {
-	matches := append(list.Filter(l.Scene.Listed, func(e platform.Element) bool {
-		// A long toolbar is listed by its name.
-		return scene.Mentions(e, l.Query) || slices.ContainsFunc(l.Scene.Ancestors(e), func(bar platform.Element) bool {
-			return bar.Role == platform.Toolbar && strings.EqualFold(bar.Name, l.Query)
-		})
-	}), l.Offscreen...)
-	if l.SearchIncomplete != "" {
-		p.Add("(the search off screen is incomplete: %s)", l.SearchIncomplete)
-	}
-	if len(matches) == 0 {
-		p.Add("nothing matches %s; leave query out to list all %d elements on screen", words.Name(l.Query), len(l.Scene.Listed))
-	}
-	p.list(l.Scene, "", matches...)
 }

@@ -85,7 +85,22 @@ func (r *runner) drag(ctx context.Context, d step.Drag) (plan.Result, error) {
 	if err == nil {
 		_, err = r.execute(ctx, p)
 	}
+	if dragged, ok := draggedAt(from); ok && err == nil {
+		r.record.Dragged = append(r.record.Dragged, dragged.Ref)
+	}
 	return plan.Result{Window: to.Scene.Window, Targets: []plan.Named{from.Named, to.Named}}, err
+}
+
+// draggedAt gives what a drag picks up: its element, or the one under its point that has a name.
+func draggedAt(t resolve.Target) (platform.Element, bool) {
+	if t.Element != nil {
+		return *t.Element, true
+	}
+	chain := t.Scene.ChainAt(t.Point)
+	if len(chain) == 0 || chain[0].Name == "" || t.Scene.IsOpaque(chain[0]) {
+		return platform.Element{}, false
+	}
+	return chain[0], true
 }
 
 func (r *runner) menu(ctx context.Context, m step.Menu) (result plan.Result, err error) {

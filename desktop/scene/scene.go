@@ -3,6 +3,7 @@
 package scene
 
 import (
+	"regexp"
 	"slices"
 
 	"deskhand/internal/list"
@@ -16,6 +17,9 @@ type Scene struct {
 	platform.Reading
 	// HasTree is false for a window that offers nothing worth listing.
 	HasTree bool
+
+	// Unsaved: its document has changes that are not saved. Where it is false, that may be unknown.
+	Unsaved bool
 
 	// Listed is what the model is shown, in reading order: from the tree, or else from OCR.
 	Listed []platform.Element
@@ -38,6 +42,9 @@ const (
 	VisionMode Mode = "vision"
 )
 
+// unsavedMark is how editors mark their titles: "*notes.txt", "notes.txt* - Editor", "• notes.txt".
+var unsavedMark = regexp.MustCompile(`^(\*[^*]|[•●] )|[^*]\*($| [-–—] )|\[modified\]`)
+
 // New indexes a reading and chooses what to list of it.
 func New(w platform.Window, space Space, reading platform.Reading) *Scene {
 	s := &Scene{Window: w, Space: space, Reading: reading, index: make(map[platform.Ref]int, len(reading.Elements))}
@@ -46,6 +53,7 @@ func New(w platform.Window, space Space, reading platform.Reading) *Scene {
 	}
 	s.Listed = s.readingOrder()
 	s.HasTree = len(s.Listed) > 0
+	s.Unsaved = s.Lag == 0 && unsavedMark.MatchString(w.Title) // a browser's title is the page's to choose
 	return s
 }
 

@@ -115,6 +115,9 @@ func (t *maskedTree) mask(ctx context.Context, w platform.Window, elements []pla
 		masked[i].Name, masked[i].Value = texts[2*i], t.uncut(ctx, w, e, texts[2*i+1])
 		t.maskGroup(&masked[i])
 		masked[i].Name = t.maskPiece(e.Ref, e.Name, masked[i].Name)
+		if e.Row != "" {
+			masked[i].Row = t.withoutRemembered(strings.Join(secret.MaskWords(strings.Split(e.Row, "\t")), "\t"))
+		}
 		if t.isSecretField(ctx, w, e, elements) {
 			masked[i].Role, masked[i].Value = platform.Password, ""
 		}
@@ -172,9 +175,17 @@ func (t *maskedTree) Focused(ctx context.Context, w platform.Window) (platform.E
 }
 
 func (t *maskedTree) Text(ctx context.Context, w platform.Window, ref platform.Ref, limit int) (string, error) {
+	return t.maskedText(ref, limit, func(length int) (string, error) { return t.Tree.Text(ctx, w, ref, length) })
+}
+
+func (t *maskedTree) FullText(ctx context.Context, w platform.Window, ref platform.Ref, limit int) (string, error) {
+	return t.maskedText(ref, limit, func(length int) (string, error) { return t.Tree.FullText(ctx, w, ref, length) })
+}
+
+func (t *maskedTree) maskedText(ref platform.Ref, limit int, read func(length int) (string, error)) (string, error) {
 	// Masking shortens a text, so more may have to be read to fill the limit.
 	for length := limit + cutMargin; ; length *= 2 {
-		raw, err := t.Tree.Text(ctx, w, ref, length)
+		raw, err := read(length)
 		text := t.withoutPiece(ref, t.withoutRemembered(secret.Mask(raw)))
 		count := utf8.RuneCountInString(text)
 		if err == nil && count < limit+cutMargin && utf8.RuneCountInString(raw) >= length {

@@ -37,6 +37,7 @@ type Tree interface {
 	ElementAt(ctx context.Context, w platform.Window, p image.Point) ([]platform.Element, error)
 	Focused(ctx context.Context, w platform.Window) (platform.Element, error)
 	Text(ctx context.Context, w platform.Window, ref platform.Ref, limit int) (string, error)
+	FullText(ctx context.Context, w platform.Window, ref platform.Ref, limit int) (string, error)
 	Details(ctx context.Context, w platform.Window, ref platform.Ref) (platform.Details, error)
 	Form(ctx context.Context, w platform.Window, ref platform.Ref) (platform.Reading, error)
 	Choices(ctx context.Context, w platform.Window, ref platform.Ref) (platform.Reading, error)

@@ -111,9 +111,9 @@ func (v *View) Text(ctx context.Context, w platform.Window, ref platform.Ref, li
 	return WithTimeout(ctx, func(ctx context.Context) (string, error) { return v.reader.Tree.Text(ctx, w, ref, limit) })
 }
 
-// LongText is Text with the whole of the call's time, for a document that the model wants to read.
+// LongText is the back end's FullText, with the whole of the call's time, for a document that the model wants to read.
 func (v *View) LongText(ctx context.Context, w platform.Window, ref platform.Ref, limit int) (string, error) {
-	return v.reader.Tree.Text(ctx, w, ref, limit)
+	return v.reader.Tree.FullText(ctx, w, ref, limit)
 }
 
 // Details gives an element's address, link and hints.

@@ -46,7 +46,10 @@ func Particulars(e platform.Element) (text string) {
 	case e.Role == platform.Password:
 	case e.Role == platform.Terminal:
 		screen := []rune(strings.TrimRight(e.Value, "\n "))
-		text += " value=" + Quote(string(screen[max(len(screen)-maxTerminal, 0):]), maxTerminal)
+		if cut := len(screen) - maxTerminal; cut > 0 {
+			screen = append([]rune("…"), screen[cut+1:]...)
+		}
+		text += " value=" + Quote(string(screen), maxTerminal)
 	case e.Value != "" && e.Value != e.Name || e.Role == platform.Text || e.Role == platform.Date:
 		text += " value=" + Quote(e.Value, MaxProse)
 	}
@@ -112,4 +115,15 @@ func Choices(entries []platform.Element) string {
 // LeftOut ends a list that was cut short.
 func LeftOut(elements int) string {
 	return fmt.Sprintf("(%s left out; screen_observe with query finds them)", Count(elements, "more element"))
+}
+
+// Place says where in the text of an element a search hit.
+func Place(hit scene.Hit, role platform.Role, text string) string {
+	switch {
+	case hit.Page > 0:
+		return fmt.Sprintf("page %d", hit.Page)
+	case role == platform.Terminal: // how long ago matters there
+		return fmt.Sprintf("line %d of %d", hit.Line, strings.Count(text, "\n")+1)
+	}
+	return fmt.Sprintf("line %d", hit.Line)
 }

@@ -23,6 +23,9 @@ func Waited(w step.Wait, result plan.Result, ofText, ofGone string) string {
 	if w.Gone != "" {
 		text += ", " + Name(w.Gone) + " " + ofGone
 	}
+	if result.Where != "" {
+		text += " (" + result.Where + ")"
+	}
 	if result.NoWindow {
 		text += " (no such window is open)"
 	}

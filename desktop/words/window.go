@@ -49,14 +49,17 @@ func WindowPlace(w platform.Window) string {
 }
 
 // Header is the first line of a window's listing.
-func Header(s *scene.Scene) string { return Window(s.Window) + " size=" + s.Space.String() }
+func Header(s *scene.Scene) string {
+	return Window(s.Window) + " size=" + s.Space.String() + flagWords(flag{s.Unsaved, "unsaved"})
+}
 
 // HeaderSince is Header for a window that the model knows. It leaves out what has not changed, but for the id.
 func HeaderSince(before, after *scene.Scene) string {
+	header := KnownWindow(after.Window)
 	if before.Space.Size != after.Space.Size || after.Window.ID == platform.WholeScreen {
-		return KnownWindow(after.Window) + " size=" + after.Space.String()
+		header += " size=" + after.Space.String()
 	}
-	return KnownWindow(after.Window)
+	return header + flagWords(flag{after.Unsaved, "unsaved"}, flag{before.Unsaved && !after.Unsaved && after.HasTree, "no longer unsaved"})
 }
 
 // KnownWindow is Window without the pid, for one that the model has been told of.

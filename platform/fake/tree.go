@@ -125,3 +125,8 @@ func (tree) Insert(context.Context, platform.Window, platform.Ref, string, bool)
 func (tree) Watch(context.Context, platform.Window) (<-chan platform.Change, error) {
 	return nil, platform.ErrUnsupported
 }
+
+// FullText is Text, which leaves nothing out here.
+func (t tree) FullText(ctx context.Context, w platform.Window, ref platform.Ref, limit int) (string, error) {
+	return t.Text(ctx, w, ref, limit)
+}

@@ -88,3 +88,8 @@ func saying(n node, e platform.Element) string {
 	}
 	return ""
 }
+
+// FullText is Text, which leaves nothing out here.
+func (t tree) FullText(ctx context.Context, w platform.Window, ref platform.Ref, limit int) (string, error) {
+	return t.Text(ctx, w, ref, limit)
+}

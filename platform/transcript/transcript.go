@@ -4,6 +4,7 @@ package transcript
 
 import (
 	"bytes"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 )
@@ -109,6 +110,23 @@ func (w *Writer) EndRow() {
 func (w *Writer) trim() {
 	kept := bytes.TrimRight(w.out, " ")
 	w.out, w.length, w.gap = kept, w.length-(len(w.out)-len(kept)), ""
+}
+
+// MarkPage begins a page of a document, with a line that gives its number.
+func (w *Writer) MarkPage(number int) {
+	w.Break()
+	w.Add("[page " + strconv.Itoa(number) + "]")
+	w.Break()
+}
+
+// PageMark gives the number of the page that a line begins, or 0.
+func PageMark(line string) int {
+	digits, starts := strings.CutPrefix(line, "[page ")
+	digits, ends := strings.CutSuffix(digits, "]")
+	if number, err := strconv.Atoi(digits); starts && ends && err == nil {
+		return number
+	}
+	return 0
 }
 
 // MarkCut ends the text with a line that says why some is missing.

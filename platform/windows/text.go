@@ -98,3 +98,8 @@ func (x *textReader) write(p *placed, text string) {
 	x.out.Add(text)
 	x.last = p
 }
+
+// FullText is Text, which leaves nothing out here.
+func (t *tree) FullText(ctx context.Context, w platform.Window, ref platform.Ref, limit int) (string, error) {
+	return t.Text(ctx, w, ref, limit)
+}

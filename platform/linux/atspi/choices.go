@@ -31,7 +31,7 @@ func (r *reader) entries(n *node) (items []*node) {
 	all := (&walk{reader: r, everything: true}).run(n)
 	for _, list := range all.tables {
 		rows := r.size(list).Y
-		r.readRows(all, list, upTo(min(rows, maxNodes)))
+		r.readRows(all, list, upTo(min(rows, maxNodes)), 0)
 	}
 	var gather func(*node)
 	gather = func(parent *node) {

@@ -15,7 +15,7 @@ const maxSearchedCells = 6000
 func (t *Tree) Find(ctx context.Context, w platform.Window, text string, limit int) (platform.Reading, error) {
 	return t.reading(ctx, w, func(r *reader) []platform.Element {
 		s := search{reader: r, text: strings.ToLower(tidy(text)), limit: min(max(limit, 0), maxNodes)}
-		return s.run()
+		return r.withRows(s.run())
 	}), nil
 }
 
@@ -77,7 +77,7 @@ func (s *search) searchTable(w *walk, t *node) {
 	if size.X > maxColumns {
 		s.incomplete = "a table is too wide to search all of it"
 	}
-	s.readRows(w, t, upTo(count))
+	s.readRows(w, t, upTo(count), 0)
 }
 
 func upTo(count int) []int {

@@ -89,3 +89,18 @@ func (r *reader) stepTo(bar *node, target int) {
 		}
 	}
 }
+
+// lamps gives the icons of its status bar. One is all that tells of unsaved changes, and only by its colour.
+func (r *reader) lamps() (icons []image.Rectangle) {
+	for _, n := range r.nodes {
+		if n.role != roleStatusBar || n.nearest(isRootPane) == nil {
+			continue
+		}
+		for _, item := range n.children {
+			if item.role == roleLabel && item.name == "" && item.onScreen() && item.seen.Dx() < 2*item.seen.Dy() {
+				icons = append(icons, item.seen)
+			}
+		}
+	}
+	return icons
+}

@@ -29,6 +29,8 @@ const (
 	windowCoordinates = 1
 	labelFor          = 1
 	labelledBy        = 2
+	flowsTo           = 10
+	flowsFrom         = 11
 	controllerFor     = 3
 	scrollAnywhere    = 6
 )
@@ -83,9 +85,10 @@ var (
 	getSelectedChild = wire.NewMethod(selection, "GetSelectedChild", "i")
 	selectChild      = wire.NewMethod(selection, "SelectChild", "i")
 
-	getAccessibleAt = wire.NewMethod(table, "GetAccessibleAt", "ii")
-	getColumnHeader = wire.NewMethod(table, "GetColumnHeader", "i")
-	getRowAtIndex   = wire.NewMethod(table, "GetRowAtIndex", "i")
+	getAccessibleAt  = wire.NewMethod(table, "GetAccessibleAt", "ii")
+	getColumnHeader  = wire.NewMethod(table, "GetColumnHeader", "i")
+	getColumnAtIndex = wire.NewMethod(table, "GetColumnAtIndex", "i")
+	getRowAtIndex    = wire.NewMethod(table, "GetRowAtIndex", "i")
 )
 
 // A property is the encoded arguments of the Get that reads it.
@@ -133,6 +136,7 @@ const (
 	stateSelected      states = 1 << 23
 	stateSensitive     states = 1 << 24
 	stateShowing       states = 1 << 25
+	stateVertical      states = 1 << 29
 	stateVisible       states = 1 << 30
 	stateIndeterminate states = 1 << 32
 	stateInvalid       states = 1 << 36

@@ -21,7 +21,7 @@ type qt struct {
 func (*qt) traits() traits {
 	return traits{
 		busOnly: true, plainContainers: true, listsLackBars: true, focusMarksCurrent: true, countsUTF16: true,
-		fixedDecimals: true, wholeSliders: true, proxiesShareFocus: true,
+		fixedDecimals: true, wholeSliders: true, hidesColumns: true, proxiesShareFocus: true,
 	}
 }
 

@@ -68,6 +68,7 @@ const (
 	roleCaption           role = 81
 	roleDocumentFrame     role = 82
 	roleHeading           role = 83
+	rolePage              role = 84
 	roleLink              role = 88
 	roleTableRow          role = 90
 	roleTreeItem          role = 91

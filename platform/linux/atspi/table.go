@@ -71,14 +71,13 @@ func (r *reader) readTable(t *node, area image.Rectangle) {
 	read := func() {
 		r.Flush()
 		delete(rows, -1)
-		r.readRows(&walk{reader: r}, t, slices.Sorted(maps.Keys(rows)))
+		r.readRows(&walk{reader: r}, t, slices.Sorted(maps.Keys(rows)), r.firstColumn(t, area))
 	}
-	x := centre(area).X
-	for _, x := range slices.Compact([]int{min(first.X+columnStep, x), x}) {
+	// The left edge may be all row headers, and the middle empty.
+	for x := min(first.X+columnStep, centre(area).X); x <= last.X && len(rows) == 0 && r.Err == nil; x += max(x-first.X, columnStep) {
 		probeDown(x)
-		if r.Flush(); len(rows) > 0 {
-			break
-		}
+		r.Flush()
+		delete(rows, -1) // that of the headers
 	}
 	read()
 	// A list of icons has its rows side by side.
@@ -90,17 +89,40 @@ func (r *reader) readTable(t *node, area image.Rectangle) {
 	}
 }
 
-// readRows reads a table's headers and the given rows.
-func (r *reader) readRows(w *walk, t *node, rows []int) {
+// firstColumn gives the leftmost column that shows, of a table that has more than are read.
+func (r *reader) firstColumn(t *node, area image.Rectangle) int {
+	columns := r.size(t).X
+	if columns <= maxColumns {
+		return 0
+	}
+	first, last := inset(area)
+	least := columns
+	for _, y := range []int{centre(area).Y, min(first.Y+5*rowStep, last.Y)} {
+		r.probe(t, r.line(image.Pt(first.X, y), image.Pt(last.X, y), columnStep), func(path string) {
+			r.Ask(path, getIndexInParent, nil, func(d *wire.Decoder) {
+				r.Ask(t.path, getColumnAtIndex, wire.Ints(d.Int()), func(d *wire.Decoder) {
+					if column := d.Int(); column >= 0 {
+						least = min(least, column)
+					}
+				})
+			})
+		})
+	}
+	r.Flush()
+	return least % columns
+}
+
+// readRows reads a table's headers and the given rows, from some column on.
+func (r *reader) readRows(w *walk, t *node, rows []int, from int) {
 	columns := 0
-	r.Get(t.path, propColumns, func(d *wire.Decoder) { columns = min(d.Int(), maxColumns) })
+	r.Get(t.path, propColumns, func(d *wire.Decoder) { columns = min(d.Int(), from+maxColumns) })
 	r.Flush()
 	visit := func(d *wire.Decoder) { w.visit(r.adopt(t, r.path(d))) }
-	for column := 0; column < columns && t.role != roleList && !r.app.headersApart; column++ {
+	for column := from; column < columns && t.role != roleList && !r.app.headersApart; column++ {
 		r.Ask(t.path, getColumnHeader, wire.Ints(column), visit)
 	}
 	for _, row := range rows {
-		for column := range columns {
+		for column := from; column < columns; column++ {
 			r.Ask(t.path, getAccessibleAt, wire.Ints(row, column), visit)
 		}
 	}

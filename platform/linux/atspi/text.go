@@ -176,6 +176,7 @@ func (x *textReader) writeRuns(n *node, runs []string) {
 }
 
 func (x *textReader) eachChild(n *node, f func(*node)) {
+	pages := 0
 	for chunk := range slices.Chunk(n.children, textChunk) {
 		if x.full() {
 			return
@@ -184,6 +185,10 @@ func (x *textReader) eachChild(n *node, f func(*node)) {
 			x.fetch(chunk)
 		}
 		for _, child := range chunk {
+			if child.role == rolePage {
+				pages++
+				x.out.MarkPage(pages)
+			}
 			f(child)
 		}
 	}

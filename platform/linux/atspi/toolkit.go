@@ -110,6 +110,8 @@ type traits struct {
 	fixedDecimals bool
 	// wholeSliders: a slider takes only whole numbers.
 	wholeSliders bool
+	// hidesColumns: a table has cells, with no width, for the columns that it hides.
+	hidesColumns bool
 	// falseParents: an object may name a parent that is not in the tree.
 	falseParents bool
 	// headersApart: a table's column headings lie outside it, and a walk meets them there.

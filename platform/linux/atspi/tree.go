@@ -88,7 +88,7 @@ func (t *Tree) reading(ctx context.Context, w platform.Window, f func(*reader) [
 		reading.Elements = f(r)
 		reading.Incomplete, reading.Lag = r.incomplete, r.app.lag
 		reading.Busy = r.busy || r.top.states.has(stateBusy)
-		reading.Canvases = r.canvases()
+		reading.Canvases, reading.Lamps = r.canvases(), r.lamps()
 		reading.KeysUntold = r.app.keysUntold
 		if reading.Narrowed = r.app.toolkit.narrowed(r); reading.Narrowed {
 			reading.Incomplete = "the browser hides the rest of the window until this part is answered, or closed with escape"

@@ -1,0 +1,48 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"deskhand/desktop/plan"
+	"deskhand/desktop/scene"
+	"deskhand/desktop/words"
+	"deskhand/platform"
+)
+
+// dropped says where an element that was dragged now is.
+func (p *Page) dropped(before, after *scene.Scene, ref platform.Ref) {
+	was, ok := before.Element(ref)
+	if !ok {
+		return
+	}
+	now, ok := after.Successor(was, before)
+	if !ok || scene.HasRole(platform.Slider, platform.Scrollbar)(was) || scene.IsField(was) || scene.IsPane(was) || scene.IsSheetCell(was) {
+		return
+	}
+	name := func(e platform.Element) string {
+		return words.Target(plan.Named{Number: p.numbers.Show(after.Key(), e), Role: e.Role, Name: e.Name})
+	}
+	from, to := before.PlaceOf(was), after.PlaceOf(now)
+	same := func(a, b platform.Element) bool { return a.Name == b.Name }
+	var where []string
+	switch {
+	case to.Holder.Role == platform.Heading || to.Holder.Role == platform.Label:
+		where = append(where, "under "+name(to.Holder))
+	case to.Holder.Ref != "":
+		where = append(where, "in "+name(to.Holder))
+	}
+	switch {
+	case to.Before.Ref != "":
+		where = append(where, "after "+name(to.Before))
+	case to.After.Ref != "":
+		where = append(where, "before "+name(to.After))
+	}
+	verb := "is now"
+	if was.Bounds.Min == now.Bounds.Min && slices.EqualFunc([]platform.Element{from.Holder, from.Before}, []platform.Element{to.Holder, to.Before}, same) {
+		verb = "is still"
+	}
+	where = append(where, fmt.Sprint("@", words.At(after.Space.ToImage(scene.Centre(now.Bounds)))))
+	p.Add("%s %s %s", name(now), verb, strings.Join(where, ", "))
+}
