@@ -99,6 +99,7 @@ func (s *Scene) RowOf(e platform.Element) []platform.Element {
 		}
 		// Many tables have no rows of their own, only cells side by side.
 		middle := Centre(part.Bounds).Y
-		return middle >= cell.Bounds.Min.Y && middle < cell.Bounds.Max.Y && part.Ref != cell.Parent && s.Within(part, cell.Parent) && !IsBlankCell(part)
+		inTable := slices.ContainsFunc(append(s.Ancestors(part), part), func(c platform.Element) bool { return c.Role == platform.Cell && c.Parent == cell.Parent })
+		return middle >= cell.Bounds.Min.Y && middle < cell.Bounds.Max.Y && inTable && !IsBlankCell(part)
 	})
 }

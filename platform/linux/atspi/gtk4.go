@@ -73,6 +73,9 @@ func (gtk4) extraRounds(*node) int { return 1 }
 // showing goes by VISIBLE, since SHOWING is set on windows alone.
 func (gtk4) showing(n *node) bool { return n.states.has(stateVisible) && !n.unmapped }
 
+// closed passes over the rows that a list keeps ready out of sight, which are most of them.
+func (gtk4) closed(n *node) bool { return isRow(n) && n.seen.Empty() && !n.states.has(stateFocused) }
+
 // correct moves a popover to its window. It is reported at the corner of its parent.
 func (gtk4) correct(r *reader, n *node) bool {
 	slack := 2

@@ -64,16 +64,19 @@ func (*qt) afterRole(r *reader, n *node) {
 	if n.role != roleTable && n.role != roleTree {
 		return
 	}
-	r.Ask(n.path, getColumnHeader, wire.Ints(0), func(d *wire.Decoder) {
-		if header := (&node{path: r.path(d)}); header.path != "" {
-			r.askState(header)
-			r.Ask(header.path, getExtents, wire.Ints(screenCoordinates), func(d *wire.Decoder) {
-				if header.states.has(stateShowing) {
-					n.header = readRectangle(d)
-				}
-			})
-		}
-	})
+	// The first columns may be hidden, as a database's row ids are.
+	for column := range 3 {
+		r.Ask(n.path, getColumnHeader, wire.Ints(column), func(d *wire.Decoder) {
+			if header := (&node{path: r.path(d)}); header.path != "" {
+				r.askState(header)
+				r.Ask(header.path, getExtents, wire.Ints(screenCoordinates), func(d *wire.Decoder) {
+					if header.states.has(stateShowing) && n.header.Empty() {
+						n.header = readRectangle(d)
+					}
+				})
+			}
+		})
+	}
 }
 
 // describe gives a slot to a tree's cell and a table's header, of which Qt makes a new object

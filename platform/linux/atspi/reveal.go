@@ -142,6 +142,13 @@ func (r *reader) scrollTowards(n, pane, bar *node) {
 		r.askExtents(n)
 		return !r.Flush() || n.extents.Min.X != math.MinInt32 && !n.extents.Empty()
 	}
+	if r.app.recyclesRows && vertical && !placed() {
+		if distance, ok := r.distanceByRows(n); ok {
+			value = min(max(value+float64(distance), low), high)
+			r.setValue(bar, value)
+			r.await(revealTime, placed)
+		}
+	}
 	if !placed() {
 		// GTK 3 gives no position for what is out of sight. Look round where it is likely to be.
 		guess, before := low+r.shareBefore(n, pane)*(high-low), value

@@ -16,10 +16,14 @@ const (
 	sheetRowWidth = 26
 )
 
-// withRows gives each match that lies off screen in a table the text of its row.
+// withRows gives each match that lies off screen in a table the text of its row, and notes
+// a table that could not be searched whole.
 func (r *reader) withRows(found []platform.Element) []platform.Element {
 	nodes := make(map[platform.Ref]*node, len(r.nodes))
 	for _, n := range r.nodes {
+		if r.lacksRows(n) {
+			r.incomplete = onlyNearRows
+		}
 		if cell := n.nearest(isCell); cell != nil && cell.parent != nil {
 			nodes[r.ref(n)] = cell
 		}
@@ -116,4 +120,48 @@ func (r *reader) askTextsIn(path string, depth int, into *[]*string) {
 			})
 		})
 	})
+}
+
+func isRow(n *node) bool { return n.role == roleTableRow || n.role == roleListItem }
+
+const onlyNearRows = "a long list tells only of the rows near those on screen, so scroll it and look again"
+
+// lacksRows reports whether n is a list that has more rows than it keeps objects for.
+func (r *reader) lacksRows(n *node) bool {
+	return r.app.recyclesRows && n.role == roleList && len(n.children) >= recycledRows
+}
+
+// distanceByRows estimates how far below the middle of its list a row with no position lies, by those that have one.
+func (r *reader) distanceByRows(n *node) (distance int, ok bool) {
+	row := n.nearest(isRow)
+	if row == nil || row.parent == nil {
+		return 0, false
+	}
+	r.Ask(row.parent.path, getChildren, nil, func(d *wire.Decoder) {
+		paths := r.paths(d)
+		own := slices.Index(paths, row.path)
+		for i, path := range paths {
+			r.Ask(path, getExtents, wire.Ints(r.app.coordinates()), func(d *wire.Decoder) {
+				if box := readRectangle(d); !box.Empty() && !ok && own >= 0 {
+					distance, ok = centre(box).Y+(own-i)*box.Dy()-centre(row.parent.extents).Y, true
+				}
+			})
+		}
+	})
+	r.Flush()
+	return distance, ok
+}
+
+// clipUnderHeaders takes off a table's cells the part that has scrolled under its headers.
+func clipUnderHeaders(t *node) {
+	for _, header := range t.children {
+		if header.role != roleTableColumnHeader && header.role != roleColumnHeader || !header.onScreen() {
+			continue
+		}
+		for _, cell := range t.children {
+			if cell.role == roleTableCell && cell.seen.Overlaps(header.seen) && header.seen.Min.Y <= t.seen.Min.Y+rowStep {
+				cell.seen.Min.Y = min(header.seen.Max.Y, cell.seen.Max.Y)
+			}
+		}
+	}
 }

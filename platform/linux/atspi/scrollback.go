@@ -1,11 +1,13 @@
 package atspi
 
 import (
+	"image"
 	"slices"
 	"strings"
 	"time"
 
 	"deskhand/platform/linux/atspi/wire"
+	"deskhand/platform/transcript"
 )
 
 // A terminal gives only the text that it shows. The rest is read by moving its scroll bar, which
@@ -40,6 +42,8 @@ func (r *reader) scrollback(terminal *node) string {
 		return strings.TrimRight(screen(), " \n")
 	}
 	r.setValue(bar, high)
+	var cell image.Rectangle
+	r.Ask(terminal.path, getCharacterExtents, wire.Ints(0, r.app.coordinates()), func(d *wire.Decoder) { cell = readRectangle(d) })
 	below := screen()
 	pieces := []string{below}
 	for at, deadline := high, time.Now().Add(scrollbackTime); at > low && r.Err == nil; {
@@ -51,8 +55,12 @@ func (r *reader) scrollback(terminal *node) string {
 		rows := min(max(strings.Count(below, "\n")*2/3, 1), int(at-low+0.5))
 		at -= float64(max(rows, 1))
 		r.setValue(bar, max(at, low))
+		rowStart := 0
+		if !cell.Empty() {
+			r.Ask(terminal.path, getOffsetAtPoint, r.app.point(cell.Min.Add(image.Pt(1, rows*cell.Dy()+cell.Dy()/2))), func(d *wire.Decoder) { rowStart = d.Int() })
+		}
 		above := screen()
-		pieces, below = append(pieces, before(above, below, rows)), above
+		pieces, below = append(pieces, before(above, below, rowStart)), above
 	}
 	// A terminal that followed its output goes on doing so.
 	if _, _, now := r.rangeOf(bar); was >= high {
@@ -63,13 +71,13 @@ func (r *reader) scrollback(terminal *node) string {
 	return strings.TrimRight(strings.Join(pieces, ""), " \n")
 }
 
-// before gives the part of one screen that is not on the screen so many rows further down.
-func before(above, below string, rows int) string {
+// before gives the part of one screen that is not on a screen further down. rowStart is the character
+// that the terminal says that one starts at, which is all that tells equal lines apart.
+func before(above, below string, rowStart int) string {
 	// The last row's line may go on in the next.
 	overlaps := func(from int) bool { return strings.HasPrefix(below, strings.TrimSuffix(above[from:], "\n")) }
-	// Unless a line has wrapped, a row is a line. That tells equal lines apart.
-	if lines := strings.SplitAfterN(above, "\n", rows+1); len(lines) > rows && lines[rows] != "" && overlaps(len(above)-len(lines[rows])) {
-		return above[:len(above)-len(lines[rows])]
+	if head := transcript.Head(above, rowStart); head != "" && head != above && overlaps(len(head)) {
+		return head
 	}
 	for from := range above {
 		if from > 0 && overlaps(from) {

@@ -80,6 +80,7 @@ func (r *reader) readTable(t *node, area image.Rectangle) {
 		delete(rows, -1) // that of the headers
 	}
 	read()
+	clipUnderHeaders(t)
 	// A list of icons has its rows side by side.
 	if t.role == roleList && !slices.ContainsFunc(t.children, func(n *node) bool { return 2*n.box.Dx() > area.Dx() }) {
 		for _, p := range r.line(first, image.Pt(last.X, first.Y), iconStep) {

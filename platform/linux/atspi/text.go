@@ -153,6 +153,9 @@ func (x *textReader) write(n *node) {
 			x.out.Add(n.name)
 		}
 		x.eachChild(n, x.writeApart)
+		if x.lacksRows(n) {
+			x.out.MarkCut(onlyNearRows)
+		}
 		if x.out.Len() == before {
 			x.out.Add(n.name)
 		}

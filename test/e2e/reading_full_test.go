@@ -1,0 +1,155 @@
+//go:build linux && full
+
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"deskhand/test/desk"
+)
+
+func TestXfceTerminalGivesItsScrollback(t *testing.T) {
+	t.Parallel()
+	terminalGivesItsScrollback(t, "xfce4-terminal")
+}
+
+// pdfOf writes a PDF with a page for each text, and a line on it for each of that text's.
+func pdfOf(t *testing.T, pages []string) string {
+	objects := []string{"<</Type/Catalog/Pages 2 0 R>>", "", "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>"}
+	var kids string
+	for _, text := range pages {
+		content := "BT /F 12 Tf 60 760 Td 20 TL (" + strings.ReplaceAll(text, "\n", ") Tj T* (") + ") Tj ET"
+		objects = append(objects, fmt.Sprintf("<</Length %d>>stream\n%s\nendstream", len(content), content),
+			fmt.Sprintf("<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Resources<</Font<</F 3 0 R>>>>/Contents %d 0 R>>", len(objects)+1))
+		kids += fmt.Sprintf("%d 0 R ", len(objects))
+	}
+	objects[1] = fmt.Sprintf("<</Type/Pages/Count %d/Kids[%s]>>", len(pages), kids)
+	file := "%PDF-1.4\n"
+	for i, object := range objects {
+		file += fmt.Sprintf("%d 0 obj\n%s\nendobj\n", i+1, object)
+	}
+	path := filepath.Join(t.TempDir(), "terms.pdf")
+	check(t, os.WriteFile(path, []byte(file+"trailer<</Root 1 0 R>>\n"), 0o600))
+	return path
+}
+
+func TestAPDFIsSearchedByPage(t *testing.T) {
+	t.Parallel()
+	pages := make([]string, 30)
+	for i := range pages {
+		pages[i] = "General terms\nNothing of note"
+	}
+	pages[22] = "General terms\nThe warranty lasts\nnine years"
+	a := start(t, options{})
+	a.do("app_launch", `{"name":"evince","open":%s}`, js(pdfOf(t, pages)))
+	a.do("computer_wait", `{"text":"warranty","ms":30000}`).has("on page 23")
+	a.do("screen_observe", `{"query":"lasts nine years"}`).has(`page 23: "The warranty lasts\nnine years"`)
+	a.do("screen_read", `{}`).has("| [page 23]\n| General terms\n| The warranty")
+}
+
+func TestADatabaseBrowsersRowIsFoundAndChanged(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "parts.db")
+	sql := func(statements ...string) string {
+		const program = "import sqlite3, sys\nwith sqlite3.connect(sys.argv[1]) as db:\n for s in sys.argv[2:]: print(*db.execute(s))"
+		return strings.TrimSpace(string(must(exec.Command("/usr/bin/python3", append([]string{"-c", program, path}, statements...)...).Output())))
+	}
+	sql("create table parts(id integer primary key, name text, stock int)",
+		"with recursive n(i) as (select 1 union all select i+1 from n where i<300) insert into parts select i, 'part '||(7*i), 1000+i from n")
+	a := start(t, options{})
+	a.do("app_launch", `{"name":"sqlitebrowser","open":%s}`, js(path))
+	a.do("computer_batch", `{"steps":[{"action":"wait","text":"CREATE TABLE parts"},{"action":"click","label":"Browse Data"},{"action":"wait","text":"part 14"}]}`)
+	a.observeWhen("parts.db", `cell "part 14"`).has(`header "stock"`, `cell "1002"`)
+	found := a.do("screen_observe", `{"query":"part 1750"}`).has(`(its row: "250" "part 1750" "1250")`)
+	a.do("computer_click", `{"element":%d}`, found.element(`cell "part 1750"`)).has(`cell "1250"`)
+	a.do("computer_batch", `{"steps":[{"action":"key","key":"f2"},{"action":"type","text":"hinge","replace":true,"submit":true},{"action":"key","key":"ctrl+s"}]}`)
+	desk.Eventually(t, "the change", func() bool { return sql("select id from parts where name = 'hinge'") == "(250,)" })
+}
+
+func TestAPagesTablesChartsAndCards(t *testing.T) {
+	t.Parallel()
+	for name, open := range map[string]func(*testing.T, *site) *agent{
+		"chromium": func(t *testing.T, _ *site) *agent { return withBrowser(t) },
+		"firefox":  withFirefox,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := newSite(t)
+			a := open(t, s)
+			a.browse(s.url+"/board.html", "Order paint")
+			seen := a.observeWhen("Board", "Order paint").has("canvas at (", "49 more like it", "in place of 1/3 they have 2/6 3/9", "29 more like it")
+
+			a.do("computer_drag", `{"from_element":%d,"to_element":%d}`, seen.numbers(`\[(\d+)\] \w+ "Order paint"`)[0], seen.numbers(`\[(\d+)\] \w+ "Buy brushes"`)[0]).
+				numbers(`"Order paint" is now under \[\d+\] heading "Done", after \[(\d+)\] \w+ "Buy brushes"`)
+			s.gets(t, "/moved/done {}")
+
+			// The last of a folded run is reached by its number.
+			a.do("computer_click", `{"element":%d}`, seen.numbers(`29 more like it, \[\d+\]-\[(\d+)\]`)[0])
+			desk.Eventually(t, "the swatch", func() bool { return strings.HasSuffix(s.received(), "/swatch/30 {}") })
+
+			a.do("screen_observe", `{"query":"very bold words"}`).has(`: "Some very bold words."`)
+			for _, kind := range []string{"table", "grid"} {
+				far := a.do("screen_observe", `{"query":"%s part 77"}`, kind).has(fmt.Sprintf(`(its row: "%s part 77" "Lima" "539 left")`, kind))
+				a.do("computer_click", `{"element":%d}`, far.numbers(`\[(\d+)\] .* offscreen`)[0]).has(`"539 left"`)
+				desk.Eventually(t, "the click", func() bool { return strings.HasSuffix(s.received(), "/"+kind+"/77 {}") })
+				a.do("screen_observe", `{"query":"%s part 77"}`, kind).numbers(`\(its row:.* \[(\d+)\] "539 left"`)
+			}
+		})
+	}
+}
+
+func TestWriterSaysWhatIsUnsavedAndIsSearchedWhole(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "story.fodt")
+	const same = "<text:p>The story goes on and on, for as long as anyone will listen.</text:p>"
+	check(t, os.WriteFile(path, []byte(`<?xml version="1.0"?><office:document office:version="1.3" office:mimetype="application/vnd.oasis.opendocument.text"
+		xmlns:office="urn:oasis:names:tc:opendocument:xmlns:office:1.0" xmlns:text="urn:oasis:names:tc:opendocument:xmlns:text:1.0"><office:body><office:text>
+		<text:p>The rent is overdue again.</text:p>`+strings.Repeat(same, 200)+`<text:p>A zebra walks in.</text:p></office:text></office:body></office:document>`), 0o600))
+	a := start(t, options{})
+	a.do("app_launch", `{"name":"LibreOffice Writer","open":%s}`, js(path))
+	a.observeWhen("story.fodt", "more like it").has("overdue").lacks("unsaved", "zebra")
+	a.do("screen_observe", `{"query":"zebra"}`).has(`line 202`, `"A zebra walks in."`)
+	a.savesAndSaysSo(path, `{"label":"The rent is","text":" Pay it."}`, "again. Pay it.")
+}
+
+func TestCalcSaysWhatIsUnsavedAndGivesAMatchsRow(t *testing.T) {
+	t.Parallel()
+	var rows string
+	for i := range 90 {
+		rows += fmt.Sprintf(`<table:table-row><table:table-cell><text:p>part %d</text:p></table:table-cell><table:table-cell><text:p>%d left</text:p></table:table-cell></table:table-row>`, i+1, 7*(i+1))
+	}
+	path := filepath.Join(t.TempDir(), "stock.fods")
+	check(t, os.WriteFile(path, []byte(`<?xml version="1.0"?><office:document office:version="1.3" office:mimetype="application/vnd.oasis.opendocument.spreadsheet"
+		xmlns:office="urn:oasis:names:tc:opendocument:xmlns:office:1.0" xmlns:text="urn:oasis:names:tc:opendocument:xmlns:text:1.0"
+		xmlns:table="urn:oasis:names:tc:opendocument:xmlns:table:1.0"><office:body><office:spreadsheet><table:table table:name="Stock">`+rows+
+		`</table:table></office:spreadsheet></office:body></office:document>`), 0o600))
+	a := start(t, options{})
+	a.do("app_launch", `{"name":"LibreOffice Calc","open":%s}`, js(path))
+	a.observeWhen("stock.fods", `value="14 left"`).lacks("unsaved")
+	a.do("screen_observe", `{"query":"part 77"}`).has(`cell "A77"`, `(its row: "part 77" "539 left")`)
+	a.do("screen_observe", `{"query":"part 9"}`).has(`"B9" value="63 left")`)
+	a.savesAndSaysSo(path, `{"label":"C1","text":"Counted","submit":true}`, "Counted")
+}
+
+// savesAndSaysSo types into a document and saves it. It must be called unsaved until the file has the text, and no longer.
+func (a *agent) savesAndSaysSo(path, typing, text string) {
+	a.t.Helper()
+	holds := func() bool { return strings.Contains(string(must(os.ReadFile(path))), text) }
+	a.do("computer_type", "%s", typing)
+	a.observeWhen(filepath.Base(path), " unsaved\n")
+	if holds() {
+		a.t.Fatal("it was saved already")
+	}
+	a.do("computer_key", `{"key":"ctrl+s"}`)
+	desk.Eventually(a.t, "it to be saved", func() bool {
+		return !strings.Contains(a.do("screen_observe", `{"maxElements":1}`).Text, "unsaved")
+	})
+	if !holds() {
+		a.t.Error("it is called saved, and the file lacks the text")
+	}
+}
