@@ -180,6 +180,8 @@ type Reading struct {
 	Elements []Element
 	// Canvases are the large areas that the application draws on, and has no elements for.
 	Canvases []image.Rectangle
+	// Selection is set by Elements, where the toolkit tells it.
+	Selection Selection
 	// Lamps are small icons that turn red while the document is unsaved, where nothing else tells.
 	Lamps []image.Rectangle
 	// Incomplete says why elements may be missing, such as "the application is not responding".

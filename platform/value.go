@@ -90,3 +90,15 @@ type Run struct {
 	Span
 	Ref Ref
 }
+
+// Selection is the selected text of an editor, and how it is formatted. What is unknown, or not
+// the same all through, is empty.
+type Selection struct {
+	// In is empty if nothing is selected. Start and Length count characters.
+	In            Ref
+	Start, Length int
+	// Styles are words such as "bold, partly italic".
+	Styles string
+	// Size is in points, and Color is #rrggbb.
+	Font, Size, Color, ParagraphStyle string
+}

@@ -69,6 +69,7 @@ func (p *Page) Difference(d Difference) {
 		p.moved(after, c)
 	}
 	p.focus(d)
+	p.selection(after, before.Selection)
 }
 
 // moved vouches for the numbers only if each still has the name that the model knows it by. In

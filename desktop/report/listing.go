@@ -51,6 +51,7 @@ func (p *Page) Listing(l Listing) {
 	if len(blank) > 0 {
 		p.Add("(%d more empty cells, up to %s; an address works as a label)", len(blank), blank[len(blank)-1].Name)
 	}
+	p.selection(s, platform.Selection{})
 }
 
 func (p *Page) caveats(l Listing) {

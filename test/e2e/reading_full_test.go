@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -92,6 +93,7 @@ func TestAPagesTablesChartsAndCards(t *testing.T) {
 			a.do("computer_click", `{"element":%d}`, seen.numbers(`29 more like it, \[\d+\]-\[(\d+)\]`)[0])
 			desk.Eventually(t, "the swatch", func() bool { return strings.HasSuffix(s.received(), "/swatch/30 {}") })
 
+			a.do("computer_select", `{"label":"Memo","text":"slanted"}`).has("selection: 7 characters in [", "]: italic")
 			a.do("screen_observe", `{"query":"very bold words"}`).has(`: "Some very bold words."`)
 			for _, kind := range []string{"table", "grid"} {
 				far := a.do("screen_observe", `{"query":"%s part 77"}`, kind).has(fmt.Sprintf(`(its row: "%s part 77" "Lima" "539 left")`, kind))
@@ -114,7 +116,14 @@ func TestWriterSaysWhatIsUnsavedAndIsSearchedWhole(t *testing.T) {
 	a.do("app_launch", `{"name":"LibreOffice Writer","open":%s}`, js(path))
 	a.observeWhen("story.fodt", "more like it").has("overdue").lacks("unsaved", "zebra")
 	a.do("screen_observe", `{"query":"zebra"}`).has(`line 202`, `"A zebra walks in."`)
-	a.savesAndSaysSo(path, `{"label":"The rent is","text":" Pay it."}`, "again. Pay it.")
+	a.do("computer_select", `{"text":"overdue"}`).has("selection: 7 characters in [", "plain, font ", "12 pt")
+	a.do("computer_key", `{"key":"ctrl+b"}`).has("]: bold, font ")
+	a.do("computer_select", `{"text":"is overdue"}`).has("partly bold")
+	a.do("computer_key", `{"key":"end"}`).lacks("selection:")
+	a.savesAndSaysSo(path, `{"text":" Pay it."}`, "Pay it.")
+	if !regexp.MustCompile(`(?s)fo:font-weight="bold".*>overdue</text:span>`).Match(must(os.ReadFile(path))) {
+		t.Error("the word is not bold in the file")
+	}
 }
 
 func TestCalcSaysWhatIsUnsavedAndGivesAMatchsRow(t *testing.T) {

@@ -120,13 +120,17 @@ func (t *Tree) readingOf(ctx context.Context, w platform.Window, ref platform.Re
 
 // Elements implements platform.Tree.
 func (t *Tree) Elements(ctx context.Context, w platform.Window) (platform.Reading, error) {
-	return t.reading(ctx, w, func(r *reader) []platform.Element {
+	var selection platform.Selection
+	reading := t.reading(ctx, w, func(r *reader) []platform.Element {
 		r.readScreen()
 		nodes := slices.DeleteFunc(r.all(), func(n *node) bool { return !n.onScreen() })
 		r.askIfBusy(nodes)
 		r.describe(nodes)
+		selection = r.selectionIn(nodes)
 		return r.list(nodes, nil)
-	}), nil
+	})
+	reading.Selection = selection
+	return reading, nil
 }
 
 // Element implements platform.Tree.
