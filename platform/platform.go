@@ -192,6 +192,8 @@ type Reading struct {
 	Busy bool
 	// Narrowed: the application tells only of the part that has the focus, though the rest may take clicks.
 	Narrowed bool
+	// Browser: the application shows web pages, though this window may have none yet.
+	Browser bool
 	// Lag is how long this toolkit's tree may trail its pixels.
 	Lag time.Duration
 	// KeysUntold: this toolkit has mnemonics and default buttons, but does not say which they are.

@@ -48,7 +48,7 @@ func (c comparison) effects() (effects []trace.Effect) {
 	difference := scene.Compare(c.before.Listed, c.after.Listed)
 	changes := slices.Concat(c.altered(difference.Altered), c.appeared(difference), c.gone(difference.Gone))
 	slices.SortStableFunc(changes, func(a, b change) int { return cmp.Compare(a.rank, b.rank) })
-	inBrowser := c.after.Lag > 0 && c.after.ShowsPage()
+	inBrowser := c.after.Browser && c.after.ShowsPage()
 	for _, ch := range changes {
 		if len(effects) == maxEffects || ch.rank >= went && len(effects) > 0 || ch.rank >= newText && c.working {
 			break

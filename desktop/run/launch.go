@@ -123,8 +123,7 @@ func awaitContent(ctx context.Context, v *session.View, w platform.Window, open 
 	if err == nil && !s.HasTree && s.Incomplete != "" {
 		s, err = v.Reread(ctx, w.ID)
 	}
-	// Only a browser's tree lags.
-	lacksPage := func() bool { return s.Lag > 0 && open != "" && !strings.HasPrefix(open, "about:") && !s.ShowsPage() }
+	lacksPage := func() bool { return s.Browser && open != "" && !strings.HasPrefix(open, "about:") && !s.ShowsPage() }
 	if err != nil || !lacksPage() {
 		return ctx.Err() // the report says what became of the window
 	}

@@ -101,7 +101,7 @@ func (r *runner) selectPhrase(ctx context.Context, s *scene.Scene, found resolve
 		return slices.ContainsFunc(found.Passage.Runs, func(run platform.Run) bool { return run.End == at })
 	}
 	err = until(func(got platform.Span) bool {
-		return got == found.Span || got.Start == found.Start && got.End < found.End && (s.Lag == 0 || runEnds(got.End))
+		return got == found.Span || got.Start == found.Start && got.End < found.End && (!s.Browser || runEnds(got.End))
 	})
 	for range maxExtensions {
 		if err != nil || now.Text != found.Passage.Text || now.Selection == nil || now.Selection.Start != found.Start || now.Selection.End == found.End || found.Start == found.End {

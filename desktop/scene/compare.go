@@ -96,7 +96,7 @@ func identical(a, b platform.Element) bool {
 func (s *Scene) Navigated(before *Scene) bool {
 	page, ok := list.First(s.Elements, HasRole(platform.Document))
 	was, had := list.First(before.Elements, HasRole(platform.Document))
-	return ok && had && s.Lag > 0 && (page.Ref != was.Ref || page.Name != was.Name)
+	return ok && had && s.Browser && (page.Ref != was.Ref || page.Name != was.Name)
 }
 
 const (

@@ -122,7 +122,7 @@ func (w *Watch) patience(now *scene.Scene, reacted bool) time.Duration {
 		return left(WindowLimit)
 	case w.unfinished(now):
 		return min(left(WindowLimit), spinPause)
-	case now.Lag > 0 && now.OpenedDialog(before):
+	case now.Browser && now.OpenedDialog(before):
 		return left(commandLimit) // a browser ignores clicks on a dialog of its own for the first half second
 	case inDialog && !before.HasTree && (p.Activates() || p.Expect.Submits):
 		return left(commandLimit) // the repaint so far may be only the button going down

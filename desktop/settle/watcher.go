@@ -57,7 +57,7 @@ type watcher struct {
 // watch is in force until ctx ends.
 func watch(ctx context.Context, v *session.View, s *scene.Scene) (w *watcher, err error) {
 	w = &watcher{view: s.Window.View(), quietFor: quietTime}
-	if page, ok := s.Element(s.PageRef()); ok && s.Lag > 0 {
+	if page, ok := s.Element(s.PageRef()); ok && s.Browser {
 		w.page = page.Bounds
 	}
 	w.screen, w.tree, err = v.Watch(ctx, s)

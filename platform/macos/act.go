@@ -36,7 +36,7 @@ func (t tree) Insert(ctx context.Context, w platform.Window, ref platform.Ref, t
 		}
 		var err error
 		if replace {
-			err = f.set(field.element, "AXSelectedTextRange", value{kind: rangeValue, number: float64(len(field.record["AXValue"].text))})
+			err = f.set(field.element, "AXSelectedTextRange", value{kind: rangeValue, span: cfRange{Length: len(field.record["AXValue"].text)}})
 		}
 		// This goes the way of typing, with undo and the document's edited mark.
 		if err == nil {

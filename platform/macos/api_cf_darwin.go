@@ -1,8 +1,5 @@
 package macos
 
-// cfRange is CFRange.
-type cfRange struct{ Location, Length int }
-
 // CFNumber.h
 const kCFNumberFloat64Type = 6
 

@@ -24,9 +24,10 @@ const (
 	kCGAnyInputEventType              = 1<<32 - 1
 	kCGScrollEventUnitLine            = 1
 
-	kCGMouseEventClickState                                    = 1
-	kCGMouseEventWindowUnderMousePointer                       = 91
-	kCGMouseEventWindowUnderMousePointerThatCanHandleThisEvent = 92
+	kCGMouseEventNumber     = 0
+	kCGMouseEventClickState = 1
+	kCGMouseEventDeltaX     = 4
+	kCGMouseEventDeltaY     = 5
 )
 
 var cg struct {
@@ -70,6 +71,7 @@ var cg struct {
 	// CGEventSource.h
 	CGEventSourceCreate                            func(stateID int32) ref
 	CGEventSourceSecondsSinceLastEventType         func(stateID int32, eventType uint32) float64
+	CGEventSourceCounterForEventType               func(stateID int32, eventType uint32) uint32
 	CGEventSourceButtonState                       func(stateID int32, button uint32) bool
 	CGEventSourceKeyState                          func(stateID int32, key uint16) bool
 	CGEventSourceSetLocalEventsSuppressionInterval func(source ref, seconds float64)
@@ -83,6 +85,7 @@ var cg struct {
 	CGEventSetLocation              func(event ref, location point)
 	CGEventSetFlags                 func(event ref, flags uint64)
 	CGEventSetIntegerValueField     func(event ref, field uint32, value int64)
+	CGEventSetDoubleValueField      func(event ref, field uint32, value float64)
 	CGEventKeyboardSetUnicodeString func(event ref, length uint, unicodeString []uint16)
 	CGEventPost                     func(tap uint32, event ref)
 	CGEventPostToPid                func(pid int32, event ref)

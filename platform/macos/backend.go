@@ -8,6 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"deskhand/platform"
 	"deskhand/platform/idle"
 	"deskhand/platform/sprite"
@@ -25,13 +27,16 @@ type desktop struct {
 	self      int
 	requested [2]sync.Once
 	activity  idle.Tracker
+	capturing *semaphore.Weighted
 
 	mu sync.Mutex
 	// stalled is when each process last ran into the time-out.
 	stalled map[int]time.Time
 	// woken are the processes that have been asked to build their trees.
-	woken  map[int]bool
-	zoomed map[platform.WindowID]zoom
+	woken map[int]bool
+	// enhanced are those in which we turned enhancedInterface on.
+	enhanced []int
+	zoomed   map[platform.WindowID]zoom
 }
 
 var errNoSession = fmt.Errorf("%w: macOS shows no display to this process. Run it in a logged-in graphical session, not over ssh, and with the display awake", platform.ErrDisconnected)
@@ -42,7 +47,7 @@ func open(sys system) (platform.Backend, error) {
 	}
 	sys.setMessagingTimeout(messagingTimeout)
 	d := &desktop{
-		sys: sys, refs: newRegistry(sys), self: os.Getpid(),
+		sys: sys, refs: newRegistry(sys), self: os.Getpid(), capturing: semaphore.NewWeighted(1),
 		stalled: map[int]time.Time{}, woken: map[int]bool{}, zoomed: map[platform.WindowID]zoom{},
 	}
 	limits := []string{"Windows on other Spaces are not listed. In key chords, super is the Command key."}
@@ -60,6 +65,7 @@ func open(sys system) (platform.Backend, error) {
 		Close: func() error {
 			err := in.Release()
 			cursor.Close()
+			d.undoEnhanced()
 			d.refs.close()
 			return err
 		},
@@ -79,9 +85,11 @@ func (p permission) String() string {
 }
 
 // advice names the host, because macOS gives a program the permissions of the app that started it.
+// Claude Desktop disowns its servers.
 func (p permission) advice() string {
+	self, _ := os.Executable()
 	return fmt.Sprintf("the %[1]s permission is missing. The owner grants it in System Settings > Privacy & Security > %[1]s, "+
-		"to the app that starts deskhand (the terminal or the agent's app), and then restarts that app", p)
+		"to the app that starts deskhand (the terminal or the agent's app), or under Claude Desktop to %[2]s itself, and then restarts that app", p, self)
 }
 
 // need refuses where macOS would silently drop input, or give a picture of the wallpaper.

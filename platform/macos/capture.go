@@ -3,14 +3,23 @@
 package macos
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"image/draw"
 	"slices"
+	"time"
 
 	"deskhand/platform"
 )
+
+// captureLimit ends a wait for macOS, which does not answer while it asks the owner. It is less than
+// the core's limit, which would call the window frozen.
+const captureLimit = 2400 * time.Millisecond
+
+var errNoPicture = errors.New("macOS gave no picture; it may be asking the owner to allow screen recording")
 
 func (s screen) Capture(ctx context.Context, w platform.Window) (*image.RGBA, error) {
 	if err := s.need(screenPermission); err != nil {
@@ -52,7 +61,7 @@ func (d *desktop) shotsOf(ctx context.Context, w platform.Window) (sp space, sho
 }
 
 func (d *desktop) compose(ctx context.Context, sp space, w platform.Window, shots []shot) (*image.RGBA, error) {
-	parts, err := d.sys.capture(ctx, shots)
+	parts, err := d.take(ctx, shots)
 	if err != nil {
 		return nil, fmt.Errorf("capturing: %w", err)
 	}
@@ -68,6 +77,27 @@ func (d *desktop) compose(ctx context.Context, sp space, w platform.Window, shot
 		}
 	}
 	return picture, nil
+}
+
+// take makes one capture at a time, since ScreenCaptureKit hangs when two overlap.
+func (d *desktop) take(ctx context.Context, shots []shot) ([]*image.RGBA, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, captureLimit, errNoPicture)
+	defer cancel()
+	if d.capturing.Acquire(ctx, 1) != nil {
+		return nil, context.Cause(ctx)
+	}
+	defer d.capturing.Release(1)
+	if d.sys.mayCapture() {
+		return d.sys.capture(ctx, shots)
+	}
+	parts := make([]*image.RGBA, len(shots))
+	for i, s := range shots {
+		var err error
+		if parts[i], err = d.sys.captureByTool(ctx, s); err != nil && (i == 0 || ctx.Err() != nil) {
+			return nil, cmp.Or(context.Cause(ctx), err)
+		}
+	}
+	return parts, nil
 }
 
 // isBlack is also true of a transparent picture.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync/atomic"
 	"time"
+	"unicode/utf16"
 )
 
 // fakeNode is an accessible object.
@@ -187,6 +188,9 @@ func (m *mac) settable(e element, name string) (ok bool, code axError) {
 
 func (m *mac) set(e element, name string, v value) axError {
 	return m.message(e, func(n *fakeNode) axError {
+		if name == "AXPosition" && m.apps[n.pid].values.is(enhancedInterface) {
+			return kAXErrorSuccess // lost in the animation
+		}
 		n.values[name] = v
 		switch {
 		case name == "AXFrontmost":
@@ -201,7 +205,8 @@ func (m *mac) set(e element, name string, v value) axError {
 				n.window.editor.field.place(n.values.frame())
 			}
 		case name == "AXSelectedTextRange":
-			n.parent.window.editor.anchor, n.parent.window.editor.caret = 0, len(n.parent.window.editor.text)
+			units, e := n.values["AXValue"].text, n.parent.window.editor
+			e.anchor, e.caret = len(utf16.Decode(units[:v.span.Location])), len(utf16.Decode(units[:v.span.Location+v.span.Length]))
 		case name == "AXSelectedText":
 			n.parent.window.editor.insert(n.values.text(name))
 		}

@@ -39,6 +39,7 @@ func (m *mac) composing() bool { return under(m, func() bool { return m.ime }) }
 func (m *mac) pointer() point  { return under(m, func() point { return m.mouse }) }
 
 func (m *mac) buttonDown() bool { return under(m, func() bool { return m.holding }) }
+func (m *mac) pressCount() int  { return under(m, func() int { return m.presses }) }
 func (m *mac) keyDown() bool    { return false }
 func (m *mac) idleTime() time.Duration {
 	return under(m, func() time.Duration { return min(time.Since(m.lastInput), time.Hour) })
@@ -67,13 +68,23 @@ func (m *mac) post(e event) error {
 	if e.kind == kCGEventKeyDown || e.kind == kCGEventKeyUp {
 		return nil
 	}
-	owner := pid
-	if pid == 0 {
-		m.mouse, owner = e.at, m.front
+	if pid != 0 {
+		return nil // a mouse event that is posted to a process reaches no view
 	}
-	if w := m.hit(e.at, pid); w != nil && w.editor != nil {
+	switch m.mouse = e.at; e.kind {
+	case kCGEventLeftMouseDown:
+		if m.presses++; e.number < m.presses {
+			return nil
+		}
+		m.dragging = e.number
+	case kCGEventLeftMouseDragged, kCGEventLeftMouseUp:
+		if e.number != m.dragging || e.kind == kCGEventLeftMouseDragged && e.moved == (point{}) {
+			return nil
+		}
+	}
+	if w := m.hit(e.at, 0); w != nil && w.editor != nil {
 		w.editor.mouse(e, w.surface.frame.Origin)
-	} else if n := m.nodeAt(e.at, owner); e.kind == kCGEventLeftMouseUp && n != nil && n.onPress != nil {
+	} else if n := m.nodeAt(e.at, m.front); e.kind == kCGEventLeftMouseUp && n != nil && n.onPress != nil {
 		n.onPress()
 	}
 	return nil

@@ -15,10 +15,11 @@ import (
 	"time"
 	"unicode/utf16"
 
+	"deskhand/internal/wait"
 	"deskhand/platform"
 )
 
-// mac is a fake system. It behaves as Apple's documentation says, which is all that it proves.
+// mac is a fake system. It behaves as Apple's documentation and other projects' reports say, which is all that it proves.
 type mac struct {
 	t *testing.T
 	// mu guards everything, also in nodes and windows.
@@ -49,6 +50,13 @@ type mac struct {
 	// lastInput is anybody's, and holding says that a person holds a button.
 	lastInput time.Time
 	holding   bool
+	// presses counts everybody's, and dragging is the number of the last.
+	presses, dragging int
+
+	// capturing counts the captures under way, and otherCapturer is another process that has made one.
+	capturing     int
+	otherCapturer bool
+	captureTakes  time.Duration
 
 	board   []pasteboardItem
 	changes int
@@ -224,7 +232,27 @@ func (m *mac) showOverlay(picture *image.RGBA, frame rect) {
 	})
 }
 
-func (m *mac) capture(_ context.Context, shots []shot) (pictures []*image.RGBA, _ error) {
+func (m *mac) mayCapture() bool { return !m.otherCapturer }
+
+func (m *mac) captureByTool(_ context.Context, s shot) (*image.RGBA, error) {
+	return m.draw([]shot{s})[0], nil
+}
+
+func (m *mac) capture(ctx context.Context, shots []shot) ([]*image.RGBA, error) {
+	takes := m.captureTakes
+	m.do(func() {
+		if m.capturing++; m.capturing > 1 || m.otherCapturer {
+			takes = time.Hour
+		}
+	})
+	defer m.do(func() { m.capturing-- })
+	if wait.Sleep(ctx, takes) != nil {
+		return nil, context.Cause(ctx)
+	}
+	return m.draw(shots), nil
+}
+
+func (m *mac) draw(shots []shot) (pictures []*image.RGBA) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for _, s := range shots {
@@ -249,7 +277,7 @@ func (m *mac) capture(_ context.Context, shots []shot) (pictures []*image.RGBA, 
 		}
 		pictures = append(pictures, picture)
 	}
-	return pictures, nil
+	return pictures
 }
 
 func (m *mac) changeCount() int { return under(m, func() int { return m.changes }) }

@@ -42,8 +42,12 @@ type input struct {
 	aim       *point
 	pressed   [len(buttons)]bool
 	pressedAt point
-	released  time.Time
-	held      platform.Modifiers
+	// number is that of the last press.
+	number int
+	// heldKey is the key that KeyDown has left down.
+	heldKey  *uint16
+	released time.Time
+	held     platform.Modifiers
 	// behind is the last background input, which goes on for as long as its window is asked for.
 	behind *input
 }
@@ -60,7 +64,7 @@ func (in *input) begin(ctx context.Context) error {
 func (in *input) post(e event) error {
 	e.flags |= flagsOf(in.held)
 	if in.target != nil {
-		e.pid, e.surface = in.target.PID, uint32(in.target.ID)
+		e.pid = in.target.PID
 		return in.sys.post(e)
 	}
 	return in.activity.Inject(func() error { return in.sys.post(e) })
@@ -89,7 +93,7 @@ func (in *input) Pointer(ctx context.Context, w platform.Window) (image.Point, e
 func (in *input) Idle(ctx context.Context) (time.Duration, error) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	return in.activity.Idle(in.othersHold() || in.held == 0 && in.sys.keyDown()), ctx.Err()
+	return in.activity.Idle(in.othersHold() || in.held == 0 && in.heldKey == nil && in.sys.keyDown()), ctx.Err()
 }
 
 // othersHold reports whether a mouse button is down that is not ours.
@@ -108,7 +112,11 @@ func (in *input) Move(ctx context.Context, w platform.Window, p image.Point) err
 		return err
 	}
 	at := sp.point(p.Add(w.Bounds.Min))
-	if err := in.moveTo(at); err != nil || in.target != nil {
+	if in.target != nil {
+		in.aim = &at // for an accessible action, which needs no pointer
+		return nil
+	}
+	if err := in.moveTo(at); err != nil {
 		return err
 	}
 	// Posting does not wait. The pointer never arrives if a person moves it, or at a place off all displays.
@@ -117,10 +125,11 @@ func (in *input) Move(ctx context.Context, w platform.Window, p image.Point) err
 }
 
 func (in *input) moveTo(at point) error {
-	e := event{kind: kCGEventMouseMoved, at: at}
+	from := in.place()
+	e := event{kind: kCGEventMouseMoved, at: at, moved: point{at.X - from.X, at.Y - from.Y}}
 	for b, down := range in.pressed {
 		if down {
-			e.kind, e.button, e.clicks = buttons[b].dragged, buttons[b].number, 1
+			e.kind, e.button, e.clicks, e.number = buttons[b].dragged, buttons[b].number, 1, in.number
 		}
 	}
 	in.aim = &at
@@ -130,6 +139,10 @@ func (in *input) moveTo(at point) error {
 // pointAt moves the pointer to p and runs f, unless a check is wanted and fails. Each event carries
 // its place, so it does not matter where a person moves the mouse meanwhile.
 func (in *input) pointAt(ctx context.Context, w platform.Window, p image.Point, check bool, f func() error) error {
+	if in.target != nil {
+		// A mouse event that is posted to a process reaches no view, or the corner of the window.
+		return fmt.Errorf("%w: on macOS the pointer does not work in the background. Name a control, or call again without delivery", platform.ErrUnsupported)
+	}
 	if err := in.begin(ctx); err != nil {
 		return err
 	}
@@ -157,7 +170,7 @@ func (in *input) Button(ctx context.Context, w platform.Window, p image.Point, b
 
 // checkPointer gives an error unless a press at p would reach w as it was seen.
 func (in *input) checkPointer(ctx context.Context, w platform.Window, p image.Point) error {
-	if in.target == nil && in.othersHold() && in.activity.Idle(true) == 0 {
+	if in.othersHold() && in.activity.Idle(true) == 0 {
 		return fmt.Errorf("%w: somebody is holding a mouse button", platform.ErrInterrupted)
 	}
 	if w.ID == platform.WholeScreen {
@@ -171,32 +184,22 @@ func (in *input) checkPointer(ctx context.Context, w platform.Window, p image.Po
 	if f.w.Bounds.Min != w.Bounds.Min {
 		return fmt.Errorf("%w: the window has moved", platform.ErrInterrupted)
 	}
-	if in.target == nil {
-		reached, err := screen{in.desktop}.WindowAt(ctx, w, p)
-		if err == nil && reached != w.ID {
-			err = fmt.Errorf("%w: another window is in the way", platform.ErrInterrupted)
-		}
-		return err
+	reached, err := screen{in.desktop}.WindowAt(ctx, w, p)
+	if err == nil && reached != w.ID {
+		err = fmt.Errorf("%w: another window is in the way", platform.ErrInterrupted)
 	}
-	// In the background, the application gives the event to its topmost window at that place.
-	for _, one := range in.visible(f.sp) {
-		if one.pid == f.pid && p.Add(w.Bounds.Min).In(f.sp.pixels(one.frame)) {
-			if f.w.has(one.number) {
-				return nil
-			}
-			break
-		}
-	}
-	return fmt.Errorf("%w: in the background, the pointer reaches only the topmost of %s's windows at a place", platform.ErrUnsupported, f.w.App)
+	return err
 }
 
 func (in *input) button(b platform.MouseButton, down bool, clicks int) error {
 	e := event{kind: buttons[b].up, button: buttons[b].number, at: in.place(), clicks: clicks}
 	if in.pressed[b] = down; down {
-		e.kind, in.pressedAt = buttons[b].down, e.at
+		// Our own last press may not have been counted yet.
+		e.kind, in.pressedAt, in.number = buttons[b].down, e.at, max(in.sys.pressCount(), in.number)+1
 	} else {
 		in.released = time.Now()
 	}
+	e.number = in.number
 	return in.post(e)
 }
 
@@ -247,6 +250,9 @@ func (in *input) Release() (err error) {
 		if down {
 			err = errors.Join(err, in.moveTo(in.pressedAt), in.button(platform.MouseButton(b), false, 1)) // where it drops nothing
 		}
+	}
+	if in.heldKey != nil {
+		err, in.heldKey = errors.Join(err, in.post(event{kind: kCGEventKeyUp, key: *in.heldKey})), nil
 	}
 	if in.behind != nil {
 		err = errors.Join(err, in.behind.Release())

@@ -110,16 +110,15 @@ func TestBackgroundInput(t *testing.T) {
 	in, err := n.Input.Background(w)
 	must(t, err)
 	must(t, in.Move(ctx, w, image.Pt(20, 20)))
-	must(t, in.Button(ctx, w, image.Pt(20, 20), platform.LeftButton, true))
-	must(t, n.Input.Release())
+	fails(t, "a press", in.Button(ctx, w, image.Pt(20, 20), platform.LeftButton, true), platform.ErrUnsupported)
+	fails(t, "the wheel", in.Scroll(ctx, w, image.Pt(20, 20), 0, 1), platform.ErrUnsupported)
 	must(t, second(in.Type(ctx, w, "Hé 😀")))
 	same(t, "the text behind", string(letter.editor.text), "Hé 😀")
 	same(t, "the text in front", string(front.editor.text), "")
 	same(t, "the pointer", n.mouse, point{})
 	same(t, "the active application", n.front, front.pid)
-	same(t, "the number of button releases", len(n.sent(kCGEventLeftMouseUp)), 1)
 	for _, e := range n.posted {
-		if e.pid != letter.pid || e.surface != letter.surface.number {
+		if e.pid != letter.pid || e.kind != kCGEventKeyDown && e.kind != kCGEventKeyUp {
 			t.Errorf("%+v went elsewhere", e)
 		}
 	}
@@ -128,8 +127,6 @@ func TestBackgroundInput(t *testing.T) {
 	n.window(n.apps[letter.pid], "Sibling", box(40, 40, 100, 100))
 	n.posted = nil
 	fails(t, "keys", second(in.Type(ctx, w, "x")), platform.ErrUnsupported)
-	fails(t, "a press", in.Button(ctx, w, image.Pt(20, 20), platform.LeftButton, true), platform.ErrUnsupported)
-	fails(t, "the wheel", in.Scroll(ctx, w, image.Pt(20, 20), 0, 1), platform.ErrUnsupported)
 	same(t, "the number of events", len(n.posted), 0)
 }
 

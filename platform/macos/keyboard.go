@@ -129,6 +129,20 @@ func (in *input) typeKey(layout keymap, r rune) error {
 	return in.tap(key, string(r))
 }
 
-func (in *input) KeyDown(context.Context, platform.Window, platform.Chord) error {
-	return fmt.Errorf("holding a key is %w on macOS. Use repeat", platform.ErrUnsupported)
+// KeyDown sends no repeats, which on macOS only a keyboard makes.
+func (in *input) KeyDown(ctx context.Context, w platform.Window, c platform.Chord) error {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if err := in.checkKeyboard(ctx, w); err != nil {
+		return err
+	}
+	if c.Key == "" {
+		return in.hold(c.Modifiers)
+	}
+	key, text, err := in.resolve(c)
+	if err != nil {
+		return err
+	}
+	in.heldKey = &key.code
+	return errors.Join(in.hold(c.Modifiers|modifiersOf(key.flags)), in.post(event{kind: kCGEventKeyDown, key: key.code, flags: key.flags, text: utf16.Encode([]rune(text))}))
 }

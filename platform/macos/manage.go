@@ -107,6 +107,11 @@ func (s screen) SetBounds(ctx context.Context, w platform.Window, r image.Rectan
 
 // place sets the size twice, because macOS cuts it to what fits at the present position.
 func (f found) place(frame rect) error {
+	if f.appRecord.is(enhancedInterface) {
+		// Chromium reports a failure though it obeys, and the caller reads the new frame anyway.
+		_ = f.switchOn(enhancedInterface, false)
+		defer func() { _ = f.switchOn(enhancedInterface, true) }()
+	}
 	resize := func() error {
 		if frame.Size == f.w.record.frame().Size {
 			return nil // so that a window of fixed size can be moved

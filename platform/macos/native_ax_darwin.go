@@ -73,6 +73,8 @@ func decode(r ref) (v value) {
 			v.kind = pointValue
 		case kind == kAXValueTypeCGSize && ax.AXValueGetValue(r, kind, unsafe.Pointer(&v.size)):
 			v.kind = sizeValue
+		case kind == kAXValueTypeCFRange && ax.AXValueGetValue(r, kind, unsafe.Pointer(&v.span)):
+			v.kind = rangeValue
 		}
 	case is(r, cf.CFBooleanGetTypeID):
 		return value{kind: boolValue, number: numberOf(r)}
@@ -105,7 +107,7 @@ func encode(v value) ref {
 	case sizeValue:
 		return ax.AXValueCreate(kAXValueTypeCGSize, unsafe.Pointer(&v.size))
 	case rangeValue:
-		return ax.AXValueCreate(kAXValueTypeCFRange, unsafe.Pointer(&cfRange{0, int(v.number)}))
+		return ax.AXValueCreate(kAXValueTypeCFRange, unsafe.Pointer(&v.span))
 	}
 	if v.number != 0 {
 		return cf.CFRetain(ref(cf.True))

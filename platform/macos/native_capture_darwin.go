@@ -8,14 +8,10 @@ import (
 	"math"
 	"os"
 	"sync"
-	"time"
 	"unsafe"
 
 	"github.com/ebitengine/purego/objc"
 )
-
-// captureLimit ends a wait for ScreenCaptureKit, which does not answer while it asks the user.
-const captureLimit = 5 * time.Second
 
 // hasScreenshotManager is true from macOS 14 on.
 var hasScreenshotManager = sync.OnceValue(func() bool {
@@ -23,8 +19,6 @@ var hasScreenshotManager = sync.OnceValue(func() bool {
 })
 
 func (*native) capture(ctx context.Context, shots []shot) ([]*image.RGBA, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, captureLimit, errors.New("macOS gave no picture; it may be asking the owner to allow screen recording"))
-	defer cancel()
 	defer pool()()
 	take := legacyImage
 	if hasScreenshotManager() {

@@ -35,6 +35,13 @@ func (*native) buttonDown() bool {
 	return false
 }
 
+func (*native) pressCount() (count int) {
+	for _, b := range buttons {
+		count += int(cg.CGEventSourceCounterForEventType(kCGEventSourceStateHIDSystemState, b.down))
+	}
+	return count
+}
+
 func (*native) keyDown() bool {
 	const keyCodes, capsLock = 128, 0x39 // which counts as down for as long as it is on
 	for code := range uint16(keyCodes) {
@@ -70,15 +77,17 @@ func (*native) post(e event) error {
 	}
 	if e.clicks > 0 {
 		cg.CGEventSetIntegerValueField(made, kCGMouseEventClickState, int64(e.clicks))
+		cg.CGEventSetIntegerValueField(made, kCGMouseEventNumber, int64(e.number))
+	}
+	if e.moved != (point{}) {
+		for field, distance := range map[uint32]float64{kCGMouseEventDeltaX: e.moved.X, kCGMouseEventDeltaY: e.moved.Y} {
+			cg.CGEventSetIntegerValueField(made, field, int64(distance))
+			cg.CGEventSetDoubleValueField(made, field, distance)
+		}
 	}
 	if e.pid == 0 {
 		cg.CGEventPost(kCGHIDEventTap, made)
 		return nil
-	}
-	if !isKey {
-		// The window server, which would fill these in, is bypassed.
-		cg.CGEventSetIntegerValueField(made, kCGMouseEventWindowUnderMousePointer, int64(e.surface))
-		cg.CGEventSetIntegerValueField(made, kCGMouseEventWindowUnderMousePointerThatCanHandleThisEvent, int64(e.surface))
 	}
 	cg.CGEventPostToPid(int32(e.pid), made)
 	return nil

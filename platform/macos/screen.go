@@ -77,10 +77,22 @@ func isVeil(sp space, w platform.Window) bool {
 func (d *desktop) activeApp(ctx context.Context) int {
 	v := d.visit(ctx, 0)
 	defer v.end()
+	pid := d.sys.frontmostApp()
 	if r, _ := v.read(v.app, "AXFocusedApplication"); r.element("AXFocusedApplication") != 0 {
-		return d.sys.pidOf(r.element("AXFocusedApplication"))
+		pid = d.sys.pidOf(r.element("AXFocusedApplication"))
 	}
-	return d.sys.frontmostApp()
+	// An application stays the active one while its file panel takes the keys.
+	for _, one := range d.sys.surfaces() {
+		if one.pid == pid && one.layer == 0 {
+			break
+		}
+		if one.pid != pid && one.layer < kCGDockWindowLevel {
+			if host := d.sys.process(one.pid).panelHost(); host != "" && host == d.sys.process(pid).name {
+				return one.pid
+			}
+		}
+	}
+	return pid
 }
 
 // found is a window as it is now, within a visit to its application.

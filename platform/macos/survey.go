@@ -40,7 +40,7 @@ type survey struct {
 }
 
 var (
-	appAttributes    = []string{"AXRole", "AXWindows", "AXFocusedWindow", "AXHidden", "AXMenuBar", "AXFrontmost"}
+	appAttributes    = []string{"AXRole", "AXWindows", "AXFocusedWindow", "AXHidden", "AXMenuBar", "AXFrontmost", enhancedInterface}
 	windowAttributes = []string{"AXRole", "AXSubrole", "AXTitle", "AXPosition", "AXSize", "AXMinimized", "AXFullScreen", "AXModal", "AXDefaultButton", "AXCloseButton"}
 )
 
@@ -71,7 +71,7 @@ func (v *visit) survey(sp space, all []surface) *survey {
 func (s *survey) newWindow(pid int, one surface) *window {
 	w := &window{surfaces: []surface{one}}
 	w.ID, w.PID, w.Title = platform.WindowID(one.number), pid, one.title
-	w.App = cmp.Or(s.bundle.name, one.owner)
+	w.App = cmp.Or(s.bundle.panelHost(), s.bundle.name, one.owner)
 	for _, alias := range []string{s.bundle.id, s.bundle.program} {
 		if alias != "" && alias != w.App {
 			w.Aliases = append(w.Aliases, alias)
@@ -109,7 +109,7 @@ func (v *visit) identify(s *survey) (minimised []*window, err error) {
 				w.State = platform.Minimized
 				minimised = append(minimised, w)
 			}
-		} else if w := s.unclaimed(number, r.frame()); w != nil && err == nil {
+		} else if w := s.unclaimed(number, r.frame()); w != nil && err == nil && !isIndicator(r) {
 			v.adopt(w, root, r)
 		}
 	}
@@ -118,6 +118,12 @@ func (v *visit) identify(s *survey) (minimised []*window, err error) {
 	}
 	v.markKey(s)
 	return minimised, nil
+}
+
+// isIndicator finds the pill that macOS puts on the title bar of a window that is being captured.
+// It calls itself a dialog.
+func isIndicator(r record) bool {
+	return r.text("AXSubrole") == "AXDialog" && !r.is("AXModal") && r.frame().Size.Height <= titleBarHeight
 }
 
 // unclaimed finds a surface by its number, or by its frame where the number is unknown.
@@ -136,6 +142,8 @@ func (v *visit) adopt(w *window, root element, r record) {
 	role, subrole := r.text("AXRole"), r.text("AXSubrole")
 	w.Modal = r.is("AXModal") || role == "AXSheet"
 	switch {
+	case v.sys.process(v.pid).panelHost() != "":
+		w.Kind, w.Modal = platform.DialogWindow, true
 	case w.Modal || role == "AXPopover" || strings.HasSuffix(subrole, "Dialog") || strings.HasSuffix(subrole, "FloatingWindow"):
 		if w.Kind != platform.ShellWindow || w.Modal {
 			w.Kind = platform.DialogWindow

@@ -5,6 +5,7 @@ package macos
 import (
 	"context"
 	"image"
+	"strings"
 	"time"
 )
 
@@ -36,6 +37,10 @@ type windowServer interface {
 	// capture gives an image for each shot, with its top left at 0,0 and without the overlay,
 	// or nil for a surface that cannot be captured.
 	capture(ctx context.Context, shots []shot) ([]*image.RGBA, error)
+	// mayCapture is false while another process of ours has used capture, which would then never answer.
+	mayCapture() bool
+	// captureByTool is slower, and works beside any other process.
+	captureByTool(ctx context.Context, s shot) (*image.RGBA, error)
 	// showOverlay puts a picture above all windows; nil hides it.
 	showOverlay(picture *image.RGBA, frame rect)
 }
@@ -72,6 +77,8 @@ type events interface {
 	// buttonDown and keyDown report whether any mouse button, or any key, is down.
 	buttonDown() bool
 	keyDown() bool
+	// pressCount is how many times any mouse button has gone down.
+	pressCount() int
 	post(e event) error
 	// layout says what each key gives under each of the modifier flags. Dead keys are left out.
 	layout(layers []uint64) map[keystroke]rune
@@ -108,6 +115,9 @@ type (
 	}
 )
 
+// cfRange is CFRange.
+type cfRange struct{ Location, Length int }
+
 type display struct {
 	id    uint32
 	frame rect
@@ -140,6 +150,18 @@ type shot struct {
 
 type bundle struct{ id, name, program string }
 
+// filePanelService shows Open and Save panels, in a process for each application.
+const filePanelService = "com.apple.appkit.xpc.openAndSavePanelService"
+
+// panelHost gives the name of the application that a process shows file panels for, or "". The
+// process is called, in the user's language, "Open and Save Panel Service (TextEdit)".
+func (b bundle) panelHost() string {
+	if _, name, ok := strings.Cut(b.name, "("); ok && b.id == filePanelService {
+		return strings.TrimSuffix(name, ")")
+	}
+	return ""
+}
+
 // pasteboardItem holds one thing in each of its types, the richest first.
 type pasteboardItem []flavour
 
@@ -156,8 +178,9 @@ type value struct {
 	kind valueKind
 	// text is UTF-16, and need not be valid.
 	text []uint16
-	// number is also a boolean, and the length of a range that starts at 0.
+	// number is also a boolean.
 	number   float64
+	span     cfRange
 	point    point
 	size     size
 	elements []element
@@ -191,13 +214,17 @@ const (
 type event struct {
 	kind  uint32
 	flags uint64
-	// pid, if set, is the process to post to, and surface is its window.
-	pid     int
-	surface uint32
+	// pid, if set, is the process to post a key to.
+	pid int
 
 	at     point
 	button uint32
 	clicks int
+	// moved is the way from the last place. Without it, nothing is dragged.
+	moved point
+	// number is the same from a press to its release, and one past the system's last. Without it,
+	// a click may not activate a window.
+	number int
 	// wheel is in lines; positive is left and up.
 	wheel image.Point
 

@@ -27,6 +27,10 @@ const (
 	titleBarHeight = 32
 )
 
+// enhancedInterface tells an application that a screen reader is there. While it is on, windows
+// glide to a new place, and lose a change that comes meanwhile.
+const enhancedInterface = "AXEnhancedUserInterface"
+
 // lazyBrowsers, by the start of their bundle ids, build a page's tree only for a screen reader.
 var lazyBrowsers = []string{"com.google.Chrome", "org.chromium.", "com.microsoft.edgemac", "com.brave.", "com.vivaldi.", "company.thebrowser.", "org.mozilla."}
 
@@ -44,17 +48,40 @@ func (f found) wake() {
 	if woken {
 		return
 	}
-	// The first is Electron's. The second also makes windows animate, so only browsers get it.
-	name := "AXManualAccessibility"
-	if slices.ContainsFunc(lazyBrowsers, func(id string) bool { return strings.HasPrefix(f.bundle.id, id) }) {
-		name = "AXEnhancedUserInterface"
+	name := "AXManualAccessibility" // Electron's
+	if hasPrefixIn(f.bundle.id, lazyBrowsers) {
+		name = enhancedInterface
 	}
+	ours := name == enhancedInterface && !f.appRecord.is(name)
 	// Most applications know neither, and refuse. One that did not answer is asked again.
-	if err := f.send(func() axError { return f.sys.set(f.app, name, flag(true)) }); !fatal(err) {
+	if err := f.switchOn(name, true); !fatal(err) {
 		f.mu.Lock()
 		defer f.mu.Unlock()
-		f.woken[f.pid] = true
+		if f.woken[f.pid] = true; ours {
+			f.enhanced = append(f.enhanced, f.pid)
+		}
 	}
+}
+
+// switchOn sets one of an application's switches, which do not say that they can be set.
+func (v *visit) switchOn(name string, on bool) error {
+	return v.send(func() axError { return v.sys.set(v.app, name, flag(on)) })
+}
+
+// undoEnhanced gives the owner's browsers back as they were.
+func (d *desktop) undoEnhanced() {
+	d.mu.Lock()
+	pids := d.enhanced
+	d.mu.Unlock()
+	for _, pid := range pids {
+		v := d.visit(context.Background(), pid)
+		_ = v.switchOn(enhancedInterface, false) // it may have quit
+		v.end()
+	}
+}
+
+func hasPrefixIn(id string, prefixes []string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(id, prefix) })
 }
 
 // reading turns the reason that a walk ended early into words.
@@ -72,11 +99,12 @@ func (t tree) Elements(ctx context.Context, w platform.Window) (platform.Reading
 	r := platform.Reading{Lag: treeLag}
 	err := t.operate(ctx, w, func(f found) error {
 		f.wake()
+		r.Browser = hasPrefixIn(f.bundle.id, lazyBrowsers) || strings.HasPrefix(f.bundle.id, "com.apple.Safari")
 		content := false
 		all := walk{found: f, each: func(n node, e platform.Element, _ int) error {
 			r.Elements = append(r.Elements, e)
 			if e.Role == platform.Document {
-				r.Lag, r.Busy = pageLag, r.Busy || n.is("AXElementBusy")
+				r.Browser, r.Lag, r.Busy = true, pageLag, r.Busy || n.is("AXElementBusy")
 			}
 			content = content || f.isContent(n, e)
 			return nil

@@ -174,7 +174,7 @@ func (t *tree) collect(ctx context.Context, w platform.Window, choose func(site,
 	reading := platform.Reading{Elements: slices.Clone(found), Busy: busy.Load()}
 	mu.Unlock()
 	if slices.Contains(w.Aliases, "Chrome_WidgetWin_1") || slices.Contains(w.Aliases, "MozillaWindowClass") {
-		reading.Lag = browserLag
+		reading.Lag, reading.Browser = browserLag, true
 	}
 	switch {
 	case errors.Is(err, platform.ErrGone):

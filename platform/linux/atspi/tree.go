@@ -86,7 +86,7 @@ func (t *Tree) reading(ctx context.Context, w platform.Window, f func(*reader) [
 	var reading platform.Reading
 	err := t.with(ctx, w, func(r *reader) error {
 		reading.Elements = f(r)
-		reading.Incomplete, reading.Lag = r.incomplete, r.app.lag
+		reading.Incomplete, reading.Lag, reading.Browser = r.incomplete, r.app.lag, r.app.browser
 		reading.Busy = r.busy || r.top.states.has(stateBusy)
 		reading.Canvases, reading.Lamps = r.canvases(), r.lamps()
 		reading.KeysUntold = r.app.keysUntold
