@@ -57,7 +57,7 @@ func (d *Desktop) AskOwner(ctx context.Context, message string) (Answer, error) 
 		}
 		select {
 		case <-r.ended:
-			end = turnEnd{r.how, message}
+			end = turnEnd{how: r.how, message: message}
 		case <-patience:
 			return Answer{}, d.errStillWaiting()
 		case <-ctx.Done():
@@ -68,8 +68,7 @@ func (d *Desktop) AskOwner(ctx context.Context, message string) (Answer, error) 
 		return Answer{}, refusal.New(refusal.Timeout, "the owner did not answer within %.0f minutes, so the request has lapsed. Tell the user what you need", requestLife.Minutes())
 	}
 	answer, err := d.use(ctx, func(v *session.View) (Answer, error) {
-		d.takeUntold()
-		return ownerChanges(ctx, v), nil
+		return d.takeUntold().changes(ctx, v), nil
 	})
 	switch {
 	case err != nil:
@@ -144,7 +143,16 @@ func (d *Desktop) ownerNews(ctx context.Context, v *session.View) string {
 	if end.how == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%s\n%s\n", end, ownerChanges(ctx, v).Text)
+	return fmt.Sprintf("%s\n%s\n", end, end.changes(ctx, v).Text)
+}
+
+// changes also puts the clipboard back once more, since a slow application may have copied after the owner left.
+func (e turnEnd) changes(ctx context.Context, v *session.View) Answer {
+	answer := ownerChanges(ctx, v)
+	if e.manual != nil {
+		_ = e.manual.End(ctx) // it has been done once, or the desktop has gone
+	}
+	return answer
 }
 
 // ownerChanges compares the windows with what the agent last saw of them, and goes to the one in front.

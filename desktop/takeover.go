@@ -49,6 +49,8 @@ type handover struct {
 type turnEnd struct {
 	how     ending
 	message string
+	// manual is what delivered their input, if anything did.
+	manual *execute.Manual
 }
 
 // Handover says who has the desktop, and what the agent has asked of the owner.
@@ -183,10 +185,11 @@ func (d *Desktop) endTurn(ctx context.Context, how ending) error {
 			return errors.Join(errors.New("the desktop is still yours, since its clipboard could not be cleared; hand it back again"), err)
 		}
 	}
+	end := turnEnd{how: how, manual: h.manual}
 	h.manual = nil
 	d.options.Guard.NoteHandover(ctx, false)
 	d.changeHandover(func(h *handover) {
-		h.taken, h.untold = false, turnEnd{how: how}
+		h.taken, h.untold = false, end
 		d.session.Resume()
 		if h.request != nil && how != abandoned {
 			h.untold.message = h.request.Message

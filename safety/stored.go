@@ -25,11 +25,13 @@ type SecretField struct {
 	Control
 	// Origin is that of the field's own frame, as the browser gives it. It is empty if there is none.
 	Origin string
+	// Before is the heading and the text that come before it. They are never stored.
+	Before string `json:"-"`
 }
 
 // ForCode reports whether the field asks for a one-time code.
 func (f SecretField) ForCode() bool {
-	return (f.OneLine || f.Password) && secret.OneTimeField(f.Name, f.Hints)
+	return (f.OneLine || f.Password) && secret.OneTimeField(f.Name, f.Hints, f.Before)
 }
 
 // Check refuses unless the field, in this app, is one that the secret is for.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -14,6 +15,7 @@ import (
 	"deskhand/desktop/step"
 	"deskhand/internal/control"
 	"deskhand/internal/list"
+	"deskhand/internal/wait"
 	"deskhand/platform"
 )
 
@@ -23,6 +25,8 @@ const (
 	// maxManualKeyed is the longest text, in characters, that goes as keys. It is more than any
 	// password, so that none passes through the clipboard.
 	maxManualKeyed = 256
+	// copyLimit is how long a busy browser may take, from the key, to put something on the clipboard.
+	copyLimit = 2 * time.Second
 	// maxNotches is far more than one flick of a wheel.
 	maxNotches = 50
 )
@@ -32,6 +36,8 @@ type Manual struct {
 	backend platform.Backend
 	// clipboard is what that held before the owner came.
 	clipboard string
+	// copied is when they last pressed a key that copies.
+	copied time.Time
 }
 
 // Manual begins the owner's use of the open desktop. It gives nil unless that is a virtual one.
@@ -49,6 +55,9 @@ func (m *Manual) Release() error { return m.backend.Input.Release() }
 
 // End puts back what was on the clipboard, so that the agent cannot read what the owner copied.
 func (m *Manual) End(ctx context.Context) error {
+	if err := wait.Sleep(ctx, copyLimit-time.Since(m.copied)); err != nil {
+		return err
+	}
 	if now, err := session.WithTimeout(ctx, m.backend.Clipboard.Read); err == nil && now == m.clipboard {
 		return nil
 	}
@@ -78,7 +87,11 @@ func (m *Manual) Send(ctx context.Context, in control.Input) error {
 		case err != nil:
 			return err
 		case in.Type == control.KeyInput:
-			return m.backend.Input.Press(ctx, screen, chord)
+			err := m.backend.Input.Press(ctx, screen, chord)
+			if chord.Modifiers != 0 && slices.Contains([]platform.Key{"c", "x", platform.KeyInsert, platform.KeyDelete}, chord.Key) {
+				m.copied = time.Now()
+			}
+			return err
 		}
 		return m.pointer(ctx, screen, in, chord.Modifiers)
 	})

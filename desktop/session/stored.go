@@ -25,6 +25,9 @@ func (v *View) SecretField(ctx context.Context, s *scene.Scene, e platform.Eleme
 	if f.Hints = details.Hints; !f.OneLine && !f.Password {
 		f.Name, f.Hints = "", "" // an editor takes no secret, whatever it is called
 	}
+	if listed, ok := s.Element(e.Ref); ok {
+		f.Before = s.HeadingBefore(listed) + "\n" + s.TextBefore(listed)
+	}
 	if origin, ok := config.OriginOf(details.Address); ok {
 		f.Origin = origin.String()
 	}

@@ -45,11 +45,11 @@ func TestOneTimeField(t *testing.T) {
 		"Verification code": true, "Enter the 6-digit code": true, "短信验证码": true, "2FA": true, "Digit 3": true,
 		"Code": false, "Discount code": false, "Postal code": false, "Hotpot": false, "Search": false,
 	} {
-		if OneTimeField(name, "") != want {
+		if OneTimeField(name, "", "Your basket") != want {
 			t.Errorf("%q: want %v", name, want)
 		}
 	}
-	if !OneTimeField("", "field one-time-code") || !OneTimeField("", "app_totp") {
-		t.Error("the markup was not read")
+	if !OneTimeField("", "app_totp", "") || !OneTimeField("Enter code", "", "2-Step Verification") || OneTimeField("Search", "", "2-Step Verification") {
+		t.Error("the markup or the heading was misread")
 	}
 }

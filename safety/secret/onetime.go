@@ -10,7 +10,7 @@ import (
 // oneTimeLabels are in the form and the languages of the lists in field.go.
 //
 //nolint:misspell // they are not all English
-const oneTimeLabels = `onetimecode onetimepass verificationcode authenticationcode authenticatorcode confirmationcode logincode signincode smscode digitcode twofactor twostep recoverycode backupcode
+const oneTimeLabels = `onetimecode onetimepass verificationcode authenticationcode authenticatorcode confirmationcode logincode signincode smscode digitcode twofactor twostep stepverification authenticatorapp recoverycode backupcode
 	验证码 驗證碼 动态码 动态口令 一次性密码
 	認証コード 確認コード ワンタイム
 	인증번호 인증코드
@@ -28,12 +28,20 @@ var (
 	oneTimePhrases = phrases(oneTimeLabels)
 	// oneTimeAbbreviation must stand as a word, also in an id such as app_totp. The last form is one box of a row.
 	oneTimeAbbreviation = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(^|[^a-z])(t?otp|2fa|mfa)($|[^a-z]|code|token|input)|^digit \d`)
+		return regexp.MustCompile(`(?i)(^|[^a-z])(t?otp|otc|2fa|mfa)($|[^a-z]|code|pin|token|input)|^digit \d`)
+	})
+	// bareCode is the name of a field that does not say which code it wants, as squeeze gives it.
+	bareCode = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(enter)?(the|your)?(code|codigo|codice|kod|код)$`)
 	})
 )
 
 // OneTimeField reports whether a text field asks for a one-time code, going by what CardField does.
-func OneTimeField(name, hints string) bool {
+// Browsers do not pass on its autocomplete token, so for a field that is only named Code, the text before it decides.
+func OneTimeField(name, hints, before string) bool {
+	if bareCode().MatchString(squeeze(name)) && hasAny(squeeze(before), oneTimePhrases()) {
+		return true
+	}
 	if len(name) > longestLabel {
 		name = ""
 	}

@@ -133,7 +133,8 @@ func testLoginBySecret(t *testing.T, a *agent) {
 	a.storeSecret(testCard, "card", "--site", site.url)
 	do("computer_type", `{"label":"Card number","secret":"card"}`).lacks("5555")
 	site.awaits(t, "/card", url.Values{"value": {testCard}})
-	a.try("computer_type", `{"label":"Code","secret":"code"}`)
+	do("computer_type", `{"label":"Your code","secret":"code"}`)
+	site.awaits(t, "/single", url.Values{"value": {loginCode}})
 
 	// Typed twice, it is there once.
 	do("computer_type", `{"label":"Password","secret":"site"}`).has(`typed the secret "site"`).lacks("not be read back")

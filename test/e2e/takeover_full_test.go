@@ -35,7 +35,7 @@ func atSecondFactor(t *testing.T) (*agent, *loginSite, *browserTab) {
 // mouse sends one event of the left button to the live view, at fractions of its size.
 func (b *browserTab) mouse(kind input.DispatchMouseEventType, x, y float64, modifiers int64) {
 	at := inPage[[2]float64](b, fmt.Sprintf(`(box => [box.x + box.width * %v, box.y + box.height * %v])(document.getElementById('manual').getBoundingClientRect())`, x, y))
-	must(chromedp.Call(b.ctx, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: kind, X: at[0], Y: at[1], Button: input.MouseButtonLeft, ClickCount: 1, Modifiers: modifiers, DeltaY: 100}))
+	must(chromedp.Call(b.ctx, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: kind, X: at[0], Y: at[1], Button: input.MouseButtonLeft, ClickCount: 1, Modifiers: modifiers, DeltaX: 1, DeltaY: 100}))
 }
 
 func (b *browserTab) clickDesktop(x, y float64) {
