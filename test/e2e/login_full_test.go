@@ -55,7 +55,7 @@ func newLoginSite(t *testing.T) *loginSite {
 		page(w, `<title>Second step</title><body style="margin:0"><form method=post action=/verify>
 			<input name=code aria-label="Verification code" style="display:block;width:99%%;height:25vh;font-size:40px">
 			<textarea name=note aria-label=Note style="display:block;width:99%%;height:25vh;font-size:40px"></textarea><button>Verify</button></form>
-			<script>for (const type of ['mousedown', 'mouseup', 'wheel']) addEventListener(type, e => navigator.sendBeacon('/' + type, new URLSearchParams({shift: e.shiftKey})))</script>`)
+			<script>for (const type of ['mousedown', 'mouseup', 'mouseover', 'wheel']) addEventListener(type, e => navigator.sendBeacon('/' + type, new URLSearchParams({shift: e.shiftKey})))</script>`)
 	})
 	routes.HandleFunc("POST /", func(w http.ResponseWriter, r *http.Request) {
 		_ = r.ParseForm()

@@ -136,7 +136,7 @@ func TestTheOwnerEntersASecondFactor(t *testing.T) {
 	a.refused("interrupted", "screen_observe", `{}`)
 	a.owner("hand-back")
 	a.refused("interrupted", "computer_click", `{"label":"Verify"}`).has("handed the desktop back", "Nothing was sent")
-	presses := len(site.posted("/mousedown?shift=false"))
-	a.do("computer_click", `{"label":"Note"}`)
-	desk.Eventually(t, "a click without Shift", func() bool { return len(site.posted("/mousedown?shift=false")) > presses })
+	moves := len(site.posted("/mouseover?shift=false"))
+	a.do("computer_move", `{"label":"Note"}`)
+	desk.Eventually(t, "a move without Shift", func() bool { return len(site.posted("/mouseover?shift=false")) > moves })
 }
