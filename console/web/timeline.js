@@ -95,7 +95,7 @@ function entry(trace, step, number) {
     h('div.told', {},
       h('h3', {}, h('span.soft', {}, `${number}. `), action === 'type' && targets.length ? t('typeInto') : named('step', action), ' ', h('bdi', {}, targets.join(' → '))),
       h('p.soft', {}, h('time', { datetime: step.time }, time), [step.window?.app, step.window?.title].flatMap((part) => (part ? [' · ', h('bdi', {}, part)] : []))),
-      h('p.row', {}, chip(tones[verdict], named('verdict', verdict)), h('span', {}, named('came', step.outcome)), step.code && h('code', {}, step.code)),
+      h('p.row', {}, chip(tones[verdict], named('verdict', verdict)), h('span', {}, named('came', step.outcome)), step.code && h('span.soft', { title: step.code }, named('code', step.code))),
       step.message && h('p.soft', { lang: 'en' }, step.message),
       facts([...details(step), [named('argument', 'text'), Boolean(step.textLength) && t('notKept', step.textLength ?? 0)]]),
       h('ul.soft', {}, (step.effects ?? []).slice(0, maxEffects).map((effect) => h('li', {}, tell(effect))))),

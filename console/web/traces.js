@@ -1,5 +1,6 @@
 // What agents did: the list of traces, and the one that is open.
 
+import { hasDesktop, nameOf } from './agents.js'
 import { ApiError, call } from './api.js'
 import { h } from './dom.js'
 import { number, toggle } from './fields.js'
@@ -11,7 +12,8 @@ import { attempt, say } from './toast.js'
 
 /**
  * @import { Step } from './timeline.js'
- * @typedef {{ id: string, agent: { host?: string, project?: string }, last: string, count: number, stopped: number, apps: string[] }} Summary
+ * @import { Agent } from './types.js'
+ * @typedef {{ id: string, agent: Agent, last: string, count: number, stopped: number, apps: string[] }} Summary
  * @typedef {Summary & { steps: Step[], export: string }} Trace
  */
 
@@ -71,7 +73,7 @@ export function traceSettings() {
 }
 
 /** @param {Summary} trace */
-const whose = ({ agent }) => [agent.host, agent.project].filter(Boolean).join(' · ') || t('someAgent')
+const whose = ({ agent }) => nameOf(agent) || t('someAgent')
 
 /** @param {{ enabled: boolean, traces: Summary[] }} now */
 function list({ enabled, traces: all }) {
@@ -87,7 +89,7 @@ function list({ enabled, traces: all }) {
 
 /** @param {Trace} trace */
 function detail(trace) {
-  return card(whose(trace), deleter(trace.id, t('deleteTrace')),
+  return card(whose(trace), h('div.row', {}, hasDesktop(trace.agent) && h('a', { href: `#live/${trace.agent.server}` }, t('showDesktop')), deleter(trace.id, t('deleteTrace'))),
     timeline(trace.id, trace.steps),
     h('div.pad', {},
       h('p.soft', {}, t('exportPage')), h('pre', {}, `${trace.export} > trace.html`),

@@ -21,7 +21,7 @@ func TestConsoleShowsATimeline(t *testing.T) {
 	b.shows(".traces", "Steps: 8")
 	b.shoot("traces")
 	b.click(".traces a")
-	b.shows(".timeline [data-verdict=failed]", "not_found")
+	b.shows(".timeline [data-verdict=failed]", "The target was not found.")
 	b.shows(".timeline [data-verdict=refused]", "Not kept (length 7)")
 	b.shows(".timeline [data-verdict=held]", `button "Delete" near "Ada"`)
 	b.shows(".timeline > li:last-child", markup)
