@@ -86,7 +86,7 @@ func rewrite(text []byte, change func(*Settings)) ([]byte, error) {
 		return nil, err
 	}
 	crlf := bytes.Contains(text, []byte("\r\n"))
-	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	text = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)))
 
 	model, err := changedDocument(text, change)
 	if err != nil {

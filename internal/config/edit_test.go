@@ -40,6 +40,7 @@ func TestEditKeepsTheRestOfTheFile(t *testing.T) {
 			"# top\ntoolGuard:\n  # above\n  denyTools: # beside\n    - bash # risky\n    - '*_x'\npythonOnly:\n  enabled: yes # for now\n# end\n",
 		},
 		{"toolGuard:\r\n  denyTools: [] # globs\r\n", "toolGuard:\r\n  denyTools: [bash, '*_x'] # globs\r\n"},
+		{"# old Mac\rtoolGuard:\r  denyTools: []\r", "# old Mac\ntoolGuard:\n  denyTools: [bash, '*_x']\n"},
 		{"toolGuard: # later\n", "toolGuard: # later\n  denyTools:\n    - bash\n    - '*_x'\n"},
 		{"# only\n# comments", "# only\n# comments\ntoolGuard:\n  denyTools:\n    - bash\n    - '*_x'\n"},
 		{"{}", "toolGuard:\n  denyTools:\n    - bash\n    - '*_x'\n"},

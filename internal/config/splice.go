@@ -21,7 +21,7 @@ const maxSplices = 200
 // It fails where a change has no lines of its own, as in a file that is one flow mapping.
 func splice(text []byte, model *yaml.Node, want Settings) ([]byte, bool) {
 	// The library also ends a line at these, so its line numbers would not be ours.
-	if bytes.ContainsAny(text, "\r\u0085\u2028\u2029") {
+	if bytes.ContainsAny(text, "\u0085\u2028\u2029") {
 		return nil, false
 	}
 	for range maxSplices {
