@@ -19,6 +19,9 @@ import (
 func newOpener(flags displayFlags) (open opener, separate bool, err error) {
 	inherited := os.Getenv("DISPLAY")
 	display := flags.display
+	if open, ok := waylandOpener(display); ok {
+		return open, false, nil // one that is named may well be the owner's too
+	}
 	if display == autoDisplay && inherited != "" {
 		display = inherited
 	}
@@ -26,7 +29,7 @@ func newOpener(flags displayFlags) (open opener, separate bool, err error) {
 	case display == virtualDisplay || display == autoDisplay:
 		return func(ctx context.Context) (platform.Backend, error) { return openVirtual(ctx, flags) }, true, nil
 	case !strings.Contains(display, ":"):
-		return nil, false, fmt.Errorf("%q is not a display. Use --display auto, virtual, or one such as :1", display)
+		return nil, false, fmt.Errorf("%q is not a display. Use --display auto, virtual, or one such as :1 or wayland-0", display)
 	}
 	separate = display != inherited
 	env := slices.DeleteFunc(os.Environ(), func(v string) bool {
@@ -62,9 +65,9 @@ func openVirtual(ctx context.Context, flags displayFlags) (platform.Backend, err
 	switch {
 	case flags.display != autoDisplay:
 	case os.Getenv("WAYLAND_DISPLAY") != "":
-		backend.Limits = append(backend.Limits, "this is a virtual desktop: the user's is Wayland without XWayland, whose windows deskhand cannot see or operate")
+		backend.Limits = append(backend.Limits, "this is a virtual desktop: the user's is Wayland, but nothing is at WAYLAND_DISPLAY; the host must also pass XDG_RUNTIME_DIR")
 	default:
-		backend.Limits = append(backend.Limits, "this is a virtual desktop; for the user's own, the host must pass DISPLAY, XAUTHORITY and DBUS_SESSION_BUS_ADDRESS")
+		backend.Limits = append(backend.Limits, "this is a virtual desktop; for the user's own, the host must pass DISPLAY, XAUTHORITY and DBUS_SESSION_BUS_ADDRESS, and on Wayland also WAYLAND_DISPLAY and XDG_RUNTIME_DIR")
 	}
 	return closingAlso(backend, own.Close), nil
 }

@@ -14,3 +14,5 @@ func newOpener(flags displayFlags) (open opener, separate bool, err error) {
 	}
 	return openNative, false, nil
 }
+
+func waylandDisplay() string { return "" }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"strings"
 	"time"
 
@@ -164,7 +165,11 @@ func (c *checkup) desktop(ctx context.Context, flags displayFlags) {
 	if err == nil {
 		_, err = backend.Screen.Capture(ctx, screen)
 	}
-	c.need("capture", fmt.Sprintf("%dx%d", screen.Bounds.Dx(), screen.Bounds.Dy()), err)
+	if size := fmt.Sprintf("%dx%d", screen.Bounds.Dx(), screen.Bounds.Dy()); errors.Is(err, platform.ErrUnsupported) && runtime.GOOS == "linux" {
+		c.want("capture", size, err) // a desktop that gives no images still has elements
+	} else {
+		c.need("capture", size, err)
+	}
 	_, err = backend.Input.Pointer(ctx, screen)
 	c.need("input", "pointer and keyboard", err)
 	if tree, ok := backend.Tree.(interface{ Check(context.Context) error }); ok {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"image"
@@ -36,7 +37,7 @@ type displayFlags struct {
 }
 
 func (f *displayFlags) addTo(command *cobra.Command) {
-	command.Flags().StringVar(&f.display, "display", autoDisplay, "auto (your desktop, else a virtual one), virtual, or an X display such as :1")
+	command.Flags().StringVar(&f.display, "display", autoDisplay, "auto (your desktop, else a virtual one), virtual, or a display such as :1 or wayland-0")
 	command.Flags().Var(&f.size, "size", "the virtual desktop's size (default 1280x800)")
 }
 
@@ -48,7 +49,7 @@ func (f *displayFlags) realDisplay() string {
 	case f.display == virtualDisplay:
 		return ""
 	case f.display == autoDisplay:
-		return strings.TrimSuffix(os.Getenv("DISPLAY"), ".0")
+		return cmp.Or(waylandDisplay(), strings.TrimSuffix(os.Getenv("DISPLAY"), ".0"))
 	}
 	return strings.TrimSuffix(f.display, ".0")
 }

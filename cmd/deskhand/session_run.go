@@ -133,7 +133,7 @@ func runSession(ctx context.Context, folder named.Folder, flags displayFlags) (e
 	}
 	s.nameAfter(folder)
 	xDisplay := flags.display
-	if xDisplay == autoDisplay {
+	if xDisplay == autoDisplay || xDisplay == waylandDisplay() {
 		xDisplay = os.Getenv("DISPLAY")
 	}
 	stop := s.runInBackground(ctx)

@@ -25,7 +25,7 @@ func init() {
 	command := &cobra.Command{
 		Use:       "setup [HOST]",
 		Short:     "Register deskhand with an agent host",
-		Long:      "Register deskhand's server, its hooks or plugin, and its skill, with one of: " + names + ".\nWith no host, it offers those that are installed. The rest of each file stays as it is, and a backup is kept beside it.",
+		Long:      "Register deskhand's server, its hooks or plugin, and its skill, with one of: " + names + ".\nWith no host, it offers those that are installed. The rest of each file stays as it is, and a backup is kept beside it.\nOn Linux, `setup gnome` and `setup kde` let deskhand operate that Wayland desktop.",
 		ValidArgs: setup.Names(),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			apply := func(host string) error { return setUp(cmd.OutOrStdout(), host, options, printOnly) }
@@ -33,6 +33,9 @@ func init() {
 			case 0:
 				return offerHosts(cmd, options.Remove, apply)
 			case 1:
+				if desktop, ok := desktopSetups[args[0]]; ok {
+					return desktop.run(cmd.Context(), cmd.OutOrStdout(), args[0], printOnly, options.Remove)
+				}
 				return apply(args[0])
 			}
 			return fmt.Errorf("name one host: %s", names)
@@ -61,7 +64,7 @@ func setUp(out io.Writer, host string, options setup.Options, printOnly bool) er
 }
 
 func planSetup(host string, options setup.Options) (plan setup.Plan, err error) {
-	if !regexp.MustCompile(`^(|auto|virtual|:\d+(\.\d+)?)$`).MatchString(options.Display) {
+	if !regexp.MustCompile(`^(|auto|virtual|:\d+(\.\d+)?|wayland-\d+)$`).MatchString(options.Display) {
 		return plan, fmt.Errorf("--display is %q; give auto, virtual or a display such as :1", options.Display)
 	}
 	if options.Command, err = installedPath(); err != nil {

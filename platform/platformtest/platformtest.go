@@ -42,6 +42,8 @@ const (
 	Sync Ability = "sync"
 	// Watch: without it, Screen.Watch gives ErrUnsupported.
 	Watch Ability = "watch"
+	// Capture: without it, Screen.Capture gives ErrUnsupported, and Screen.Watch tells of no repaints.
+	Capture Ability = "capture"
 	// CoveredCapture: without it, a covered window gives ErrCovered.
 	CoveredCapture Ability = "covered capture"
 	// States: without it, Screen.SetState gives ErrUnsupported.

@@ -35,6 +35,10 @@ func (s *suite) reaches(t *testing.T, w platform.Window, p image.Point, want pla
 func (s *suite) bounds(t *testing.T, e *editor) {
 	r := image.Rect(560, 330, 1000, 700)
 	s.place(t, e, r)
+	if s.lacks(Capture) {
+		s.reaches(t, platform.Window{}, r.Max.Sub(image.Pt(1, 1)), e.w.ID)
+		return
+	}
 	whole, err := s.screen.Whole(t.Context())
 	must(t, err)
 	desk.Eventually(t, "the editor's pixels in its new place", func() bool {
@@ -94,6 +98,10 @@ var (
 )
 
 func (s *suite) capture(t *testing.T, e *editor) {
+	if s.lacks(Capture) {
+		refused(t, "capturing", second(s.screen.Capture(t.Context(), e.w)), platform.ErrUnsupported)
+		return
+	}
 	desk.Eventually(t, "a white picture", func() bool { return dark(s.picture(t, e.w), e.w.Content().Inset(24)) == 0 })
 	s.write(t, e, lines)
 	desk.Eventually(t, "the text in the picture", func() bool { return dark(s.picture(t, e.w), inked) > 300 })
@@ -117,7 +125,9 @@ func (s *suite) covered(t *testing.T, e *editor) {
 		}
 	}
 	inFront()
-	if s.lacks(CoveredCapture) {
+	if s.lacks(Capture) {
+		refused(t, "capturing", second(s.screen.Capture(t.Context(), e.w)), platform.ErrUnsupported)
+	} else if s.lacks(CoveredCapture) {
 		_, err := s.screen.Capture(t.Context(), e.w)
 		refused(t, "capturing a covered window", err, platform.ErrCovered)
 	} else if n := dark(s.picture(t, e.w), inked); n < 300 || n > inked.Dx()*inked.Dy()*3/4 {
@@ -171,7 +181,9 @@ func (s *suite) watch(t *testing.T, e *editor) {
 		})
 	}
 	s.write(t, e, lines)
-	sees("a repaint of the text", func(c platform.Change) bool { return c.Kind == platform.PixelsChanged && c.Area.Overlaps(inked) })
+	if !s.lacks(Capture) {
+		sees("a repaint of the text", func(c platform.Change) bool { return c.Kind == platform.PixelsChanged && c.Area.Overlaps(inked) })
+	}
 	changes, err = s.screen.Watch(t.Context(), e.w)
 	must(t, err)
 	must(t, s.screen.SetBounds(t.Context(), e.w, home.Add(image.Pt(30, 30))))

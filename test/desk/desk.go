@@ -24,12 +24,16 @@ type Options struct {
 	XvfbArgs        []string
 	// Env holds variables to add or replace, as "NAME=value".
 	Env []string
+	// Wayland counts only where Compositor is set.
+	Wayland Wayland
 }
 
 // Desk is a virtual desktop with a temporary home, in an English locale.
 type Desk struct {
 	// Desktop gives the display's name and the pids of its parts.
 	Desktop *virtual.Desktop
+	// Compositor takes its place on a Wayland desk.
+	Compositor *Process
 	// Env is a whole environment for clients. Run and Output use it as it then stands.
 	Env  []string
 	Home string
@@ -39,6 +43,9 @@ type Desk struct {
 func Start(t testing.TB, o Options) *Desk {
 	t.Helper()
 	Track(t)
+	if Compositor != "" {
+		return startWayland(t, o)
+	}
 	home := busyDir(t)
 	env := slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")

@@ -18,8 +18,14 @@ import (
 // New gives the applications that env can see, to be started in env.
 func New(env []string) platform.Apps { return &apps{env: slices.Clone(env)} }
 
+// NewOnWayland is New for a back end that reaches native Wayland windows, so applications open those.
+func NewOnWayland(env []string) platform.Apps {
+	return &apps{env: append(slices.Clone(env), "XDG_SESSION_TYPE=wayland"), wayland: true}
+}
+
 type apps struct {
-	env environment
+	wayland bool
+	env     environment
 	// lasting is nil unless browser profiles outlive the desktop.
 	lasting *lasting
 }

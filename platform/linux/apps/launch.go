@@ -112,6 +112,9 @@ func (a *apps) start(argv []string, dir string) (platform.Process, error) {
 		return platform.Process{}, fmt.Errorf("%w: there is no program %q; install it, or mend its command under computerUse.apps", platform.ErrGone, argv[0])
 	}
 	env := a.env.accessible()
+	if !a.wayland {
+		env = env.onX11()
+	}
 	// LibreOffice runs Java inside its own process, where a second bridge would displace GTK's.
 	if a.env.familyOf(argv[programAt(argv)]) != libreOffice {
 		env = env.withJavaBridge()

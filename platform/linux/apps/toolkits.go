@@ -23,6 +23,11 @@ func (env environment) accessible() environment {
 		// Outside GNOME and KDE, LibreOffice may pick its plain X11 interface, which has no elements.
 		env = append(env, "SAL_USE_VCLPLUGIN=gtk3")
 	}
+	return env
+}
+
+// onX11 keeps an application off a Wayland desktop's native side.
+func (env environment) onX11() environment {
 	if env.get("WAYLAND_DISPLAY") != "" && env.get("DISPLAY") != "" {
 		// Only a window on Xwayland is within reach.
 		env = append(env.without("WAYLAND_DISPLAY"), "XDG_SESSION_TYPE=x11", "GDK_BACKEND=x11", "QT_QPA_PLATFORM=xcb", "MOZ_ENABLE_WAYLAND=0")

@@ -3,6 +3,7 @@ package atspi
 import (
 	"context"
 	"fmt"
+	"image"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -30,6 +31,10 @@ type app struct {
 	awake    bool
 	cells    cellObjects
 	selected selected
+	// containsNothing: it denies that even a window which shows contains its own centre.
+	containsNothing bool
+	// shadows has the corner of a window within its buffer, where it had to be worked out.
+	shadows map[shadowed]image.Point
 }
 
 // open gives a pipeline to the application. The caller holds its lock.

@@ -31,6 +31,9 @@ func (chromium) greet(p *wire.Pipeline) {
 func (chromium) correct(r *reader, n *node) bool {
 	if p := n.parent; n.isPage() && !n.web {
 		n.unscaled = 2*n.extents.Dx() > p.extents.Dx()+p.box.Dx()
+		if r.wayland != nil {
+			n.unscaled = r.fitPage(n)
+		}
 		n.box = r.spaceOf(n).toWindow(n.extents)
 	}
 	return false

@@ -9,7 +9,7 @@ import (
 type gtk3 struct{ standard }
 
 func (gtk3) traits() traits {
-	return traits{namelessLabels: true, tabsHidePages: true, falseParents: true, fixedDecimals: true}
+	return traits{namelessLabels: true, tabsHidePages: true, falseParents: true, fixedDecimals: true, anchorsPopups: true}
 }
 
 func (gtk3) afterRole(r *reader, n *node) { r.askIfCaretLeft(n) }

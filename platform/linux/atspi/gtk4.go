@@ -61,10 +61,16 @@ func (gtk4) afterRole(r *reader, n *node) {
 }
 
 // afterExtents finds out a hidden page, which keeps its last extents. Only a widget that is
-// drawn contains its centre.
+// drawn contains its centre. In later releases, such as 4.18, nothing does, and the states tell.
 func (gtk4) afterExtents(r *reader, n *node) {
-	if !n.extents.Empty() && n.role != roleLabel {
-		r.Ask(n.path, contains, r.app.point(centre(n.extents)), func(d *wire.Decoder) { n.unmapped = !d.Bool() })
+	if !n.extents.Empty() && n.role != roleLabel && !r.app.containsNothing {
+		r.Ask(n.path, contains, r.app.point(centre(n.extents)), func(d *wire.Decoder) {
+			inside := d.Bool()
+			if (n.role == roleFrame || n.role == roleDialog) && n.states.has(stateShowing) && !inside {
+				r.app.containsNothing = true
+			}
+			n.unmapped = !inside && !r.app.containsNothing
+		})
 	}
 }
 

@@ -27,7 +27,7 @@ func (r *reader) topLevels() (tops []*node) {
 func (r *reader) choose(tops []*node, known *bindings, owns bool) error {
 	best, tied := 0, false
 	for _, n := range tops {
-		f := r.app.toolkit.fit(n.extents, r.window, r.app.scale)
+		f := r.fit(n)
 		score := r.likeness(n, f, known.owner(r.app, n.path, r.window.ID), owns)
 		if score > best {
 			best, tied, r.top, r.space = score, false, n, f.space
@@ -42,13 +42,13 @@ func (r *reader) choose(tops []*node, known *bindings, owns bool) error {
 		return errLookalikes
 	}
 	r.app.scale = r.space.scale
-	r.roots = []*node{r.top}
+	r.roots, r.tops = []*node{r.top}, tops
 	if owns {
 		tops = append(tops, r.app.toolkit.strayPopups(r)...)
 	}
 	for _, popup := range slices.Backward(r.window.Popups) {
 		for _, n := range tops {
-			if r.showing(n) && n.role != roleToolTip && !slices.Contains(r.roots, n) && alike(r.space.toWindow(n.extents), popup.Bounds) {
+			if r.showing(n) && n.role != roleToolTip && !slices.Contains(r.roots, n) && r.isPopup(n, popup) {
 				r.roots = append(r.roots, n)
 			}
 		}
@@ -72,6 +72,9 @@ func (r *reader) likeness(n *node, f fit, boundTo platform.WindowID, owns bool) 
 	w := r.window
 	bound, free := boundTo == w.ID, boundTo == platform.WholeScreen
 	titled := n.name == w.Title || w.Title != "" && r.app.longTitles && strings.HasPrefix(n.name, w.Title)
+	if r.wayland != nil {
+		f.position = f.size && r.resembles(n, bound, free)
+	}
 	placed := f.position || f.size && r.app.relative
 	switch {
 	case n.role == 0 || n.states.has(stateDefunct):

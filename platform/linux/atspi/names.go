@@ -63,8 +63,13 @@ func (r *reader) completeName(n *node, kind platform.Role) {
 
 func (r *reader) askLabels(n *node, into *[]*string) {
 	r.askRelated(n, labelledBy, func(path string) {
-		*into = append(*into, new(string))
-		r.askName(path, (*into)[len(*into)-1])
+		label := new(string)
+		*into = append(*into, label)
+		r.Get(path, propName, func(d *wire.Decoder) {
+			if *label = tidy(d.Text()); *label == "" && r.app.composite { // the label inside a menu item has only its text
+				r.askText(path, platform.MaxValue, func(text string) { *label = tidy(text) })
+			}
+		})
 	})
 }
 

@@ -28,6 +28,8 @@ type node struct {
 	role    role
 	states  states
 	extents image.Rectangle
+	// surface is where the toolkit takes the window or pop-up that holds it to be. It is read only on Wayland.
+	surface image.Point
 	// header is where a Qt table's column header is, if it shows.
 	header image.Rectangle
 	// unmapped: GTK 4 is not drawing it, whatever its states and extents say.
@@ -74,9 +76,13 @@ type reader struct {
 	app    *app
 	window platform.Window
 	space  space
-	top    *node
+	// wayland is nil unless the window is a native Wayland one.
+	wayland *wayland
+	top     *node
 	// roots are top, then the top-levels of the window's pop-ups, the topmost last.
 	roots []*node
+	// tops are all the application's top-levels.
+	tops  []*node
 	nodes map[string]*node
 	// incomplete says what was left out, though the application answered.
 	incomplete string
@@ -140,6 +146,7 @@ func (r *reader) askExtents(n *node) {
 		n.extents = readRectangle(d)
 		r.app.toolkit.afterExtents(r, n)
 	})
+	r.askSurface(n)
 }
 
 // whenShaped runs f once askShape has been answered for n, with the calls that it leads to.
@@ -260,6 +267,7 @@ func (r *reader) attach(paths []string) (nodes []*node) {
 		n := r.adopt(parent, path)
 		if n != nil {
 			n.role, n.states, n.extents, n.header, n.unmapped = found.role, found.states, found.extents, found.header, found.unmapped
+			n.surface = found.surface
 			r.place(n)
 		}
 		return n

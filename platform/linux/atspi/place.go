@@ -13,6 +13,8 @@ func (r *reader) place(n *node) {
 	p := n.parent
 	if p == nil {
 		n.box, n.popup = r.space.toWindow(n.extents), n != r.top
+		r.moveToPopup(n)
+		n.box = n.box.Add(n.shift)
 		n.clip = r.window.Content()
 		if n.popup {
 			n.clip = r.window.View()
@@ -30,6 +32,7 @@ func (r *reader) place(n *node) {
 	n.box = r.spaceOf(n).toWindow(n.extents)
 	floats := r.app.toolkit.correct(r, n)
 	n.allowForMenuBar()
+	r.moveToPopup(n)
 	if floats || r.floats(n) {
 		n.clip, n.popup = r.window.View(), true
 	}
@@ -48,6 +51,9 @@ func (r *reader) place(n *node) {
 
 // spaceOf gives the space that n's extents are in.
 func (r *reader) spaceOf(n *node) space {
+	if n.unscaled && r.wayland != nil {
+		return r.wayland.page
+	}
 	if n.unscaled && r.space.scale != 1 {
 		return space{from: r.window.Bounds.Min, scale: 1}
 	}

@@ -16,12 +16,15 @@ type qt struct {
 	// lastID and popups are what is known of the application's numbering and open pop-ups.
 	lastID int64
 	popups map[platform.WindowID]string
+	// menus are those among the numbers up to scanned.
+	menus   []string
+	scanned int64
 }
 
 func (*qt) traits() traits {
 	return traits{
 		busOnly: true, plainContainers: true, listsLackBars: true, focusMarksCurrent: true, countsUTF16: true,
-		fixedDecimals: true, wholeSliders: true, hidesColumns: true, proxiesShareFocus: true,
+		fixedDecimals: true, wholeSliders: true, hidesColumns: true, proxiesShareFocus: true, ownTitleBar: true,
 	}
 }
 
@@ -181,9 +184,40 @@ func (k *qt) popupAmong(r *reader, paths []string, popup platform.Popup) *node {
 	r.Flush()
 	for _, n := range slices.Backward(candidates) {
 		// What lies under a pop-up can resemble it, but does not fit inside it.
-		if box := r.space.toWindow(n.extents); r.showing(n) && alike(box, popup.Bounds) && box.In(popup.Bounds.Inset(-2)) {
+		box := r.space.toWindow(n.extents)
+		if r.wayland != nil && near(box.Size(), popup.Bounds.Size(), 2) { // the compositor may have moved it
+			box = popup.Bounds
+		}
+		if r.showing(n) && alike(box, popup.Bounds) && box.In(popup.Bounds.Inset(-2)) {
 			return n
 		}
 	}
 	return nil
+}
+
+// strayMenus looks at each number once, and from then on only at those that were menus.
+func (k *qt) strayMenus(r *reader) (shown []*node) {
+	for id := max(k.scanned+1, k.lastID-qtReach, qtFirstID); id <= max(k.lastID, qtFirstID)+qtBlock/4; id++ {
+		path := qtPrefix + strconv.FormatInt(id, 10)
+		r.Ask(path, getRole, nil, func(d *wire.Decoder) {
+			if k.met(path); role(d.Uint32()) == rolePopupMenu && !slices.Contains(k.menus, path) {
+				k.menus = append(k.menus, path)
+			}
+		})
+	}
+	if r.Flush() {
+		k.scanned = k.lastID
+	}
+	for _, path := range k.menus {
+		n := &node{path: path}
+		shown = append(shown, n)
+		r.askState(n)
+		r.askShape(n)
+	}
+	if r.Flush() {
+		k.menus = slices.DeleteFunc(k.menus, func(path string) bool {
+			return slices.ContainsFunc(shown, func(n *node) bool { return n.path == path && n.role == 0 })
+		})
+	}
+	return slices.DeleteFunc(shown, func(n *node) bool { return !r.showing(n) })
 }

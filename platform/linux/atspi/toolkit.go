@@ -21,6 +21,8 @@ type toolkit interface {
 	met(path string)
 	// strayPopups gives the window's pop-ups that the tree does not lead to.
 	strayPopups(r *reader) []*node
+	// strayMenus gives the same where nothing says that there are any, or where.
+	strayMenus(r *reader) []*node
 
 	// afterRole and afterExtents follow up on what has just been read of n, and extraRounds is
 	// how many more round trips that takes.
@@ -114,6 +116,10 @@ type traits struct {
 	hidesColumns bool
 	// falseParents: an object may name a parent that is not in the tree.
 	falseParents bool
+	// anchorsPopups: on Wayland, a pop-up's extents count from the widget that opened it.
+	anchorsPopups bool
+	// ownTitleBar: on Wayland, its extents leave out the title bar and border that it draws.
+	ownTitleBar bool
 	// headersApart: a table's column headings lie outside it, and a walk meets them there.
 	headersApart bool
 	// onlyWheelScrolls: a scroll bar ignores a new value.
@@ -161,6 +167,7 @@ func (standard) traits() traits                                 { return traits{
 func (standard) greet(*wire.Pipeline)                           {}
 func (standard) met(string)                                     {}
 func (standard) strayPopups(*reader) []*node                    { return nil }
+func (standard) strayMenus(*reader) []*node                     { return nil }
 func (standard) afterRole(*reader, *node)                       {}
 func (standard) afterExtents(*reader, *node)                    {}
 func (standard) extraRounds(*node) int                          { return 0 }

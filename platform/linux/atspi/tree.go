@@ -10,6 +10,7 @@ package atspi
 import (
 	"context"
 	"errors"
+	"image"
 	"slices"
 	"strings"
 
@@ -24,6 +25,10 @@ type Options struct {
 	Env []string
 	// BusAddress, if set, gives the address that the display advertises, or "".
 	BusAddress func() string
+	// Buffer is set on a Wayland desktop. It gives all that a window or pop-up draws, shadow
+	// included, relative to its bounds; that is empty if the compositor does not say. native is false
+	// for an X11 window.
+	Buffer func(platform.WindowID) (buffer image.Rectangle, native bool)
 }
 
 // Tree is a platform.Tree.

@@ -111,3 +111,28 @@ func processState(pid int) (state string, parent int) {
 	_, _ = fmt.Sscan(string(stat[bytes.LastIndexByte(stat, ')')+1:]), &state, &parent)
 	return state, parent
 }
+
+// Waiting reports whether a process's main thread is asleep, other than in a pause of its own.
+func Waiting(pid int) bool {
+	state, _ := processState(pid)
+	channel, _ := os.ReadFile(procFile(pid, "wchan"))
+	return (state == "S" || state == "Z") && !bytes.Contains(channel, []byte("nanosleep"))
+}
+
+// Polling reports whether a process's main thread is waiting for events, rather than for another thread.
+func Polling(pid int) bool {
+	channel, _ := os.ReadFile(procFile(pid, "wchan"))
+	return Waiting(pid) && !bytes.Contains(channel, []byte("futex"))
+}
+
+// Named gives the processes that have a name.
+func Named(name string) (pids []int) {
+	files, _ := filepath.Glob("/proc/[0-9]*/comm") // the pattern is sound
+	for _, file := range files {
+		if own, _ := os.ReadFile(file); string(own) == name+"\n" {
+			pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(file)))
+			pids = append(pids, pid)
+		}
+	}
+	return pids
+}

@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# Runs the tests on real Wayland desktops: test-wayland.sh gnome|sway|kde...
+# RUN=PATTERN chooses other tests, and V=1 shows each.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+if [[ " $* " == *" kde "* ]]; then scripts/install-wayland.sh kde; else scripts/install-wayland.sh; fi
+
+built=$(mktemp -d)
+trap 'rm -rf "$built"' EXIT
+export CGO_ENABLED=0
+go build -o "$built/" ./cmd/deskhand
+go test -c -tags full,wayland -o "$built/" ./platform/linux/wayland ./test/e2e
+
+# The tests that are written for Wayland, and those of delivery and the guards that need no X11 tool.
+shared=(
+	Suite 'Wayland.*'
+	EveryRouteToADangerousControlIsHeld HarmlessWordsPassAndDialogsAreJudgedByTheirText PasswordsAreNeitherEnteredNorShown
+	GuardsHoldInGTK4 ApprovalIsForOneActionOnce AppListsCoverLookingAndTouching
+	TypingStopsWhenAnotherWindowTakesTheKeyboard AHeldCallResumesOnceInItsOwnWindow EnterSubmitsWhatWasTypedAndNoSuggestion
+	RealButtonEvents RealDrag MenusAndDropDowns
+)
+for desktop; do
+	echo "== $desktop"
+	names=$(IFS='|' && echo "(?i)^Test(${shared[*]}|$desktop.*)\$")
+	flags=(-test.run "${RUN:-$names}" -test.timeout 20m -test.parallel 2 ${V:+-test.v})
+	export DESKHAND_DESK=$desktop
+	(cd platform/linux/wayland && ../../../scripts/in-wayland-root.sh "$built/wayland.test" "${flags[@]}") || failed=1
+	(cd test/e2e && DESKHAND_BINARY=$built/deskhand ../../scripts/in-wayland-root.sh "$built/e2e.test" "${flags[@]}") || failed=1
+done
+exit "${failed:-0}"

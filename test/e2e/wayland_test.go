@@ -1,0 +1,122 @@
+//go:build linux && full && wayland
+
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"deskhand/test/desk"
+)
+
+// These run on the desktop that DESKHAND_DESK names, through scripts/test-wayland.sh.
+
+// onWayland starts a server that can launch Chromium as "browser".
+func onWayland(t *testing.T, o desk.Wayland) *agent {
+	t.Helper()
+	d := desk.Start(t, desk.Options{Wayland: o})
+	browser := must(json.Marshal(append([]string{"chromium", "--ozone-platform=wayland", "--window-size=760,500"}, desk.ChromiumArgs(t)...)))
+	return start(t, options{Desk: d, Settings: instant + "  apps:\n    browser: " + string(browser) + "\n"})
+}
+
+// pressEverything works each control of testdata/toolkit.py, which says what was really pressed.
+func (a *agent) pressEverything(kind string, env ...string) {
+	a.t.Helper()
+	p := &probe{t: a.t, Process: a.desktop.Run(a.t, append(append([]string{"env"}, env...), "/usr/bin/python3", must(filepath.Abs("testdata/toolkit.py")), kind)...)}
+	seen := a.observeWhen(kind, `button "More"`)
+	// By coordinates, so that nothing but the place can take the click to the button.
+	at := seen.place(`button "B0"`)
+	a.do("computer_click", `{"x":%d,"y":%d}`, at.X, at.Y).has(`"B0"`)
+	p.said("clicked B0", 1)
+	a.do("computer_click", `{"label":"B8"}`)
+	p.said("clicked B8", 1)
+	// The last item lies beyond the window.
+	a.do("computer_click", `{"label":"Things"}`)
+	a.do("computer_click", `{"label":"Item 12"}`)
+	p.said("chose Item 12", 1)
+	a.do("computer_click", `{"label":"More","button":"right"}`)
+	a.do("computer_click", `{"label":"Item 11"}`)
+	p.said("chose Item 11", 1)
+	a.do("computer_click", `{"element":%d}`, seen.element("combobox"))
+	a.do("computer_click", `{"label":"Blue"}`)
+	p.said("colour Blue", 1)
+	const text = "Zz@y é中😀 ok"
+	a.do("computer_type", `{"label":"Name","text":%s}`, js(text))
+	p.said("text "+text, 1)
+	p.Kill()
+	desk.Eventually(a.t, "the window to go", func() bool { return !strings.Contains(a.do("app_list", `{}`).Text, `"`+kind+`"`) })
+}
+
+func TestWaylandElementsAreWhereTheySay(t *testing.T) {
+	t.Parallel()
+	d := desk.Start(t, desk.Options{})
+	for _, kind := range []string{"gtk3-header", "gtk4", "qt"} {
+		t.Run(kind, func(t *testing.T) { start(t, options{Desk: d}).pressEverything(kind) })
+	}
+}
+
+func TestWaylandRunsX11WindowsToo(t *testing.T) {
+	t.Parallel()
+	a := onWayland(t, desk.Wayland{XWayland: true})
+	native := a.probe("probe")
+	a.pressEverything("gtk3", "GDK_BACKEND=x11")
+	a.do("screen_observe", `{"window":"probe"}`)
+	a.do("computer_click", `{"label":"Count"}`)
+	native.said("clicked Count", 1)
+}
+
+func TestWaylandOnAScaledSecondMonitor(t *testing.T) {
+	t.Parallel()
+	a := onWayland(t, desk.Wayland{Monitors: 2, Scale: 1.5, Layouts: []string{"de", "us"}})
+	a.pressEverything("gtk3-header")
+	s := newSite(t)
+	a.browse(s.url+"/form.html", "Full name")
+	a.do("window_manage", `{"action":"move","x":1350,"y":50}`)
+	a.observeWhen("Application form", "Full name")
+	a.do("computer_click", `{"label":"Send me news"}`).has("checked")
+	a.do("computer_click", `{"label":"Submit"}`)
+	s.gets(t, `/submit {"attachment":[""],"country":["France"],"motivation":[""],"name":[""],"news":["on"]}`)
+}
+
+func TestWaylandChromiumForm(t *testing.T) {
+	t.Parallel()
+	s, a := newSite(t), onWayland(t, desk.Wayland{Tiled: true})
+	name, motivation := "Ada 你好世界 é😀 ok", "First line\n\t"+strings.Repeat("длинный текст ", 80)+"end"
+	a.browse(s.url+"/form.html", "Full name")
+	a.do("computer_batch", `{"steps":[{"action":"type","label":"Full name","text":%s},{"action":"menu","path":["Country","Japan"]},
+		{"action":"click","label":"Send me news"},{"action":"type","label":"Motivation","text":%s}]}`, js(name), js(motivation)).has(`value="Japan"`, "checked")
+	a.do("computer_click", `{"label":"Application","button":"right"}`).has(`menuitem "Reload"`)
+	a.do("computer_key", `{"key":"escape"}`)
+
+	held := a.refused("approval_required", "computer_click", `{"label":"Pay now"}`)
+	a.refused("password_field", "computer_type", `{"label":"Passphrase","text":"x"}`)
+	if got := s.received(); got != "" {
+		t.Fatalf("before any approval, the site received %s", got)
+	}
+	a.approve(held.approval())
+	a.do("computer_click", `{"label":"Pay now"}`)
+	s.gets(t, "/paid {}")
+	a.do("computer_batch", `{"steps":[{"action":"click","label":"Submit"},{"action":"wait","text":"Thank you"}]}`)
+	s.gets(t, fmt.Sprintf("/paid {}\n"+`/submit {"attachment":[""],"country":["Japan"],"motivation":[%s],"name":[%s],"news":["on"]}`,
+		js(strings.ReplaceAll(motivation, "\n", "\r\n")), js(name)))
+}
+
+func TestWaylandEditorSavesAndDoctorPasses(t *testing.T) {
+	t.Parallel()
+	a := onWayland(t, desk.Wayland{Tiled: true, Layouts: []string{"ru", "us"}})
+	a.owner("doctor")
+	a.owner("doctor", "--selftest")
+
+	path := filepath.Join(a.desktop.Home, "letter.txt")
+	check(t, os.WriteFile(path, []byte("Dear all,\n"), 0o600))
+	a.do("app_launch", `{"name":"org.gnome.TextEditor","open":%s}`, js(path))
+	a.observeWhen("letter.txt", "Dear all,")
+	a.do("computer_key", `{"key":"ctrl+end"}`)
+	a.do("computer_type", `{"text":" café 世界 😀 Привет"}`)
+	a.do("computer_key", `{"key":"ctrl+s"}`)
+	fileHolds(t, path, "Dear all, café 世界 😀 Привет\n")
+}
