@@ -9,7 +9,7 @@ SYSTEMS := linux windows darwin
 # Test results are not cached: they depend on the installed applications, which Go cannot see.
 GO_TEST := go test -count=1
 
-.PHONY: build demo test test-full test-dsh test-windows test-hosts test-race lint cross bench tasks soak dist test-dist image clean
+.PHONY: build demo test test-full test-dsh test-wayland test-windows test-hosts test-race lint cross bench tasks soak dist test-dist image clean
 .NOTPARALLEL:
 
 build:
@@ -39,6 +39,11 @@ test-dsh:
 	@scripts/install-dsh.sh $(DSH)
 	DESKHAND_DSH=$(DSH) $(GO_TEST) -tags full -run ^TestDsh ./test/e2e
 
+# Real GNOME, sway and KWin, in a Debian 13 root of 2 GB in .cache. CI leaves KWin out.
+DESKTOPS := gnome sway kde
+test-wayland:
+	scripts/test-wayland.sh $(DESKTOPS)
+
 test-windows:
 	scripts/wine-test.sh
 
@@ -58,8 +63,8 @@ lint: node_modules/.package-lock.json
 	@scripts/install-tool.sh golangci-lint actionlint
 	for os in $(SYSTEMS); do \
 		echo "checking $$os" && \
-		GOOS=$$os go vet -tags full,hosts,tasks,soak,dist ./... && \
-		GOOS=$$os .cache/bin/golangci-lint run --allow-parallel-runners --build-tags full,hosts,tasks,soak,dist || exit 1; \
+		GOOS=$$os go vet -tags full,hosts,tasks,soak,dist,wayland ./... && \
+		GOOS=$$os .cache/bin/golangci-lint run --allow-parallel-runners --build-tags full,hosts,tasks,soak,dist,wayland || exit 1; \
 	done
 	npm run --silent lint
 	.cache/bin/actionlint
@@ -77,6 +82,8 @@ cross:
 bench: build
 	@scripts/install-packages.sh desktop test full
 	go run ./test/bench
+	@scripts/install-wayland.sh
+	DESKHAND_BINARY=$(CURDIR)/bin/deskhand $(GO_TEST) -tags wayland -exec $(CURDIR)/scripts/in-wayland-root.sh -bench Wayland -benchtime 1x ./test/bench
 
 # One at a time, so that their times mean something. From inside e2e, go test shows the table.
 tasks:

@@ -120,3 +120,51 @@ func TestWaylandEditorSavesAndDoctorPasses(t *testing.T) {
 	a.do("computer_key", `{"key":"ctrl+s"}`)
 	fileHolds(t, path, "Dear all, café 世界 😀 Привет\n")
 }
+
+func TestWaylandClipboardOutlivesItsWriter(t *testing.T) {
+	t.Parallel()
+	a := start(t, options{})
+	p := a.probe("probe")
+	a.owner("call", "clipboard", `{"action":"write","text":"kept 你"}`)
+	a.do("computer_click", `{"label":"User"}`)
+	a.do("computer_key", `{"key":"ctrl+v"}`)
+	p.said(`text User "kept 你"`, 1)
+}
+
+// notSetUp starts a server on a desktop that has yet to let deskhand in, which must say so.
+func notSetUp(t *testing.T) *agent {
+	t.Helper()
+	a := onWayland(t, desk.Wayland{NotSetUp: true})
+	command := "deskhand setup " + desk.Compositor
+	a.refused("unavailable", "screen_observe", `{}`).has(command)
+	if said, err := a.command("doctor").CombinedOutput(); err == nil || !strings.Contains(string(said), command) {
+		t.Errorf("doctor said:\n%s", said)
+	}
+	return a
+}
+
+func TestGNOMESetup(t *testing.T) {
+	t.Parallel()
+	a := notSetUp(t)
+	extensions := func(args ...string) string {
+		return a.desktop.Output(t, append([]string{"gsettings", args[0], "org.gnome.shell", "enabled-extensions"}, args[1:]...)...)
+	}
+	extensions("set", `["it's@mine"]`)
+	for range 2 {
+		reply{t: t, Text: strings.ToLower(a.owner("setup", "gnome"))}.has("mouse and keyboard", "log out")
+	}
+	reply{t: t, Text: extensions("get")}.has(`["it's@mine", 'deskhand@deskhand']`)
+	a.refused("unavailable", "screen_observe", `{}`).has("log out")
+	a.owner("setup", "gnome", "--remove")
+	reply{t: t, Text: extensions("get")}.has(`["it's@mine"]`)
+	a.refused("unavailable", "screen_observe", `{}`).has("not set up")
+}
+
+func TestKDESetup(t *testing.T) {
+	t.Parallel()
+	a := notSetUp(t)
+	a.owner("setup", "kde")
+	desk.Eventually(t, "KWin to let deskhand in", func() bool { return !a.try("app_list", `{}`).Refused })
+	a.owner("setup", "kde", "--remove")
+	desk.Eventually(t, "KWin to shut it out", func() bool { return a.command("doctor").Run() != nil })
+}

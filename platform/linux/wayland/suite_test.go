@@ -33,23 +33,25 @@ func must(t *testing.T, err error) {
 	}
 }
 
-// startEditor runs testdata/editor.py, with more variables in its environment.
-func (r *rig) startEditor(t *testing.T, title string, env ...string) platformtest.Editor {
+// runEditor runs testdata/editor.py, and gives a way to read what it holds.
+func (r *rig) runEditor(t *testing.T, title string) (*desk.Process, func() string) {
 	t.Helper()
 	file := filepath.Join(r.Home, title)
-	p := r.Run(t, append(append([]string{"env"}, env...), "/usr/bin/python3", "testdata/editor.py", title, file)...)
-	return platformtest.Editor{PID: p.PID, Text: func() string {
+	return r.Run(t, "/usr/bin/python3", "testdata/editor.py", title, file), func() string {
 		text, _ := os.ReadFile(file) // it is made at the first change
 		return string(text)
-	}}
+	}
 }
 
 func TestSuite(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, desk.Wayland{})
 	platformtest.Run(t, platformtest.Fixture{
-		Backend:     r.Backend,
-		StartEditor: func(t *testing.T, title string) platformtest.Editor { return r.startEditor(t, title) },
+		Backend: r.Backend,
+		StartEditor: func(t *testing.T, title string) platformtest.Editor {
+			p, text := r.runEditor(t, title)
+			return platformtest.Editor{PID: p.PID, Text: text}
+		},
 		Lacks: append([]platformtest.Ability{platformtest.BackgroundKeys}, map[string][]platformtest.Ability{
 			"sway": {platformtest.States, platformtest.CoveredCapture},
 			"kde":  {platformtest.Capture},

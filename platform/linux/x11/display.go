@@ -165,7 +165,7 @@ func (d *Display) limits() (limits []string) {
 	if d.ext.xwayland {
 		limits = append(limits, "This is a Wayland desktop. Only applications that run through XWayland can be seen and operated: "+
 			"native Wayland windows, the panels and the desktop are out of reach, and may cover a window unnoticed. "+
-			"Use --display virtual, or log in to an X11 session.")
+			"On GNOME, sway and KDE, leave --display out and pass on WAYLAND_DISPLAY; elsewhere, use --display virtual.")
 	}
 	if !d.ext.xtest {
 		limits = append(limits, "The X server has no XTEST extension, so the pointer and keyboard cannot be operated.")

@@ -10,7 +10,7 @@ import { box, find } from './windows.js'
 async function encode(content) {
   if (!(content instanceof Clutter.TextureContent)) throw new Error('nothing has been drawn yet')
   const stream = Gio.MemoryOutputStream.new_resizable()
-  // The shell has made this function return a promise.
+  // @ts-expect-error The shell has made this function return a promise.
   await Shell.Screenshot.composite_to_stream(content.get_texture(), 0, 0, -1, -1, 1, null, 0, 0, 1, stream)
   stream.close(null)
   return stream.steal_as_bytes()

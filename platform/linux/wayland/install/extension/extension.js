@@ -49,9 +49,10 @@ class Service {
       ([name, { takes, gives }]) => `<method name="${name}">${[...args(takes, 'in'), ...args(gives, 'out')].join('')}</method>`,
     )
     const node = Gio.DBusNodeInfo.new_for_xml(`<node><interface name="${INTERFACE}">${methods.join('')}</interface></node>`)
+    const info = /** @type {Gio.DBusInterfaceInfo} */ (node.lookup_interface(INTERFACE))
     /** @type {(...args: [unknown, string, string, string, string, GLib.Variant, Gio.DBusMethodInvocation]) => void} */
     const onCall = (_bus, sender, _path, _interface, name, parameters, call) => void this.#answer(sender, name, parameters, call)
-    this.#registration = Gio.DBus.session.register_object(PATH, node.interfaces[0], onCall, null, null)
+    this.#registration = Gio.DBus.session.register_object(PATH, info, onCall, null, null)
   }
 
   /**
@@ -74,7 +75,7 @@ class Service {
       }
       const { gives, run } = this.#methods[name]
       const result = await run(this.#caller(sender), .../** @type {unknown[]} */ (parameters.deepUnpack()))
-      call.return_value(gives ? new GLib.Variant(`(${gives})`, [result]) : null)
+      call.return_value(gives ? new GLib.Variant(`(${gives})`, [/** @type {any} */ (result)]) : null)
     } catch (error) {
       call.return_dbus_error(`${INTERFACE}.${error instanceof RangeError ? 'Gone' : 'Failed'}`, String(error))
     }

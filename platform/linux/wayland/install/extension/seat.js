@@ -2,6 +2,7 @@
 import Clutter from 'gi://Clutter'
 import GLib from 'gi://GLib'
 import { InjectionManager } from 'resource:///org/gnome/shell/extensions/extension.js'
+// @ts-expect-error The published types leave this module out.
 import * as KeyboardManager from 'resource:///org/gnome/shell/misc/keyboardManager.js'
 import * as Main from 'resource:///org/gnome/shell/ui/main.js'
 import * as Keyboard from 'resource:///org/gnome/shell/ui/status/keyboard.js'
@@ -44,7 +45,7 @@ export class Seat {
       Object.getPrototypeOf(Main.inputMethod),
       'vfunc_filter_key_event',
       (original) =>
-        /** @type {(this: Clutter.InputMethod, event: Clutter.Event) => boolean} */
+        /** @type {(this: Clutter.InputMethod, event: unknown) => boolean} */
         function (event) {
           return !isOurs() && original.call(this, event)
         },
@@ -77,6 +78,7 @@ export class Seat {
       pressed: (modifiers & HELD) !== 0,
       capsLock: (modifiers & Mask.LOCK_MASK) !== 0,
       group: KeyboardManager.getKeyboardManager().currentLayout?.groupIndex,
+      // @ts-expect-error The published types leave this function out.
       composing: Keyboard.getInputSourceManager().currentSource?.type === 'ibus',
     }
   }
