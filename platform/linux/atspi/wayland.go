@@ -150,7 +150,7 @@ func (r *reader) startsPopup(n *node) bool {
 	switch {
 	case p == nil:
 		return n != r.top
-	case n.role == rolePopupMenu, n.role == roleMenu && (p.role == rolePushButton || p.role == roleToggleButton):
+	case n.role == rolePopupMenu:
 		return true
 	case p.role == roleComboBox:
 		return n.role == roleMenu || n.role.portable() == platform.List
@@ -206,7 +206,7 @@ func (r *reader) workOutPopup(n *node, believed image.Point) image.Point {
 		corner = p.parent.box.Min.Add(n.surface)
 	case p != nil && p.role == roleMenu:
 		corner = r.menuCorner(p).Add(n.surface)
-	case at.RightClick != nil:
+	case p == nil && at.RightClick != nil:
 		// A context menu opens at the pointer: on the other side if it lacks room, and else wherever it fits.
 		side := func(at, size, low, high int) int {
 			if at+1+size > high && at-size >= low {
@@ -214,10 +214,7 @@ func (r *reader) workOutPopup(n *node, believed image.Point) image.Point {
 			}
 			return min(at+1, high-size)
 		}
-		size := n.box.Size()
-		if p == nil {
-			size = size.Sub(image.Pt(2*menuShadow.X, 2*menuShadow.X))
-		}
+		size := n.box.Size().Sub(image.Pt(2*menuShadow.X, 2*menuShadow.X))
 		corner = image.Pt(side(at.RightClick.X, size.X, at.Room.Min.X, at.Room.Max.X), side(at.RightClick.Y, size.Y, at.Room.Min.Y, at.Room.Max.Y))
 	}
 	return corner.Sub(menuShadow)

@@ -85,7 +85,7 @@ def gtk():
             widget.update_property([Gtk.AccessibleProperty.LABEL], [label])
     else:
         menubar, context = Gtk.MenuBar.new_from_model(bar), Gtk.Menu.new_from_model(items)
-        context.attach_to_widget(more)
+        context.attach_to_widget(grid)
         more.connect("button-press-event", lambda _, event: event.button == 3 and context.popup_at_pointer(event))
         colour = Gtk.ComboBoxText()
         for choice in CHOICES:

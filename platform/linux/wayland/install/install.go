@@ -19,8 +19,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"deskhand/internal/config"
 )
 
 // UUID is the extension's name.
@@ -47,9 +45,19 @@ func (env Env) Get(name string) (value string) {
 func (env Env) data(path ...string) string {
 	home := env.Get("XDG_DATA_HOME")
 	if !filepath.IsAbs(home) {
-		home = filepath.Join(cmp.Or(env.Get("HOME"), config.ExpandTilde("~")), ".local/share")
+		home = filepath.Join(env.Get("HOME"), ".local/share")
 	}
 	return filepath.Join(home, filepath.Join(path...))
+}
+
+func write(path string, content []byte) error {
+	if !filepath.IsAbs(path) {
+		return errors.New("HOME is not set, so there is no knowing whose desktop this is")
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(path, content, 0o644)
 }
 
 // ExtensionFolder is where GNOME Shell looks for the extension.
@@ -93,7 +101,7 @@ func (env Env) GNOME(ctx context.Context, program string) error {
 	files := env.extensionFiles()
 	files[path], _ = json.Marshal(append(callers, program)) // strings always encode
 	for path, content := range files {
-		if err := config.WriteFile(path, content, 0o644); err != nil {
+		if err := write(path, content); err != nil {
 			return err
 		}
 	}
@@ -157,7 +165,7 @@ func (env Env) KDE(program string) error {
 	}
 	// Exec is unescaped twice: as a value, and then as a command line.
 	escaped := strings.NewReplacer(`\`, `\\\\`, `"`, `\\"`, "`", "\\\\`", `$`, `\\$`, "\n", `\n`).Replace(program)
-	return config.WriteFile(env.DesktopFile(), []byte(`[Desktop Entry]
+	return write(env.DesktopFile(), []byte(`[Desktop Entry]
 Type=Application
 Name=deskhand
 Comment=Lets deskhand operate this desktop. Remove it with: deskhand setup kde --remove
@@ -165,7 +173,7 @@ NoDisplay=true
 Exec="`+escaped+`"
 X-KDE-Wayland-Interfaces=org_kde_kwin_fake_input,org_kde_kwin_keystate
 X-KDE-DBUS-Restricted-Interfaces=org.kde.KWin.ScreenShot2
-`), 0o644)
+`))
 }
 
 // RemoveKDE deletes the desktop file.
