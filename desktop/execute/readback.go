@@ -21,6 +21,19 @@ import (
 // readBackLimit is how long a field may take to show text that its application has read.
 const readBackLimit = 1500 * time.Millisecond
 
+const (
+	// standInWidth is one character of large type, in pixels.
+	standInWidth = 24
+	// standInLimit is how long a stand-in gets to show the text, which some do and most never will.
+	standInLimit = 300 * time.Millisecond
+)
+
+// isStandIn reports whether a field only takes the keys for a page's editor, which draws the text itself.
+// Such a field is hidden or follows the caret, and holds one line at most.
+func isStandIn(s *scene.Scene, field platform.Element) bool {
+	return s.Lag > 0 && field.State.Has(platform.Multiline) && (field.State.Has(platform.Offscreen) || min(field.Bounds.Dx(), 4*field.Bounds.Dy()) <= standInWidth)
+}
+
 // readBack checks that a field holds the text that was typed.
 func (s *sender) readBack(ctx context.Context, before *scene.Scene, want plan.TextEffect, text string, o *plan.Outcome) error {
 	typed := scene.EvenOut(text[:o.Delivered])
@@ -47,6 +60,10 @@ func (s *sender) readBack(ctx context.Context, before *scene.Scene, want plan.Te
 				o.ReadBack = plan.PassedOn
 				return nil
 			}
+		}
+		if o.Changed && isStandIn(before, want.Field) && time.Until(deadline) < readBackLimit-standInLimit {
+			o.ReadBack = plan.Unreadable
+			return nil
 		}
 		if time.Now().After(deadline) {
 			return s.explainMismatch(ctx, before, want, text, after, o)

@@ -4,14 +4,21 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"deskhand/desktop/plan"
 	"deskhand/desktop/resolve"
 	"deskhand/desktop/scene"
+	"deskhand/desktop/session"
 	"deskhand/desktop/step"
 	"deskhand/internal/refusal"
+	"deskhand/internal/wait"
 	"deskhand/platform"
 )
+
+// focusLimit is how long a field that was clicked may take to claim the focus, in an application
+// that cannot say when it has read its input.
+const focusLimit = 1500 * time.Millisecond
 
 // placeCaret gives the target the focus. A field that did not have it is typed at its end.
 func (ty *typist) placeCaret(ctx context.Context, t resolve.Target) error {
@@ -106,8 +113,13 @@ func (ty *typist) focusField(ctx context.Context, t resolve.Target) error {
 		return err
 	}
 	// Some text widgets never claim the focus. Reading them back shows whether they had it.
-	if ok, err := arrived(); ok || ty.silent || err != nil {
-		return err
+	for deadline := time.Now().Add(focusLimit); time.Now().Before(deadline); {
+		if ok, err := arrived(); ok || ty.silent || err != nil {
+			return err
+		}
+		if err := wait.Sleep(ctx, session.PollInterval); err != nil {
+			return err
+		}
 	}
 	return refusal.New(refusal.Unavailable, "%s would not take the focus, so nothing was typed. Click it, see where the focus goes, and type with no target", t)
 }

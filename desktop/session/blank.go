@@ -89,7 +89,14 @@ func (v *View) secretsIn(ctx context.Context, w platform.Window, pixels *image.R
 	if err != nil {
 		return nil, err
 	}
-	return append(v.secretsInTree(ctx, s), v.secretsByOCR(ctx, pixels, v.unreadPart(s))...), nil
+	areas := append(v.secretsInTree(ctx, s), v.secretsByOCR(ctx, pixels, v.unreadPart(s))...)
+	exact, _ := v.readGrid(ctx, s, pixels) // OCR misreads a terminal's small type
+	for _, box := range exact {
+		if secret.Masked(box.Text) {
+			areas = append(areas, box.Box)
+		}
+	}
+	return areas, nil
 }
 
 // unreadPart gives the part of a window that its tree says nothing of.

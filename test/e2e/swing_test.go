@@ -39,6 +39,10 @@ func TestSwing(t *testing.T) {
 			hears("row 44")
 			a.do("computer_type", `{"label":"144","text":"7\n","replace":true}`)
 			hears("cell Part 44 7")
+			a.do("computer_menu", `{"path":["File","Recent","List 9"]}`)
+			if hears("chose List 9"); scale > 1 {
+				return // the rest does not depend on the scale
+			}
 			for _, far := range []string{"Town 50", "pizza"} {
 				a.do("computer_click", `{"label":%s}`, js(far))
 				hears("chose " + far)
@@ -48,11 +52,10 @@ func TestSwing(t *testing.T) {
 			a.do("computer_type", `{"label":"Notes","text":"a\n  b 😀","replace":true}`).has(`b 😀`)
 			a.do("computer_menu", `{"path":["File","Refresh"]}`)
 			hears("chose Refresh")
-			a.do("computer_menu", `{"path":["File","Recent","List 9"]}`)
-			hears("chose List 9")
 			a.do("computer_menu", `{"path":["Size","Large"]}`)
 			hears("size Large")
-			a.do("computer_menu", `{"path":["File","About"]}`).has("Sixty parts")
+			a.do("computer_menu", `{"path":["File","About"]}`)
+			a.observeWhen("About", "Sixty parts") // Java answers no pings, so a slow dialog may come after the answer
 			a.do("computer_click", `{"label":"OK"}`)
 			hears("closed About")
 		})

@@ -49,9 +49,13 @@ func (k *swing) placeItems(r *reader, popup string) {
 	r.Ask(popup, getExtents, wire.Ints(screenCoordinates), func(d *wire.Decoder) { place = readRectangle(d) })
 	r.Ask(popup, getChildren, nil, func(d *wire.Decoder) {
 		for _, item := range r.paths(d) {
-			r.Ask(item, getExtents, wire.Ints(parentCoordinates), func(d *wire.Decoder) {
-				if !place.Empty() {
-					k.items[item] = readRectangle(d).Add(place.Min)
+			r.Ask(item, getRole, nil, func(d *wire.Decoder) {
+				switch {
+				case role(d.Uint32()) == roleScrollPane:
+					// With a drop-down it is the reverse: the list is right, and the pop-up is not.
+					r.Ask(item, getExtents, wire.Ints(screenCoordinates), func(d *wire.Decoder) { k.items[popup] = readRectangle(d) })
+				case !place.Empty():
+					r.Ask(item, getExtents, wire.Ints(parentCoordinates), func(d *wire.Decoder) { k.items[item] = readRectangle(d).Add(place.Min) })
 				}
 			})
 		}
@@ -59,9 +63,10 @@ func (k *swing) placeItems(r *reader, popup string) {
 }
 
 func (k *swing) correct(r *reader, n *node) bool {
-	place, inMenu := k.items[n.path]
-	if inMenu && (n.parent.role == roleMenu || n.parent.role == rolePopupMenu) {
+	if place, known := k.items[n.path]; known {
 		n.box = r.space.toWindow(place)
+	} else if n.parent.role == roleMenu { // its menu has opened only just now
+		n.box = image.Rectangle{}
 	}
 	return false
 }

@@ -46,7 +46,7 @@ type keyRoute struct {
 }
 
 func (d *Display) keysTo(w platform.Window) *realKeys {
-	d.follow(xproto.Window(w.ID)) // to see whether it grabs the keyboard
+	d.followGrabs(xproto.Window(w.ID))
 	return &realKeys{Display: d, w: w, presses: d.activity.pressCount()}
 }
 

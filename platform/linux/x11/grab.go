@@ -91,6 +91,21 @@ func (d *Display) watchGrabs() {
 	}
 }
 
+// followGrabs has a grab by w seen. Java grabs with one of its window's children while another has
+// the focus, which the window itself hears nothing of.
+func (d *Display) followGrabs(w xproto.Window) {
+	d.follow(w)
+	tree, err := xproto.QueryTree(d.conn, w).Reply()
+	if err != nil {
+		return // what comes next finds that it has gone
+	}
+	for _, child := range tree.Children {
+		if d.sameClient(child, w) {
+			d.follow(child)
+		}
+	}
+}
+
 // rememberGrab lets the next process go on in a menu that this one has opened.
 func (d *Display) rememberGrab() { d.setNumber(d.atoms.lastGrab, d.grabs.keyboard.Load()) }
 
@@ -113,8 +128,9 @@ func (d *Display) grabHolder(ctx context.Context, s scene, w *surface) *surface 
 		return nil
 	}
 	for _, seen := range [...]uint32{d.grabs.keyboard.Load(), d.grabs.pointer.Load()} {
-		if f := s.find(platform.WindowID(seen)); f != nil {
-			return f.window()
+		seen := xproto.Window(seen)
+		if f := s.windowOf(d.topsOf([]xproto.Window{seen}, s.tops)[seen]); f != nil {
+			return f
 		}
 	}
 	return nil

@@ -218,7 +218,7 @@ type pointerTarget struct {
 
 // press checks the target and presses a button on it, with no other client in between.
 func (d input) press(ctx context.Context, t *pointerTarget, button byte, hold bool) error {
-	d.follow(xproto.Window(t.w.ID)) // to see whether it grabs the pointer
+	d.followGrabs(xproto.Window(t.w.ID))
 	return d.whenFree(ctx, func() error {
 		return d.exclusively(ctx, func() error { return d.checkPointer(ctx, t) }, func() {
 			if hold {
