@@ -294,8 +294,7 @@ func (x *exporter) effects(s trace.Step) []trace.Effect {
 
 // choose adds the first few of the elements' effects to those of the windows.
 func choose(windows, elements []trace.Effect) []trace.Effect {
-	// A text that is nothing but wildcards says little, so it counts only for want of another.
-	if telling := slices.DeleteFunc(slices.Clone(elements), isBare); len(telling)+len(windows) > 0 {
+	if telling := slices.DeleteFunc(slices.Clone(elements), isWeak); len(telling)+len(windows) > 0 {
 		elements = telling
 	}
 	chosen := windows
@@ -310,10 +309,12 @@ func choose(windows, elements []trace.Effect) []trace.Effect {
 	return chosen
 }
 
-func isBare(e trace.Effect) bool {
-	s := cmp.Or(e.Shows, e.Changes)
+// isWeak reports whether an effect counts only for want of another. A counter may change on a
+// timer, a button may be disabled only for a moment, and mere wildcards say little.
+func isWeak(e trace.Effect) bool {
+	s := e.Shows
 	if s == nil || s.State != "" {
-		return false
+		return e.Changes != nil || s != nil && strings.HasSuffix(s.State, "abled")
 	}
 	rest := strings.NewReplacer("${*}", "", "${#}", "").Replace(s.Name + s.Value)
 	return rest != s.Name+s.Value && !strings.ContainsFunc(rest, unicode.IsLetter)

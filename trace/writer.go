@@ -177,7 +177,11 @@ func (w *Writer) expectPicture(id, step string) func(Develop) {
 	taken := make(chan Develop, 1)
 	w.background.Go(func() {
 		defer w.waiting.Release(1)
-		develop := <-taken
+		var develop Develop
+		select {
+		case develop = <-taken:
+		case <-w.developing.Done():
+		}
 		if develop == nil || w.encoder.Acquire(w.developing, 1) != nil {
 			return
 		}

@@ -23,32 +23,36 @@ const (
 	frameWidth = 3
 )
 
-// add writes the step. Its picture is taken after the call has answered, unless another step is to follow.
+// add writes the step. Its picture costs the call no capture: it is taken after the answer, or else it
+// is the one that settling takes before the next step's input.
 func (s *Step) add(ctx context.Context, err error, target platform.Ref, readable, last bool) {
 	illustrate := s.call.Add(s.record, session.Classify(ctx, err))
 	if illustrate == nil {
 		return
 	}
-	take := func() {
+	v, window := s.scope.View, s.windowAfter()
+	take := func(captured platform.WindowID, pixels *image.RGBA) {
 		var develop trace.Develop
 		defer func() { illustrate(develop) }()
-		if readable && s.scope.View.Usable() && s.record.Window.ID != 0 {
-			develop = s.picture(context.WithoutCancel(ctx), target)
+		if captured != window {
+			pixels = nil
+		}
+		if readable && v.Usable() && s.record.Window.ID != 0 {
+			develop = picture(context.WithoutCancel(ctx), v, window, pixels, target)
 		}
 	}
 	if last {
-		s.scope.View.Afterwards(take)
+		v.Afterwards(func() { take(window, nil) })
 	} else {
-		take()
+		v.OnCapture(take)
 	}
 }
 
-// picture captures the window, with a frame round the target if that is still there.
-func (s *Step) picture(ctx context.Context, target platform.Ref) trace.Develop {
+// picture shows a window, with a frame round the target if that is still there.
+func picture(ctx context.Context, v *session.View, id platform.WindowID, shared *image.RGBA, target platform.Ref) trace.Develop {
 	ctx, cancel := context.WithTimeout(ctx, pictureLimit)
 	defer cancel()
-	v, id := s.scope.View, s.windowAfter()
-	finish, err := v.ImageLater(ctx, id)
+	finish, err := v.ImageLater(ctx, id, shared)
 	if err != nil {
 		return nil
 	}

@@ -41,8 +41,14 @@ func Begin(ctx context.Context, scope *session.Scope, index int, resumed bool) *
 	}
 	s := &Step{call: call, scope: scope, record: call.Step(index), windows: scope.View.Windows}
 	s.record.Verdict, s.record.Resumed = safety.VerdictAllowed, resumed
+	if s.record.Action() == "wait" {
+		s.pictureStepBefore()
+	}
 	return s
 }
+
+// pictureStepBefore gives the step before its picture, if this one sends no input whose capture it could share.
+func (s *Step) pictureStepBefore() { s.scope.View.ShareCapture(platform.WholeScreen, nil) }
 
 // Before notes a plan that is about to be judged.
 func (s *Step) Before(ctx context.Context, p plan.Plan) {
@@ -75,6 +81,7 @@ func (s *Step) End(ctx context.Context, asked step.Step, result plan.Result, err
 	if s == nil {
 		return
 	}
+	s.pictureStepBefore()
 	readable := s.scope.View.Usable() && ctx.Err() == nil && s.outcome.Frozen == ""
 	s.noteWindow(result)
 	target := s.noteTargets(asked, result)

@@ -3,14 +3,16 @@ package session
 import (
 	"context"
 	"image"
+	"slices"
 
 	"deskhand/desktop/scene"
 	"deskhand/platform"
 )
 
-// ImageLater is Image in two parts, for a picture that nobody waits for. It captures now and reads
-// the tree; finish runs any OCR and blanks the secrets, and may be called once the view has ended.
-func (v *View) ImageLater(ctx context.Context, id platform.WindowID) (finish func(context.Context) (*image.RGBA, error), err error) {
+// ImageLater is Image in two parts, for a picture that nobody waits for. It reads the tree now, and
+// captures the window unless it is given pixels that show it as it is, which it only reads.
+// finish runs any OCR and blanks the secrets, and may be called once the view has ended.
+func (v *View) ImageLater(ctx context.Context, id platform.WindowID, shared *image.RGBA) (finish func(context.Context) (*image.RGBA, error), err error) {
 	w, err := v.ByID(ctx, id)
 	if err != nil {
 		return nil, err
@@ -18,9 +20,10 @@ func (v *View) ImageLater(ctx context.Context, id platform.WindowID) (finish fun
 	if id == platform.WholeScreen {
 		return nil, platform.ErrUnsupported
 	}
-	pixels, err := v.Capture(ctx, w)
-	if err != nil {
-		return nil, err
+	if shared == nil {
+		if shared, err = v.Capture(ctx, w); err != nil {
+			return nil, err
+		}
 	}
 	s, err := v.Scene(ctx, id)
 	if err != nil {
@@ -31,12 +34,24 @@ func (v *View) ImageLater(ctx context.Context, id platform.WindowID) (finish fun
 		return nil, err // the search may have been cut short
 	}
 	return func(ctx context.Context) (*image.RGBA, error) {
+		pixels := &image.RGBA{Pix: slices.Clone(shared.Pix), Stride: shared.Stride, Rect: shared.Rect}
 		blank(pixels, append(areas, v.secretsByOCR(ctx, pixels, unread)...))
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		return pixels, nil
 	}, nil
+}
+
+// OnCapture has a function called once, by the next ShareCapture.
+func (v *View) OnCapture(take func(platform.WindowID, *image.RGBA)) { v.onCapture = take }
+
+// ShareCapture offers the pixels of a window that is about to get input, or nil if there are none.
+func (v *View) ShareCapture(id platform.WindowID, pixels *image.RGBA) {
+	if take := v.onCapture; take != nil {
+		v.onCapture = nil
+		take(id, pixels)
+	}
 }
 
 // Afterwards has work done once the call has its answer, and before any other caller gets the desktop.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -33,6 +34,8 @@ type View struct {
 	lock   *flock.Flock
 	// afterwards is work that the caller does not wait for.
 	afterwards func()
+	// onCapture waits for the pixels that are captured just before the next input.
+	onCapture func(platform.WindowID, *image.RGBA)
 }
 
 // Use runs work while no other caller, in this process or another, uses the desktop.

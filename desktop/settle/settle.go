@@ -57,6 +57,7 @@ func Begin(ctx context.Context, scope *session.Scope, before *scene.Scene, p pla
 	}
 	// A window that cannot be captured still has its elements to go by.
 	pixels, _ := scope.View.Capture(ctx, before.Window)
+	scope.View.ShareCapture(before.Window.ID, pixels)
 	return &Watch{scope: scope, plan: p, before: before, windows: scope.View.Windows, pixels: pixels, watcher: watcher}, nil
 }
 
