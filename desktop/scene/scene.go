@@ -20,6 +20,8 @@ type Scene struct {
 
 	// Unsaved: its document has changes that are not saved. Where it is false, that may be unknown.
 	Unsaved bool
+	// ByLamps: that goes by the window's lamps, not by its title.
+	ByLamps bool
 
 	// Listed is what the model is shown, in reading order: from the tree, or else from OCR.
 	Listed []platform.Element

@@ -11,14 +11,19 @@ import (
 // WithUnsaved gives s with what its lamps say. That takes a capture, so it is left until the model
 // is about to be told.
 func (v *View) WithUnsaved(ctx context.Context, s *scene.Scene) *scene.Scene {
-	if len(s.Lamps) == 0 {
+	seen := v.Snapshot(s.Window)
+	if len(s.Lamps) == 0 && (seen == nil || !seen.Scene.Unsaved || !seen.Scene.ByLamps) {
 		return s
 	}
+	// Lamps that cannot be seen now say what they last said.
 	marked := *s
-	if pixels, err := v.Capture(ctx, s.Window); err == nil && !slices.ContainsFunc(s.Lamps, func(lamp image.Rectangle) bool { _, under := s.PopupAt(scene.Centre(lamp)); return under }) {
+	marked.ByLamps, marked.Unsaved = true, seen != nil && seen.Scene.Unsaved
+	covered := slices.ContainsFunc(s.Lamps, func(lamp image.Rectangle) bool { _, under := s.PopupAt(scene.Centre(lamp)); return under })
+	if len(s.Lamps) == 0 || covered || s.Incomplete != "" {
+		return &marked
+	}
+	if pixels, err := v.Capture(ctx, s.Window); err == nil {
 		marked.Unsaved = slices.ContainsFunc(s.Lamps, func(lamp image.Rectangle) bool { return isRed(pixels, lamp) })
-	} else if seen := v.Snapshot(s.Window); seen != nil {
-		marked.Unsaved = seen.Scene.Unsaved
 	}
 	return &marked
 }

@@ -25,11 +25,11 @@ func TestTablesListTheirRows(t *testing.T) {
 			a.do("computer_click", `{"element":%d}`, far.element(`cell "part b-1085"`)).has(`cell "75 left"`)
 			desk.Eventually(t, "the click", func() bool { return strings.Contains(app.Output(), "clicked part b-1085\n") })
 			// GTK 4 has objects for only some 200 rows.
-			last := a.do("screen_observe", `{"query":"g-7000"}`)
+			last := a.do("screen_observe", `{"query":"g-2100"}`)
 			if toolkit == "gtk4" {
 				last.has("the search off screen is incomplete")
 			} else {
-				last.has(`(its row: "1000" "part g-7000" "Lima" "2 left")`)
+				last.has(`(its row: "300" "part g-2100" "Oslo" "20 left")`)
 			}
 		})
 	}

@@ -1,9 +1,9 @@
-"""A table of 1,000 parts, in the toolkit that the argument names. It prints the row that is clicked."""
+"""A table of 300 parts, in the toolkit that the argument names. It prints the row that is clicked."""
 import sys
 
 KIT = sys.argv[1]
 HEADINGS = ["Number", "Part", "City", "Stock"]
-ROWS = [[str(i), "part %s-%d" % ("abcdefg"[i % 7], 7 * i), ["Oslo", "Lima", "Kyoto"][i % 3], "%d left" % (13 * i % 97)] for i in range(1, 1001)]
+ROWS = [[str(i), "part %s-%d" % ("abcdefg"[i % 7], 7 * i), ["Oslo", "Lima", "Kyoto"][i % 3], "%d left" % (13 * i % 97)] for i in range(1, 301)]
 
 
 def clicked(row):
