@@ -82,11 +82,11 @@ func TestAPagesTablesChartsAndCards(t *testing.T) {
 			t.Parallel()
 			s := newSite(t)
 			a := open(t, s)
-			a.browse(s.url+"/board.html", "Order paint")
-			seen := a.observeWhen("Board", "Order paint").has("canvas at (", "49 more like it", "in place of 1/3 they have 2/6 3/9", "29 more like it")
+			a.browse(s.url+"/board.html", "Mix paint")
+			seen := a.observeWhen("Board", "Mix paint").has("canvas at (", "49 more like it", "in place of 1/3 they have 2/6 3/9", "29 more like it")
 
-			a.do("computer_drag", `{"from_element":%d,"to_element":%d}`, seen.numbers(`\[(\d+)\] \w+ "Order paint"`)[0], seen.numbers(`\[(\d+)\] \w+ "Buy brushes"`)[0]).
-				numbers(`"Order paint" is now under \[\d+\] heading "Done", after \[(\d+)\] \w+ "Buy brushes"`)
+			a.do("computer_drag", `{"from_element":%d,"to_element":%d}`, seen.numbers(`\[(\d+)\] \w+ "Mix paint"`)[0], seen.numbers(`\[(\d+)\] \w+ "Wash brushes"`)[0]).
+				numbers(`"Mix paint" is now under \[\d+\] heading "Done", after \[(\d+)\] \w+ "Wash brushes"`)
 			s.gets(t, "/moved/done {}")
 
 			// The last of a folded run is reached by its number.
