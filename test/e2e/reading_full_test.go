@@ -94,7 +94,7 @@ func TestAPagesTablesChartsAndCards(t *testing.T) {
 			desk.Eventually(t, "the swatch", func() bool { return strings.HasSuffix(s.received(), "/swatch/30 {}") })
 
 			a.do("computer_select", `{"label":"Memo","text":"slanted"}`).has("selection: 7 characters in [", "]: italic")
-			a.do("screen_observe", `{"query":"very bold words"}`).has(`: "Some very bold words."`)
+			a.do("screen_observe", `{"query":"very bold words"}`).has(`"Some very bold words."`)
 			for _, kind := range []string{"table", "grid"} {
 				far := a.do("screen_observe", `{"query":"%s part 77"}`, kind).has(fmt.Sprintf(`(its row: "%s part 77" "Lima" "539 left")`, kind))
 				a.do("computer_click", `{"element":%d}`, far.numbers(`\[(\d+)\] .* offscreen`)[0]).has(`"539 left"`)
