@@ -1,0 +1,154 @@
+//go:build linux && full
+
+package e2e
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"deskhand/test/desk"
+)
+
+// openControls opens controls.html, whose changes and selections are its lines, and gives its input events too.
+func openControls(t *testing.T, browser string) (controls, *syncBuffer) {
+	var changes, inputs syncBuffer
+	routes := http.NewServeMux()
+	routes.Handle("GET /", http.FileServer(http.Dir("testdata")))
+	routes.HandleFunc("POST /{kind}/{what...}", func(_ http.ResponseWriter, r *http.Request) {
+		log := map[string]*syncBuffer{"change": &changes, "selected": &changes, "input": &inputs}[r.PathValue("kind")]
+		if log != nil {
+			_, _ = log.Write([]byte(r.PathValue("what") + "\n"))
+		}
+	})
+	server := httptest.NewServer(routes)
+	t.Cleanup(server.Close)
+	var a *agent
+	if browser == "firefox" {
+		a = withFirefox(t, &site{url: server.URL})
+	} else {
+		a = withBrowser(t)
+	}
+	a.browse(server.URL+"/controls.html", "Volume")
+	return controls{a, changes.String}, &inputs
+}
+
+func TestAPagesControlsAreSet(t *testing.T) {
+	t.Parallel()
+	for _, browser := range []string{"chromium", "firefox"} {
+		t.Run(browser, func(t *testing.T) {
+			t.Parallel()
+			c, inputs := openControls(t, browser)
+			c.do("screen_observe", `{"maxElements":500}`).has(`date "Return" value="2027-01-31"`, `date "Alarm" value="07:30"`, `date "Arrival" value=""`,
+				`"Ink" value="#336699"`, `checkbox "Dark mode"`, `progress "Upload" value="40"`, `combobox "Fruit" value="Apple"`, `spinbutton "Floor" value="1"`)
+
+			c.do("computer_type", `{"label":"Volume","text":"65"}`).has(`slider "Volume" value="65"`)
+			c.hears("volume/65")
+			c.do("computer_type", `{"label":"Arrival","text":"2027-03-09"}`).has(`date "Arrival" value="2027-03-09"`)
+			c.hears("arrival/2027-03-09")
+			c.quietly(func() {
+				c.set("Arrival", "2027-03-09").has("already")
+				c.cannot("invalid_argument", "Zoom", "1.3").has("from 0.5 up to 3 in steps of 0.25")
+				c.cannot("invalid_argument", "Guests", "13").has("from 1 up to 12")
+				c.cannot("invalid_argument", "Arrival", "2027-02-30")
+				c.refused("invalid_argument", "computer_type", `{"label":"Arrival","text":"03/10/2027"}`).has("like 2027-03-29")
+				c.cannot("invalid_argument", "Country", "Mars").has(`"France", "Peru", "Japan"`)
+				c.cannot("invalid_argument", "Small", "false")
+				c.cannot("invalid_argument", "Name", "two\nlines")
+				for label, value := range map[string]string{"Issued": "2021-01-01", "Serial": "X2", "Locked": "3", "Country": "Atlantis"} {
+					c.cannot("disabled", label, value)
+				}
+				c.cannot("password_field", "PIN", "1234")
+				c.cannot("password_field", "Card number", "4111")
+				c.cannot("approval_required", "Bulk", "Delete all messages")
+			}, func() { c.set("Zoom", "2.25") }, "zoom/2.25")
+
+			for _, s := range [][3]string{
+				{"Guests", "7", "guests"}, {"Price", "3.5", "price"}, {"Return", "2027-02-28", "return"}, {"Alarm", "17:45", "alarm"},
+				{"Lap", "00:02:03", "lap"}, {"Meeting", "2027-03-09T12:05", "meeting"}, {"Billing", "2027-11", "billing"}, {"Sprint", "2027-W09", "sprint"},
+				{"Ink", "#ff8800", "ink"}, {"Gift wrap", "true", "gift"}, {"Dark mode", "true", "dark"}, {"Express", "true", "express"},
+				{"Country", "Japan", "country"}, {"Name", "Grace", "name"},
+			} {
+				c.set(s[0], s[1]).has(js(s[1]))
+				c.hears(s[2] + "/" + s[1])
+				if !strings.Contains(inputs.String(), s[2]+"/"+s[1]+"\n") {
+					t.Errorf("no input event for %s", s[0])
+				}
+			}
+			for _, s := range [][3]string{{"Size", "Large", "large/true"}, {"Heat", "65", "heat/65"}, {"Floor", "4", "floor/4"}, {"Wi-Fi", "true", "wifi/true"}, {"Fruit", "Mango", "fruit/Mango"}} {
+				c.set(s[0], s[1])
+				c.hears(s[2])
+			}
+			// These limits show only when they are tried.
+			c.cannot("invalid_argument", "Heat", "67").has("steps of 5")
+			c.hears("heat/65")
+			c.cannot("invalid_argument", "Price", "3.555")
+			c.hears("price/3.5")
+
+			selects := func(arguments, truth string) {
+				t.Helper()
+				c.do("computer_batch", `{"steps":[{%s},{"action":"key","key":"f2"}]}`, arguments)
+				c.hears(truth)
+			}
+			selects(`"action":"select","text":"overdue"`, "overdue")
+			selects(`"action":"select","text":"the bill today"`, "the bill today")
+			selects(`"action":"double_click","label":"today"`, "today")
+			selects(`"action":"select","text":"very last"`, "very last")
+			selects(`"action":"select","label":"Notes","text":"one"`, "one@5")
+			selects(`"action":"select","text":"fish","occurrence":2,"caret":"after"`, "@23")
+			c.do("computer_batch", `{"steps":[{"action":"select","label":"Letter","text":"old"},{"action":"type","text":"new"}]}`).has("new friend")
+			c.refused("not_found", "computer_select", `{"text":"ghp_a1B2"}`)
+			c.do("computer_select", `{"text":"ends here"}`).has("[secret hidden]").lacks("q7R8")
+		})
+	}
+}
+
+func TestSwingControlsAreSet(t *testing.T) {
+	t.Parallel()
+	log := filepath.Join(t.TempDir(), "log")
+	script := filepath.Join(t.TempDir(), "java")
+	check(t, os.WriteFile(script, []byte("#!/bin/sh\nexec java \"$@\" >"+log+"\n"), 0o700))
+	a := start(t, options{Settings: instant + "  apps:\n    controls: [" + js(script) + ", " + js(must(filepath.Abs("testdata/Controls.java"))) + "]\n"})
+	a.try("app_launch", `{"name":"controls"}`) // compiling may outlast the wait for a window
+	a.observeWhen("Controls", `slider "Volume" value="10"`)
+	c := controls{a, func() string { return string(must(os.ReadFile(log))) }}
+	c.setsAndSelects()
+	c.set("17", "23 boxes")
+	c.hears("Cell 23 boxes")
+}
+
+func TestCalcCellsAreSet(t *testing.T) {
+	t.Parallel()
+	a := start(t, options{})
+	path := filepath.Join(t.TempDir(), "cells.ods")
+	a.do("app_launch", `{"name":"LibreOffice Calc"}`)
+	a.do("computer_batch", `{"steps":[{"action":"set","label":"A1","value":"Apples"},{"action":"set","label":"A2","value":"App"},
+		{"action":"set","label":"B1","value":21},{"action":"set","label":"B2","value":"=B1*2"},{"action":"set","label":"B1","value":"21"},
+		{"action":"set","label":"C1","value":"Gone"},{"action":"set","label":"C1","value":""}]}`).has(`shows the value as "42"`, "already")
+	a.do("computer_batch", `{"steps":[{"action":"key","key":"ctrl+s"},{"action":"set","label":"Name","value":%s},{"action":"key","key":"enter"}]}`, js(path))
+	documentHolds(t, path, "<text:p>App</text:p>", `table:formula="of:=[.B1]*2" office:value-type="float" office:value="42"`, "<text:p>21</text:p></table:table-cell></table:table-row>")
+}
+
+func TestWritersWordsAreSelected(t *testing.T) {
+	t.Parallel()
+	a := start(t, options{})
+	path := filepath.Join(t.TempDir(), "letter.txt")
+	filler := strings.Repeat("Nothing to see here.\n", 120)
+	check(t, os.WriteFile(path, []byte("\ufeff😀 Your invoice is overdue, and we would be very glad if you could pay it this week.\nYours truly\n"+filler+"A far word.\n"), 0o600))
+	a.do("app_launch", `{"name":"LibreOffice Writer","open":%s}`, js(path))
+	a.do("computer_wait", `{"text":"overdue","ms":45000}`)
+	selection := func(want string) {
+		t.Helper()
+		a.do("computer_key", `{"key":"ctrl+c"}`)
+		desk.Eventually(t, "the selection "+want, func() bool { return a.desktop.Output(t, "xclip", "-o", "-selection", "clipboard") == want })
+	}
+	a.do("computer_double_click", `{"label":"overdue"}`).has(`"overdue" in`)
+	selection("overdue")
+	for _, text := range []string{"invoice", "week.\nYours", "far word"} {
+		a.do("computer_select", `{"text":%s}`, js(text)).has("selected " + js(text))
+		selection(text)
+	}
+}
