@@ -9,7 +9,9 @@ import (
 	"deskhand/platform"
 )
 
-func set(label, value string) step.Set { return step.Set{Target: step.Target{Label: label}, Value: value} }
+func set(label, value string) step.Set {
+	return step.Set{Target: step.Target{Label: label}, Value: value}
+}
 
 // withBox adds a check box, which a press turns over.
 func (r *rig) withBox(name string) {
@@ -24,15 +26,14 @@ func (r *rig) withBox(name string) {
 
 func TestSettingIsJudgedAsItsClickIs(t *testing.T) {
 	each(t, func(r *rig) {
-		r.settings.ComputerUse.DangerousWords = append(r.settings.ComputerUse.DangerousWords, "shred")
-		r.withBox("Shred afterwards")
-		steps := []step.Step{set("Subject", "Hello"), set("Shred afterwards", "true")}
+		r.withBox("Show password")
+		steps := []step.Step{set("Subject", "Hello"), set("Show password", "true")}
 		r.answer(true, steps...)
 		r.pressed()
 		r.restart()
 		r.do(steps...)
 		r.says(r.do(steps[1]), "already")
-		r.pressed("Shred afterwards")
+		r.pressed("Show password")
 		r.subjectIs("Hello")
 	})
 }

@@ -119,6 +119,10 @@ func (h Hit) Disguises(s *scene.Scene, target platform.Element) bool {
 	if shade := h.Chain[0]; target.Role == platform.Link {
 		return shade.Role == platform.Group && shade.Name == "" && shade.Bounds.In(target.Bounds.Inset(-scene.PointSize/2))
 	}
+	// A browser may give the page itself for any point of an option in a list that the page has built.
+	if list, _ := s.Element(target.Parent); target.Role == platform.Item && list.Role == platform.List {
+		return h.Chain[0].Role == platform.Document && s.Within(target, h.Chain[0].Ref) && target.Name != ""
+	}
 	if !scene.HasRole(platform.Checkbox, platform.Radio, platform.Toggle, platform.Tab)(target) {
 		return false
 	}

@@ -31,6 +31,8 @@ type setter struct {
 	text string
 	// typing: the model is typing, so the focus stays in the control.
 	typing bool
+	// spins: the text goes to a spin button, which takes it in only when it is left.
+	spins bool
 }
 
 func (r *runner) set(ctx context.Context, s step.Set) (result plan.Result, err error) {

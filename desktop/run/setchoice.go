@@ -142,8 +142,16 @@ func (c *setter) setChoice(ctx context.Context) (plan.Value, error) {
 		return plan.Value{Now: c.Element.Value, Already: true}, nil
 	}
 	c.hurried = false
-	sent := c.record.Sent
-	chosen, err := c.followPath(ctx, c.Target, []string{name})
+	sent, from, path := c.record.Sent, c.Target, []string{name}
+	// A click would close a page's own list if that is open.
+	if option, ok := list.First(all.Elements, func(e platform.Element) bool { return e.Name == name && c.Scene.Has(e.Ref) }); ok && c.Element.State.Has(platform.Expanded) {
+		option, _ = c.Scene.Element(option.Ref)
+		if from, err = c.resolver.Reach(ctx, c.Scene, option, resolve.Approach{}); err != nil {
+			return plan.Value{}, err
+		}
+		path = nil
+	}
+	chosen, err := c.followPath(ctx, from, path)
 	if err != nil {
 		// A page's own list is no pop-up, so it is still open.
 		if c.record.Sent > sent && c.reread(ctx) == nil && c.Element.State.Has(platform.Expanded) {

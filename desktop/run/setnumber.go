@@ -14,6 +14,7 @@ import (
 	"deskhand/desktop/scene"
 	"deskhand/desktop/value"
 	"deskhand/desktop/words"
+	"deskhand/internal/list"
 	"deskhand/internal/refusal"
 	"deskhand/platform"
 )
@@ -56,10 +57,15 @@ func (c *setter) setNumber(ctx context.Context) (plan.Value, error) {
 		return plan.Value{Now: e.Value, Already: true}, nil
 	}
 	got, err := c.moveTo(ctx, span.Now, want)
+	if err == nil && value.Same(got, span.Now) && !c.Scene.InPage(e) {
+		err = platform.ErrUnsupported // Swing agrees, and does nothing
+	}
 	switch {
-	case errors.Is(err, platform.ErrUnsupported) && scene.IsField(e):
-		return c.typeNumber(ctx, value.Takes(span))
 	case errors.Is(err, platform.ErrUnsupported):
+		if field, ok := list.First(c.Scene.Elements, func(f platform.Element) bool { return scene.IsField(f) && (f.Ref == e.Ref || f.Parent == e.Ref) }); ok {
+			c.Element = &field
+			return c.typeNumber(ctx, value.Takes(span))
+		}
 		return c.stepTo(ctx, span, want)
 	case err != nil || value.Same(got, want):
 		return c.result(c.Element.Value, true, err)
@@ -154,6 +160,7 @@ func (c *setter) stepTo(ctx context.Context, span platform.Range, want float64) 
 // typeNumber types into a spin button, whose application may then correct or reject the text.
 func (c *setter) typeNumber(ctx context.Context, why string) (plan.Value, error) {
 	old := c.Element.Value
+	c.spins = true
 	spellings, err := value.AsShown(c.text, old)
 	if err != nil {
 		return plan.Value{}, c.errCannot(err)

@@ -117,7 +117,7 @@ func (c *setter) putTextBack(ctx context.Context, old, why string) error {
 
 // commit has a field's application take in what was typed, without the Enter that would submit a form.
 func (c *setter) commit(ctx context.Context) error {
-	if c.Element.Role == platform.Spinner && !c.Scene.InPage(*c.Element) {
+	if c.spins && !c.Scene.InPage(*c.Element) {
 		return c.tap(ctx, c.Scene, platform.Chord{Key: platform.KeyTab}, 1)
 	}
 	return c.leave(ctx)

@@ -125,11 +125,14 @@ func TestCalcCellsAreSet(t *testing.T) {
 	a := start(t, options{})
 	path := filepath.Join(t.TempDir(), "cells.ods")
 	a.do("app_launch", `{"name":"LibreOffice Calc"}`)
-	a.do("computer_batch", `{"steps":[{"action":"set","label":"A1","value":"Apples"},{"action":"set","label":"A2","value":"App"},
-		{"action":"set","label":"B1","value":21},{"action":"set","label":"B2","value":"=B1*2"},{"action":"set","label":"B1","value":"21"},
-		{"action":"set","label":"C1","value":"Gone"},{"action":"set","label":"C1","value":""}]}`).has(`shows the value as "42"`, "already")
+	for _, s := range [][3]string{
+		{"A1", "Apples", `to "Apples"`}, {"A2", "App", `to "App"`}, {"B1", "21", `to "21"`}, {"B2", "=B1*2", `shows the value as "42"`},
+		{"B1", "21", "already"}, {"A1", "", `to ""`},
+	} {
+		controls{agent: a}.set(s[0], s[1]).has(s[2])
+	}
 	a.do("computer_batch", `{"steps":[{"action":"key","key":"ctrl+s"},{"action":"set","label":"Name","value":%s},{"action":"key","key":"enter"}]}`, js(path))
-	documentHolds(t, path, "<text:p>App</text:p>", `table:formula="of:=[.B1]*2" office:value-type="float" office:value="42"`, "<text:p>21</text:p></table:table-cell></table:table-row>")
+	documentHolds(t, path, "<text:p>App</text:p>", `table:formula="of:=[.B1]*2" office:value-type="float" office:value="42"`, `<table:table-cell/><table:table-cell office:value-type="float" office:value="21"`)
 }
 
 func TestWritersWordsAreSelected(t *testing.T) {
@@ -143,7 +146,7 @@ func TestWritersWordsAreSelected(t *testing.T) {
 	selection := func(want string) {
 		t.Helper()
 		a.do("computer_key", `{"key":"ctrl+c"}`)
-		desk.Eventually(t, "the selection "+want, func() bool { return a.desktop.Output(t, "xclip", "-o", "-selection", "clipboard") == want })
+		desk.Eventually(t, "the selection "+want, func() bool { return a.desktop.Output(t, "sh", "-c", "xclip -o -selection clipboard || true") == want })
 	}
 	a.do("computer_double_click", `{"label":"overdue"}`).has(`"overdue" in`)
 	selection("overdue")

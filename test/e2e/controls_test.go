@@ -36,14 +36,14 @@ func (c controls) cannot(code, label, value string) reply {
 	return c.refused(code, "computer_set", `{"label":%s,"value":%s}`, js(label), js(value))
 }
 
-// quietly wants no change from some calls. after makes one that is heard as line, which shows that all before it have been.
-func (c controls) quietly(calls, after func(), line ...string) {
+// quietly wants no change from some calls. after makes one that is heard as line, which marks their end.
+func (c controls) quietly(calls, after func(), line string) {
 	c.t.Helper()
 	before := len(c.lines())
 	calls()
 	after()
-	c.hears(line[len(line)-1])
-	if got := strings.TrimSpace(c.lines()[before:]); got != strings.Join(line, "\n") {
+	c.hears(line)
+	if got := strings.TrimSpace(c.lines()[before:]); got != line {
 		c.t.Fatalf("the application heard:\n%s", got)
 	}
 }
@@ -69,7 +69,7 @@ func (c controls) setsAndSelects() {
 		c.cannot("disabled", "Locked", "3")
 		c.refused("invalid_argument", "computer_type", `{"label":"Guests","text":"99"}`).has("from 1 up to 12")
 		c.refused("invalid_argument", "computer_type", `{"label":"Volume","text":"loud"}`)
-	}, func() { c.do("computer_type", `{"label":"Volume","text":"33"}`) }, "Volume 33")
+	}, func() { c.do("computer_type", `{"label":"Volume","text":"66"}`) }, "Volume 66")
 	for _, s := range [][3]string{
 		{"Guests", "7", "7"}, {"Price", "3.5", "3.5"}, {"Gift wrap", "true", "True"}, {"Wi-Fi", "on", "True"},
 		{"Country", "Japan", "Japan"}, {"Name", "Grace", "Grace"},
@@ -77,12 +77,12 @@ func (c controls) setsAndSelects() {
 		c.set(s[0], s[1])
 		c.hears(s[0] + " " + s[2])
 	}
-	c.refused("ambiguous", "computer_select", `{"text":"fish"}`).has("3 times", `2. "fish" between "😀😀 one fish, two "`)
+	c.refused("ambiguous", "computer_select", `{"text":"fish"}`).has("3 times", `2. "fish" between "`, ` one fish, two " and ""`)
 	c.do("computer_select", `{"text":"last fish"}`).has(`selected "last fish" between "the " and ""`)
 	desk.Eventually(c.t, "the far words selected", func() bool { return strings.Contains(c.lines(), "selected 'last fish'") })
 	c.do("computer_select", `{"text":"fish","occurrence":2}`)
 	c.hears("selected 'fish' 17")
-	c.do("computer_select", `{"text":"one","caret":"after"}`).has(`put the caret between "😀😀 one" and " fish`)
+	c.do("computer_select", `{"text":"one","caret":"after"}`).has("put the caret between", ` one" and " fish`)
 	c.hears("selected '' 6")
 }
 

@@ -76,6 +76,10 @@ func topmost(nodes []*node, p image.Point, inPopup bool) (hit *node) {
 
 // covers reports whether n, which comes later in the tree, takes a click in place of under.
 func covers(n, under *node) bool {
+	// Swing draws a pop-up inside its window, over what comes later.
+	if !n.popup && !under.web && under.nearest(func(a *node) bool { return a.role == rolePopupMenu }) != nil {
+		return false
+	}
 	// An empty overlay lets clicks through.
 	return n.role.portable() != platform.Group || n.popup && !under.popup || n.states.has(stateModal) ||
 		under.role.portable() == platform.Group

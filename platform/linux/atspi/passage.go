@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"image"
+	"maps"
 	"slices"
 	"strings"
 	"unicode/utf16"
@@ -23,6 +24,8 @@ type textObject struct {
 	caret, from, to int
 	selects         bool
 	inner           []*textObject
+	// earlier and later are the paragraphs next to it that are off screen, the nearest first.
+	earlier, later []*textObject
 }
 
 // piece is a stretch of a passage that is all one object's own, from offset on.
@@ -39,13 +42,21 @@ type passage struct {
 	pieces []piece
 	// selection and caret are nil until one is met.
 	selection, caret *platform.Span
-	objects          int
+	met              map[string]*textObject
 }
 
 func (r *reader) readPassage(n *node) *passage {
-	p, top := &passage{r: r}, &textObject{node: node{path: n.path, role: n.role, web: n.web || n.isPage()}}
+	p, top := &passage{r: r, met: map[string]*textObject{}}, &textObject{node: node{path: n.path, role: n.role, web: n.web || n.isPage()}}
 	p.ask(top, 0)
-	r.Flush()
+	if r.Flush(); top.role == roleDocumentText {
+		for _, o := range slices.Collect(maps.Values(p.met)) {
+			if o.role == roleParagraph || o.role == roleHeading {
+				p.follow(o, flowsFrom, &o.earlier)
+				p.follow(o, flowsTo, &o.later)
+			}
+		}
+		r.Flush()
+	}
 	p.write(top)
 	return p
 }
@@ -55,7 +66,7 @@ func (p *passage) ask(o *textObject, depth int) {
 	if o.caret = -1; o.role == rolePasswordText || o.role == roleComboBox && depth > 0 || o.role == roleScrollBar || o.role == roleTable && !o.web && depth == 0 {
 		return
 	}
-	if p.objects++; p.objects > maxNodes || depth > maxDepth {
+	if p.met[o.path] = o; len(p.met) > maxNodes || depth > maxDepth {
 		r.incomplete = tooMuch
 		return
 	}
@@ -87,6 +98,18 @@ func (p *passage) ask(o *textObject, depth int) {
 				})
 			}
 		})
+	})
+}
+
+// follow gathers the paragraphs that a word processor leaves out of its tree, because they are off screen.
+func (p *passage) follow(from *textObject, relation int, into *[]*textObject) {
+	p.r.askRelated(&from.node, relation, func(path string) {
+		if p.met[path] == nil && len(p.met) <= maxNodes {
+			next := &textObject{node: node{path: path, role: roleParagraph}}
+			*into = append(*into, next)
+			p.ask(next, 1)
+			p.follow(next, relation, into)
+		}
 	})
 }
 
@@ -123,11 +146,17 @@ func (p *passage) endLine() {
 
 func (p *passage) writeInner(o *textObject) {
 	inline := o.role == roleLink || o.role == roleStatic || o.web && (o.role == roleImage || o.role == roleLabel || o.role == roleSubscript || o.role == roleSuperscript)
+	for _, paragraph := range slices.Backward(o.earlier) {
+		p.writeInner(paragraph)
+	}
 	if !inline {
 		p.endLine()
 	}
 	if p.write(o); !inline {
 		p.endLine()
+	}
+	for _, paragraph := range o.later {
+		p.writeInner(paragraph)
 	}
 }
 

@@ -32,6 +32,8 @@ const (
 	flowsTo           = 10
 	flowsFrom         = 11
 	controllerFor     = 3
+	flowsTo           = 10
+	flowsFrom         = 11
 	scrollAnywhere    = 6
 )
 

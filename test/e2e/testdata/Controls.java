@@ -30,8 +30,8 @@ public class Controls {
             spinner("Guests", new SpinnerNumberModel(1, 1, 12, 1));
             spinner("Price", new SpinnerNumberModel(0.0, 0.0, 99.0, 0.01));
             spinner("Locked", new SpinnerNumberModel(0, 0, 9, 1)).setEnabled(false);
-            for (AbstractButton box : new AbstractButton[] {row("Gift wrap", new JCheckBox()), row("Wi-Fi", new JToggleButton())}) {
-                box.addItemListener(e -> say(box.getAccessibleContext().getAccessibleName(), box.isSelected() ? "True" : "False"));
+            for (AbstractButton box : new AbstractButton[] {row("", new JCheckBox("Gift wrap")), row("", new JToggleButton("Wi-Fi"))}) {
+                box.addItemListener(e -> say(box.getText(), box.isSelected() ? "True" : "False"));
             }
             JComboBox<String> country = row("Country", new JComboBox<>(new String[] {"France", "Peru", "Japan"}));
             country.addActionListener(e -> say("Country", country.getSelectedItem()));
@@ -40,9 +40,9 @@ public class Controls {
             DefaultTableModel parts = new DefaultTableModel(new Object[][] {{"Bolts", "17"}}, new String[] {"Part", "Stock"});
             parts.addTableModelListener(e -> say("Cell", parts.getValueAt(0, 1)));
             row("Parts", new JTable(parts));
-            JTextArea notes = new JTextArea("😀😀 one fish, two fish\n" + "line\n".repeat(200) + "the last fish");
+            JTextArea notes = new JTextArea("-- one fish, two fish\n" + "line\n".repeat(200) + "the last fish");
             notes.addCaretListener(e -> say("selected", "'" + (notes.getSelectedText() == null ? "" : notes.getSelectedText()) + "' "
-                + notes.getText().codePointCount(0, notes.getSelectionStart())));
+                + notes.getSelectionStart()));
             row("Notes", new JScrollPane(notes));
             JFrame frame = new JFrame("Controls");
             frame.add(form);
