@@ -72,7 +72,7 @@ func (c controls) setsAndSelects() {
 	}, func() { c.do("computer_type", `{"label":"Volume","text":"66"}`) }, "Volume 66")
 	for _, s := range [][3]string{
 		{"Guests", "7", "7"}, {"Price", "3.5", "3.5"}, {"Gift wrap", "true", "True"}, {"Wi-Fi", "on", "True"},
-		{"Country", "Japan", "Japan"}, {"Name", "Grace", "Grace"},
+		{"Name", "Grace", "Grace"},
 	} {
 		c.set(s[0], s[1])
 		c.hears(s[0] + " " + s[2])
@@ -93,6 +93,8 @@ func TestNativeControlsAreSet(t *testing.T) {
 			t.Parallel()
 			c := start(t, options{}).runControls("/usr/bin/python3", must(filepath.Abs("testdata/controls.py")), toolkit)
 			c.setsAndSelects()
+			c.set("Country", "Japan")
+			c.hears("Country Japan")
 			c.do("computer_double_click", `{"label":"two"}`).has(`"two" in`)
 			c.hears("selected 'two' 13")
 			c.cannot("invalid_argument", "Guests", "2.5").has("steps of 1")
