@@ -32,8 +32,6 @@ const (
 	flowsTo           = 10
 	flowsFrom         = 11
 	controllerFor     = 3
-	flowsTo           = 10
-	flowsFrom         = 11
 	scrollAnywhere    = 6
 )
 
