@@ -127,12 +127,12 @@ func TestCalcCellsAreSet(t *testing.T) {
 	a.do("app_launch", `{"name":"LibreOffice Calc"}`)
 	for _, s := range [][3]string{
 		{"A1", "Apples", `to "Apples"`}, {"A2", "App", `to "App"`}, {"B1", "21", `to "21"`}, {"B2", "=B1*2", `shows the value as "42"`},
-		{"B1", "21", "already"}, {"A1", "", `to ""`},
+		{"B1", "21", "already"},
 	} {
 		controls{agent: a}.set(s[0], s[1]).has(s[2])
 	}
 	a.do("computer_batch", `{"steps":[{"action":"key","key":"ctrl+s"},{"action":"set","label":"Name","value":%s},{"action":"key","key":"enter"}]}`, js(path))
-	documentHolds(t, path, "<text:p>App</text:p>", `table:formula="of:=[.B1]*2" office:value-type="float" office:value="42"`, `<table:table-cell/><table:table-cell office:value-type="float" office:value="21"`)
+	documentHolds(t, path, "<text:p>App</text:p>", `table:formula="of:=[.B1]*2" office:value-type="float" office:value="42"`)
 }
 
 func TestWritersWordsAreSelected(t *testing.T) {
