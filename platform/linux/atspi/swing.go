@@ -20,7 +20,7 @@ type swing struct {
 }
 
 func (*swing) traits() traits {
-	return traits{tabsHidePages: true, headersApart: true, onlyWheelScrolls: true, garblesEmoji: true, innerMenus: true, costlyRows: true}
+	return traits{tabsHidePages: true, headersApart: true, onlyWheelScrolls: true, garblesEmoji: true, innerMenus: true, costlyRows: true, proxiesShareFocus: true}
 }
 
 // afterRole gives what a table, list or tree draws the role that it has there.
@@ -42,6 +42,10 @@ func (*swing) afterRole(r *reader, n *node) {
 		drawn = roleTreeItem
 	default:
 		return
+	}
+	// The current one claims the focus, wherever that is.
+	if owner := p.nearest(func(a *node) bool { return a.role != roleTreeItem }); owner != nil && !owner.states.has(stateFocused) {
+		n.states &^= stateFocused
 	}
 	if n.role.portable() == platform.Label || n.role.portable() == platform.Group {
 		n.role = drawn
