@@ -25,7 +25,7 @@ var terminals = []string{
 
 var (
 	// runners are the apps that are a Run dialog, and runTitles the titles of one that belongs to a desktop's shell.
-	runners   = []string{"bbrun", "dmenu", "fbrun", "gmrun", "grun", "krunner", "lxqt-runner", "org.kde.krunner", "rofi", "wofi", "xfce4-appfinder", "xfrun4"}
+	runners   = []string{"bbrun", "dmenu", "fbrun", "gmrun", "grun", "krunner", "lxqt-runner", "org.kde.krunner", "rofi", "searchapp", "searchhost", "searchui", "wofi", "xfce4-appfinder", "xfrun4"}
 	shells    = []string{"explorer", "taskmgr", "gnome-shell", "gnome-panel", "mate-panel", "cinnamon", "lxpanel", "budgie-run-dialog", "marco"}
 	runTitles = strings.Split("run|run application|run program|run command|run a command|create new task|运行|執行|运行应用程序|ファイル名を指定して実行|실행|ausführen|anwendung ausführen|"+
 		"exécuter|lancer une application|ejecutar|ejecutar una aplicación|executar|executar aplicativo|esegui|esegui applicazione|выполнить|uitvoeren|uruchamianie|uruchom|çalıştır", "|")

@@ -9,10 +9,8 @@ import (
 	"crypto/rand"
 	"database/sql"
 	"errors"
-	"fmt"
 	"io/fs"
-	"os"
-	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -21,7 +19,6 @@ import (
 
 	"deskhand/internal/agent"
 	"deskhand/internal/config"
-	"deskhand/internal/refusal"
 	"deskhand/safety/consequence"
 )
 
@@ -44,6 +41,7 @@ type Options struct {
 // Guard applies the settings. It is safe for concurrent use.
 type Guard struct {
 	home      config.Home
+	former    []config.Home
 	settings  func() config.Settings
 	now       func() time.Time
 	observer  Observer
@@ -80,9 +78,14 @@ func New(home config.Home, settings func() config.Settings, options Options) *Gu
 	if options.Now == nil {
 		options.Now = time.Now
 	}
+	former := home.Former()
+	protected := slices.Clone(options.Protected)
+	for _, h := range append(former, home) {
+		protected = append(protected, h.SettingsFile, h.WordsDir(), h.StateDir)
+	}
 	return &Guard{
-		home: home, settings: settings, now: options.Now, observer: options.Observer, host: sync.OnceValue(findHost),
-		session: rand.Text(), protected: append([]string{home.SettingsFile, home.WordsDir(), home.StateDir}, options.Protected...),
+		home: home, former: former, settings: settings, now: options.Now, observer: options.Observer, host: sync.OnceValue(findHost),
+		session: rand.Text(), protected: protected,
 		words: consequence.NewFolder(home.WordsDir()),
 	}
 }
@@ -167,47 +170,4 @@ func (g *Guard) Authorize(ctx context.Context, a Action) error {
 		held.home = g.home
 	}
 	return cmp.Or(v.refused, answer)
-}
-
-// The stop switch is a file, so that looking at it costs one system call, and setting it
-// needs no lock that a stuck process might hold.
-func (g *Guard) stopFile() string { return filepath.Join(g.home.StateDir, "stopped") }
-
-// Stopped gives the stopped refusal while the owner has halted all actions, and another
-// refusal if that cannot be told. It is cheap enough to poll during an action.
-func (g *Guard) Stopped(context.Context) error {
-	_, err := os.Lstat(g.stopFile())
-	switch {
-	case err == nil:
-		return refusal.New(refusal.Stopped, "the owner has stopped all desktop actions. Do not retry or work round it; tell the user, who can run `%s`", g.home.Command("resume"))
-	case errors.Is(err, fs.ErrNotExist):
-		return nil
-	}
-	return g.stateError(err)
-}
-
-// Stop halts the actions of every server that shares this home, until Resume.
-func (g *Guard) Stop(ctx context.Context) error {
-	err := os.MkdirAll(g.home.StateDir, 0o700)
-	if err == nil {
-		err = os.WriteFile(g.stopFile(), nil, 0o600)
-	}
-	if err != nil {
-		return fmt.Errorf("NOT stopped: %w; end the agent's process instead", err)
-	}
-	g.note(ctx, "stop", agent.Identity{})
-	return nil
-}
-
-// Resume lets actions go ahead again.
-func (g *Guard) Resume(ctx context.Context) error {
-	err := os.Remove(g.stopFile())
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	if err != nil {
-		return fmt.Errorf("still stopped: %w", err)
-	}
-	g.note(ctx, "resume", agent.Identity{})
-	return nil
 }

@@ -9,7 +9,7 @@ import (
 
 // host is what tells the windows of the program that runs the agent.
 type host struct {
-	// pids are deskhand's ancestors: the agent's host, and the terminal or editor that it runs in.
+	// pids are the agent's host, and the terminal or editor that it runs in.
 	pids []int
 	// window is the terminal's own word for its window, which still holds under tmux.
 	window uint64
@@ -43,7 +43,8 @@ const maxAncestors = 64
 
 func findHost() host {
 	window, _ := strconv.ParseUint(os.Getenv("WINDOWID"), 0, 64)
-	return host{pids: ancestors(os.Getppid(), processTable()), window: window}
+	pids := ancestors(os.Getppid(), processTable())
+	return host{pids: append(pids, findConsoles().terminals(pids)...), window: window}
 }
 
 // ancestors walks up from pid, and stops below the desktop session.

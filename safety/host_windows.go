@@ -6,7 +6,7 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-func processTable() func(pid int) (process, bool) {
+func allProcesses() map[int]process {
 	table := map[int]process{}
 	if snapshot, err := windows.CreateToolhelp32Snapshot(windows.TH32CS_SNAPPROCESS, 0); err == nil {
 		entry := windows.ProcessEntry32{Size: uint32(unsafe.Sizeof(windows.ProcessEntry32{}))}
@@ -15,6 +15,11 @@ func processTable() func(pid int) (process, bool) {
 		}
 		_ = windows.CloseHandle(snapshot)
 	}
+	return table
+}
+
+func processTable() func(pid int) (process, bool) {
+	table := allProcesses()
 	return func(pid int) (process, bool) {
 		p, ok := table[pid]
 		// Windows keeps the id of a parent that has exited, and gives that id out again.

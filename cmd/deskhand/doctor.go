@@ -14,6 +14,7 @@ import (
 
 	"deskhand/attention"
 	"deskhand/internal/config"
+	"deskhand/internal/control"
 	"deskhand/internal/install"
 	"deskhand/platform"
 	"deskhand/vision"
@@ -124,6 +125,14 @@ func (c *checkup) owner(ctx context.Context, a *app) {
 	status, err := a.guard.Status(ctx)
 	if !c.need("state", a.home.StateDir, err) {
 		return
+	}
+	if _, err := os.Stat(a.home.SetAsideDir()); err == nil {
+		c.say("warn", "former homes", "they differed, so some settings or records were set aside in "+a.home.SetAsideDir()+". Take over what you need, then delete that folder")
+	}
+	for _, former := range a.home.Former() {
+		if servers, _ := control.List(former); len(servers) > 0 {
+			c.say("warn", "former homes", "a server of an earlier version still uses "+former.StateDir+", where stop reaches it but approve does not. Restart its host")
+		}
 	}
 	if status.Stopped {
 		c.say("warn", "guards", "all actions are stopped; run: "+a.home.Command("resume"))

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -15,13 +16,7 @@ func init() {
 		Use:   "stop",
 		Short: "Halt every server's actions at once, until resume",
 		Args:  cobra.NoArgs,
-		RunE: withState(func(cmd *cobra.Command, home config.Home, guard *safety.Guard) error {
-			if err := guard.Stop(cmd.Context()); err != nil {
-				return err
-			}
-			_, err := fmt.Fprintf(cmd.OutOrStdout(), "%s\nTo go on: %s\n", whatStopped(home), home.Command("resume"))
-			return err
-		}),
+		RunE:  stopServers,
 	}, &cobra.Command{
 		Use:   "resume",
 		Short: "Let actions go ahead again after stop",
@@ -39,9 +34,29 @@ func init() {
 	})
 }
 
+func stopServers(cmd *cobra.Command, _ []string) error {
+	home, err := config.FindHome()
+	switch {
+	case errors.Is(err, config.ErrNotMoved): // a record of the stop would take the place of the former log
+		err = safety.SetStopSwitch(home)
+	case err == nil:
+		guard := safety.New(home, config.Defaults, safety.Options{})
+		defer guard.Close()
+		err = guard.Stop(cmd.Context())
+	}
+	if err == nil {
+		_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s\nTo go on: %s\n", whatStopped(home), home.Command("resume"))
+	}
+	return err
+}
+
 // whatStopped names the servers that the switch has reached. To reach none most often means the wrong home.
 func whatStopped(home config.Home) string {
 	servers, err := control.List(home)
+	for _, former := range home.Former() {
+		earlier, failure := control.List(former)
+		servers, err = append(servers, earlier...), errors.Join(err, failure)
+	}
 	switch {
 	case err != nil:
 		return fmt.Sprintf("Stopped every server that keeps its state in %s, but they cannot be counted: %v", home.StateDir, err)

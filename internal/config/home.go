@@ -1,9 +1,11 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/adrg/xdg"
@@ -15,6 +17,8 @@ type Home struct {
 	StateDir     string
 	// Chosen is the folder that DESKHAND_HOME names, or "".
 	Chosen string
+	// These say where earlier versions had their home, if that was elsewhere.
+	localAppData, formerSettings, formerState string
 }
 
 // WordsDir is the folder of the owner's word files, beside the settings file.
@@ -44,6 +48,9 @@ func FindHome() (Home, error) {
 	home := HomeAt(filepath.Join(xdg.ConfigHome, "deskhand"))
 	if xdg.StateHome != xdg.ConfigHome {
 		home.StateDir = filepath.Join(xdg.StateHome, "deskhand")
+	}
+	if runtime.GOOS == "windows" {
+		return WindowsHome(xdg.Home, cmp.Or(os.Getenv("LOCALAPPDATA"), filepath.Join(xdg.Home, "AppData", "Local")), home)
 	}
 	return home, nil
 }

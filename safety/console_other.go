@@ -1,0 +1,5 @@
+//go:build !windows
+
+package safety
+
+func findConsoles() consoles { return consoles{} }
