@@ -24,7 +24,9 @@ const (
 	selftestText = "Café 你好 😀"
 	// selftestPatience is how long a result may take to show on a slow machine.
 	selftestPatience = 15 * time.Second
-	selftestPoll     = 200 * time.Millisecond
+	// selftestHold outlasts the usual wait before a key repeats.
+	selftestHold = 800 * time.Millisecond
+	selftestPoll = 200 * time.Millisecond
 )
 
 // editors are each system's own, in the order tried.
@@ -42,6 +44,8 @@ type trial struct {
 	// window and field are the editor's id and its text field's number, once they are known.
 	window string
 	field  int
+	// saved is what the file held when it was last checked.
+	saved string
 }
 
 // toolArguments are those of every tool that the trial calls.
@@ -53,9 +57,16 @@ type toolArguments struct {
 	Text    string `json:"text,omitempty"`
 	Key     string `json:"key,omitempty"`
 	Action  string `json:"action,omitempty"`
+	Value   string `json:"value,omitempty"`
+	HoldMs  int64  `json:"hold_ms,omitempty"`
 }
 
 func selftest(ctx context.Context, out io.Writer, flags displayFlags) error {
+	fmt.Fprintf(out, "deskhand %s\n%s (%s/%s)\nLeave the mouse and keyboard alone until it ends.\n", versionAndCommit(), systemVersion(), runtime.GOOS, runtime.GOARCH)
+	return shareable(driveEditor(ctx, out, flags))
+}
+
+func driveEditor(ctx context.Context, out io.Writer, flags displayFlags) error {
 	// With a byte order mark, every editor saves as UTF-8.
 	file, err := os.CreateTemp("", "deskhand-selftest-*.txt")
 	if err != nil {
@@ -72,28 +83,34 @@ func selftest(ctx context.Context, out io.Writer, flags displayFlags) error {
 	}
 	defer t.session.Close()
 
-	fmt.Fprintf(out, "deskhand %s on %s/%s. Leave the mouse and keyboard alone until it ends.\n", versionAndCommit(), runtime.GOOS, runtime.GOARCH)
 	c := &checkup{out: out}
 	if runtime.GOOS == "darwin" {
-		c.need("permissions", "Accessibility and Screen Recording are granted", checkPermissions(ctx, flags))
+		c.need("permissions", "Accessibility and Screen Recording are granted", shareable(checkPermissions(ctx, flags)))
 	}
 	for _, step := range []struct {
 		name, proves string
 		run          func(context.Context) error
+		// optional: a system may declare that it lacks this.
+		optional bool
 	}{
-		{"launch", "the editor opened a file", t.launch},
-		{"elements", "its text field is listed, with the file's text", t.observe},
-		{"capture", "a zoom gave an image", t.zoom},
-		{"click", "the field was clicked", t.click},
-		{"type", selftestText + " was typed and read back", t.write},
-		{"keys", "the save shortcut put exactly that in the file", t.save},
-		{"close", "the window went", t.close},
+		{"launch", "the editor opened a file", t.launch, false},
+		{"elements", "its text field is listed, with the file's text", t.observe, false},
+		{"capture", "a zoom gave an image", t.zoom, false},
+		{"click", "the field was clicked", t.click, false},
+		{"type", selftestText + " was typed and read back", t.write, false},
+		{"keys", "the save shortcut put exactly that in the file", t.saveTyped, false},
+		{"hold", "a key was held, and let go", t.hold, true},
+		{"select", "a word was selected, and typing replaced just that", t.selectWord, true},
+		{"set", "the field was set to other text", t.set, true},
+		{"close", "the window went", t.close, false},
 	} {
 		if c.failed { // each step builds on the one before
 			c.say("skip", step.name, "not tried")
-			continue
+		} else if err := step.run(ctx); step.optional && isMissing(err) {
+			c.say("none", step.name, shareable(err).Error())
+		} else {
+			c.need(step.name, step.proves, shareable(err))
 		}
-		c.need(step.name, step.proves, step.run(ctx))
 	}
 	if c.failed {
 		return errors.New("the self-test failed; see FAIL above, and close the editor if it is still open")
@@ -174,7 +191,8 @@ func (t *trial) shows(ctx context.Context, text string) error {
 		}
 		found := field.FindStringSubmatch(seen.Text)
 		if found == nil {
-			return fmt.Errorf("no field holds %q in:\n%s", text, seen.Text)
+			return ownText{fmt.Errorf("no field holds %q; %d elements are listed, and %d are text fields", text,
+				strings.Count(seen.Text, "] "), strings.Count(seen.Text, "] text "))}
 		}
 		t.field, err = strconv.Atoi(found[1])
 		return err
@@ -215,17 +233,57 @@ func (t *trial) write(ctx context.Context) error {
 	return t.shows(ctx, selftestText)
 }
 
-func (t *trial) save(ctx context.Context) error {
+// save waits until the editor has written a text that is right.
+func (t *trial) save(ctx context.Context, right func(string) bool) error {
 	if err := t.shortcut(ctx, "s"); err != nil {
 		return err
 	}
 	return patiently(ctx, func() error {
 		saved, err := os.ReadFile(t.file)
-		if err == nil && strings.Trim(string(saved), "\uFEFF\r\n") != selftestText {
-			return fmt.Errorf("the file holds %q", saved)
+		if t.saved = strings.Trim(string(saved), "\uFEFF\r\n"); err == nil && !right(t.saved) {
+			return ownText{fmt.Errorf("the file holds %q", saved)}
 		}
 		return err
 	})
+}
+
+func (t *trial) saveExactly(ctx context.Context, want string) error {
+	return t.save(ctx, func(saved string) bool { return saved == want })
+}
+
+func (t *trial) saveTyped(ctx context.Context) error { return t.saveExactly(ctx, selftestText) }
+
+// hold uses a digit, since a held letter opens a menu of accents on macOS. A key that was still down would go on past the "!".
+func (t *trial) hold(ctx context.Context) error {
+	if _, err := t.call(ctx, "computer_key", toolArguments{Window: t.window, Key: "7", HoldMs: selftestHold.Milliseconds()}); err != nil {
+		return err
+	}
+	if _, err := t.call(ctx, "computer_type", toolArguments{Window: t.window, Text: "!"}); err != nil {
+		return err
+	}
+	return t.save(ctx, regexp.MustCompile("^"+selftestText+"7+!$").MatchString)
+}
+
+func (t *trial) selectWord(ctx context.Context) error {
+	const word, other = "你好", "世界"
+	if _, err := t.call(ctx, "computer_select", toolArguments{Window: t.window, Text: word}); err != nil {
+		return err
+	}
+	if _, err := t.call(ctx, "computer_type", toolArguments{Window: t.window, Text: other}); err != nil {
+		return err
+	}
+	return t.saveExactly(ctx, strings.Replace(t.saved, word, other, 1))
+}
+
+func (t *trial) set(ctx context.Context) error {
+	const text = "Set anew"
+	if err := t.shows(ctx, strings.Fields(selftestText)[0]); err != nil {
+		return err
+	}
+	if _, err := t.call(ctx, "computer_set", toolArguments{Window: t.window, Element: t.field, Value: text}); err != nil {
+		return err
+	}
+	return t.saveExactly(ctx, text)
 }
 
 func (t *trial) close(ctx context.Context) error {
