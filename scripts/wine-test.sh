@@ -7,7 +7,8 @@ cd "$(dirname "$0")/.."
 built=.cache/wine/bin
 
 scripts/install-packages.sh windows
-go test -count=1 -tags headers ./platform/windows/win32
+# A test that is built with -trimpath does not know where the standard library is.
+GOROOT=$(go env GOROOT) go test -count=1 -tags headers ./platform/windows/win32
 
 export GOOS=windows GOARCH=amd64 CGO_ENABLED=0
 go test -c -o "$built/win32.test.exe" ./platform/windows/win32

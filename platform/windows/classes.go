@@ -22,6 +22,10 @@ func isEditClass(class string) bool {
 	return class == "edit" || class == "tedit" || class == "tmemo" || strings.HasPrefix(class, "richedit")
 }
 
+// garblesKeys tells the editor of Windows 11's Notepad, which repeats and drops characters that come as
+// keys, even 20 ms apart.
+func garblesKeys(class string) bool { return baseClass(class) == "richeditd2dpt" }
+
 // standardRole tells a standard control from its class and style. It is empty for any other
 // window, which only MSAA can describe.
 func standardRole(class string, style uint32) (platform.Role, platform.State) {
@@ -40,6 +44,8 @@ func standardRole(class string, style uint32) (platform.Role, platform.State) {
 			return platform.Image, 0
 		}
 		return platform.Label, 0
+	case "msctls_trackbar32":
+		return platform.Slider, 0
 	case "combobox":
 		return platform.Combobox, 0
 	case "listbox", "combolbox":

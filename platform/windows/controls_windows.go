@@ -40,9 +40,9 @@ func (controls) focused(window win32.HWND) (node, error) {
 	return newControl(h)
 }
 
-// standardControl gives the node of a plain Win32 button or edit control, or nil.
+// standardControl gives the node of a plain Win32 button or edit control, or of Notepad's, or nil.
 func standardControl(h win32.HWND) node {
-	if class := h.Class(); baseClass(class) != "button" && baseClass(class) != "edit" {
+	if class := h.Class(); baseClass(class) != "button" && baseClass(class) != "edit" && !garblesKeys(class) {
 		return nil
 	}
 	n, _ := newControl(h)
@@ -131,6 +131,16 @@ func (c *control) ask(h win32.HWND) error {
 	switch f.Role {
 	case platform.Text, platform.Password, platform.Combobox, platform.List:
 		f.Value = unixLines(text)
+		f.Name, f.Keys = labelOf(h)
+	case platform.Slider:
+		var numbers [3]float64
+		for i, message := range []uint32{win32.TBM_GETPOS, win32.TBM_GETRANGEMIN, win32.TBM_GETRANGEMAX} {
+			if answer, err = h.Send(message, 0, 0); err != nil {
+				return err
+			}
+			numbers[i] = float64(int32(answer))
+		}
+		f.number, f.Value = &platform.Range{Now: numbers[0], Min: numbers[1], Max: numbers[2], Step: 1}, fmt.Sprintf("%.0f", numbers[0])
 		f.Name, f.Keys = labelOf(h)
 	case platform.Label:
 		if f.Name = unixLines(text); h.Long(win32.GWL_STYLE)&win32.SS_NOPREFIX == 0 {

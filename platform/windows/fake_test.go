@@ -25,6 +25,7 @@ type fakeElement struct {
 	frozen  chan struct{}
 	asked   bool
 	done    []win32.Action
+	text    *fakeText
 }
 
 var fakeIDs float64

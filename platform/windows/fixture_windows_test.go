@@ -29,7 +29,7 @@ const freeze = win32.WM_APP + 1
 
 func TestMain(m *testing.M) {
 	if title := os.Getenv(fixtureTitle); title != "" {
-		runFixture(title, os.Args[1] == "form")
+		runFixture(title, os.Args[1])
 		return
 	}
 	m.Run()
@@ -48,7 +48,16 @@ func createWindow(class, text string, style, parent, x, y, width, height uintptr
 
 // runFixture shows an editor, or a form of standard controls. For each line of input it
 // prints the text of its main field, which in the form is the password.
-func runFixture(title string, form bool) {
+// A "garbler" is an editor that spoils characters which come as keys, as Windows 11's Notepad does.
+func runFixture(title, kind string) {
+	form, editClass := kind == "form", "Edit"
+	if kind == "garbler" {
+		class := win32.WNDCLASSEXW{CbSize: uint32(unsafe.Sizeof(win32.WNDCLASSEXW{}))}
+		user32("GetClassInfoExW", 0, uintptr(unsafe.Pointer(sys.StringToUTF16Ptr(editClass))), uintptr(unsafe.Pointer(&class)))
+		editClass = "RichEditD2DPT"
+		class.LpszClassName = sys.StringToUTF16Ptr(editClass)
+		user32("RegisterClassExW", uintptr(unsafe.Pointer(&class)))
+	}
 	runtime.LockOSThread()
 	const wmSize, wmSetFocus, overlapped, autoScroll, addString, colorWindow = 0x5, 0x7, 0xCF0000, 0xC0, 0x180, 6
 	var field uintptr
@@ -74,12 +83,14 @@ func runFixture(title string, form bool) {
 		createWindow("Static", "PIN:", win32.WS_CHILD, window, 10, 40, 80, 24)
 		field = createWindow("Edit", "hunter2", win32.WS_CHILD|win32.ES_PASSWORD, window, 100, 40, 200, 24)
 		createWindow("Button", "&Remember", win32.WS_CHILD|win32.BS_AUTOCHECKBOX, window, 10, 70, 200, 24)
+		_, _, _ = sys.NewLazySystemDLL("comctl32.dll").NewProc("InitCommonControls").Call()
+		createWindow("msctls_trackbar32", "", win32.WS_CHILD, window, 10, 200, 200, 30)
 		list := createWindow("ListBox", "", win32.WS_CHILD, window, 10, 100, 200, 80)
 		for i := range 30 {
 			user32("SendMessageW", list, addString, 0, uintptr(unsafe.Pointer(sys.StringToUTF16Ptr(fmt.Sprint("row ", i)))))
 		}
 	} else {
-		field = createWindow("Edit", "", win32.WS_CHILD|win32.ES_MULTILINE|autoScroll, window, 0, 0, 420, 340)
+		field = createWindow(editClass, "", win32.WS_CHILD|win32.ES_MULTILINE|autoScroll, window, 0, 0, 420, 340)
 	}
 	user32("SetFocus", field)
 	go func() {
@@ -93,6 +104,9 @@ func runFixture(title string, form bool) {
 		if message.Message == win32.WM_CHAR && message.WParam == 1 { // Ctrl+A
 			_ = message.Hwnd.SelectAll()
 			continue
+		}
+		if message.Message == win32.WM_CHAR && message.WParam >= ' ' && kind == "garbler" {
+			message.WParam = '#'
 		}
 		user32("TranslateMessage", uintptr(unsafe.Pointer(message)))
 		user32("DispatchMessageW", uintptr(unsafe.Pointer(message)))

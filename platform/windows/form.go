@@ -60,7 +60,8 @@ func (t *tree) Details(ctx context.Context, w platform.Window, ref platform.Ref)
 		if link := p.nearest(func(a *placed) bool { return a.Role == platform.Link }); link != nil {
 			details.Link = link.address
 		}
-		if page := p.nearest(isDocument); page != nil {
+		// A frame that does not give its address must not get that of the page round it.
+		if page := p.nearest(func(a *placed) bool { return isDocument(a) || a.page && a != p }); page != nil {
 			// The page may have gone to another address since it was listed.
 			now, err := page.node.fresh()
 			if err != nil {

@@ -8,6 +8,7 @@ import (
 	"image"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"deskhand/platform"
@@ -36,11 +37,15 @@ type input struct {
 	// releases holds, for each button that is down, the event that lets it go where it was pressed.
 	releases [3]win32.MOUSEINPUT
 	released time.Time
+
+	// holding is taken to press or release chord, and never with mu, which its repeats take.
+	holding sync.Mutex
+	chord   atomic.Pointer[heldChord]
 }
 
 func (in *input) Idle(ctx context.Context) (time.Duration, error) {
 	in.mu.Lock()
-	held := in.modifiers != 0
+	held := in.modifiers != 0 || in.chord.Load() != nil
 	in.mu.Unlock()
 	const lastKey = 0xDF // the rest are of input methods and old terminals, and some never go up
 	keyDown := false
@@ -270,6 +275,13 @@ func (in *input) Press(ctx context.Context, w platform.Window, c platform.Chord)
 }
 
 func (in *input) Type(ctx context.Context, w platform.Window, text string) (sent int, err error) {
+	// A paste keeps its place among the keys before and after it, which a message to the control would not.
+	if text != "" && garblesKeys(focusOf(win32.Foreground()).Class()) {
+		if err := in.Paste(ctx, w, text); err != nil {
+			return 0, err
+		}
+		return len(text), nil
+	}
 	for sent < len(text) {
 		r, size := platform.NextKey(text[sent:])
 		keys := currentKeyboard().unheld(character(r))
@@ -295,9 +307,9 @@ func (in *input) Paste(ctx context.Context, w platform.Window, text string) erro
 }
 
 func (in *input) Release() error {
+	err := in.letChordGo()
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	var err error
 	for _, event := range in.releases {
 		if event.DwFlags != 0 {
 			err = errors.Join(err, sendMouse(event))
@@ -316,8 +328,4 @@ func (in *input) Background(w platform.Window) (platform.Input, error) {
 		return nil, err
 	}
 	return &posted{foreground: in, window: h, at: contentOf(h).Min}, nil
-}
-
-func (in *input) KeyDown(context.Context, platform.Window, platform.Chord) error {
-	return fmt.Errorf("holding a key is %w on Windows. Use repeat", platform.ErrUnsupported)
 }

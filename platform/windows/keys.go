@@ -144,6 +144,21 @@ func (k keyboard) chord(c platform.Chord) ([]win32.KeyEvent, error) {
 	return tap(append(keysOf(c.Modifiers|needs), key)...), nil
 }
 
+// hold gives the keys that keep a chord down, and whether the last of them repeats.
+func (k keyboard) hold(c platform.Chord) (keys []uint16, repeats bool, err error) {
+	k.capsLock = false // what is held is a key, whichever letter that gives
+	events, err := k.chord(c)
+	for _, e := range events {
+		if e.Key == 0 {
+			return nil, false, fmt.Errorf("holding %s is %w: the window's keyboard layout has no plain key for it. Use repeat", c, platform.ErrUnsupported)
+		}
+		if !e.Up {
+			keys = append(keys, e.Key)
+		}
+	}
+	return keys, c.Key != "" && !slices.Contains(keys, win32.VK_RETURN) && !slices.Contains(keys, win32.VK_SPACE), err
+}
+
 // locate finds the key for r in the layout, and the modifiers that it needs.
 func (k keyboard) locate(r rune) (key uint16, needs platform.Modifiers, ok bool) {
 	if utf16.RuneLen(r) != 1 {

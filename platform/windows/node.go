@@ -46,6 +46,10 @@ type facts struct {
 	row int
 	// address is a page's or a link's.
 	address, hints string
+	// page: it is a page or a frame, also one that can be edited.
+	page bool
+	// number is set for what stands at a number within a range.
+	number *platform.Range
 	// form: it has the role of a web form. busy: it is loading. virtual: it has elements only
 	// for the items that it has drawn.
 	form, busy, virtual bool

@@ -35,6 +35,9 @@ func TestSelftest(t *testing.T) {
 	table, err := command.CombinedOutput()
 	t.Logf("\n%s", table)
 	check(t, err)
+	if bytes.Contains(table, []byte("\nnone ")) {
+		t.Error("an ability is declared missing")
+	}
 }
 
 // TestNotepad drives the real deskhand.exe over MCP.

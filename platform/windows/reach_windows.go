@@ -5,18 +5,14 @@ import (
 	"fmt"
 	"image"
 	"os"
-	"strings"
 
 	"deskhand/platform"
 	"deskhand/platform/windows/win32"
 )
 
-// checkDesktop refuses while input and captures would silently go nowhere.
 func checkDesktop() error {
-	if name, err := win32.InputDesktop(); err != nil || !strings.EqualFold(name, win32.OwnDesktop()) {
-		return fmt.Errorf("the desktop is %w by the lock screen or an administrator prompt, which only the user can answer; ask them to", platform.ErrCovered)
-	}
-	return nil
+	input, _ := win32.InputDesktop()
+	return seat{input: input, own: win32.OwnDesktop(), locked: win32.SessionLocked()}.check()
 }
 
 // checkPrivilege refuses a window whose process outranks this one: SendInput would report

@@ -24,47 +24,59 @@ const (
 type screen struct {
 	// descriptions holds FileDescription by path, since it reads the file.
 	descriptions sync.Map
+	storeApps    storeApps
 }
 
 func (s *screen) stack() stack {
 	now := stack{screen: win32.VirtualScreen(), foreground: win32.Foreground()}
-	programs := map[uint32]program{}
-	for _, h := range win32.TopLevel() {
-		if !h.Visible() || h.Cloaked() {
-			continue
+	programs, seen := map[uint32]program{0: {}}, map[win32.HWND]bool{}
+	read := func(handles []win32.HWND) (windows []topLevel) {
+		for _, h := range handles {
+			if seen[h] {
+				continue
+			}
+			if seen[h] = true; !h.Visible() || h.Cloaked() || h.Class() == win32.LoopClass {
+				continue
+			}
+			t, pid := readTopLevel(h), processBehind(h)
+			if _, known := programs[pid]; !known {
+				programs[pid] = s.program(pid)
+			}
+			t.program = programs[pid]
+			windows = append(windows, t)
 		}
-		t := topLevel{
-			handle: h, owner: h.Related(win32.GW_OWNER), class: h.Class(), title: h.Title(),
-			style: h.Long(win32.GWL_STYLE), exStyle: h.Long(win32.GWL_EXSTYLE), content: contentOf(h), frame: h.Frame(),
-		}
-		if t.class == win32.LoopClass {
-			continue
-		}
-		if t.minimized() {
-			t.content, t.frame = h.NormalRect(), h.NormalRect()
-		}
-		if t.class == menuClass {
-			t.owner = h.ThreadInfo().HwndMenuOwner.Ancestor(win32.GA_ROOT)
-		}
-		t.thread, _ = h.Creator()
-		pid := processBehind(h)
-		if _, known := programs[pid]; !known {
-			programs[pid] = s.program(pid)
-		}
-		t.program = programs[pid]
-		now.windows = append(now.windows, t)
+		return windows
 	}
+	now.windows = read(win32.TopLevel())
+	now = now.withUnlisted(read(append(win32.EveryTopLevel(), now.foreground)), topLevelAt)
+	s.storeApps.name(now.windows)
 	return now
 }
 
-// processBehind looks through the frame that one system process draws round every Store app.
+func readTopLevel(h win32.HWND) topLevel {
+	t := topLevel{
+		handle: h, owner: h.Related(win32.GW_OWNER), class: h.Class(), title: h.Title(),
+		style: h.Long(win32.GWL_STYLE), exStyle: h.Long(win32.GWL_EXSTYLE), content: contentOf(h), frame: h.Frame(),
+	}
+	if t.minimized() {
+		t.content, t.frame = h.NormalRect(), h.NormalRect()
+	}
+	if t.class == menuClass {
+		t.owner = h.ThreadInfo().HwndMenuOwner.Ancestor(win32.GA_ROOT)
+	}
+	t.thread, _ = h.Creator()
+	return t
+}
+
+// processBehind looks through a Store app's frame. It is 0 for one that has no app in it.
 func processBehind(h win32.HWND) uint32 {
-	if h.Class() == "ApplicationFrameWindow" {
-		for _, child := range h.Children() {
-			if child.Class() == "Windows.UI.Core.CoreWindow" {
-				h = child
-			}
+	if h.Class() == frameClass {
+		children := h.Children()
+		i := slices.IndexFunc(children, func(child win32.HWND) bool { return child.Class() == "Windows.UI.Core.CoreWindow" })
+		if i < 0 {
+			return 0
 		}
+		h = children[i]
 	}
 	_, pid := h.Creator()
 	return pid

@@ -152,7 +152,7 @@ func (s stack) describe(t topLevel) platform.Window {
 		Frame:  t.frame.Sub(s.screen.Min),
 	}
 	for _, alias := range []string{fileName(t.program.path), t.program.description, t.program.storeID, t.class} {
-		if alias != "" && alias != dialogClass {
+		if alias != "" && alias != dialogClass && alias != frameClass {
 			w.Aliases = append(w.Aliases, alias)
 		}
 	}

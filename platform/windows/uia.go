@@ -24,6 +24,7 @@ var cachedProperties = []int32{
 	win32.UIA_IsScrollItemPatternAvailablePropertyId, win32.UIA_IsTextPatternAvailablePropertyId,
 	win32.UIA_IsValuePatternAvailablePropertyId, win32.UIA_ValueValuePropertyId, win32.UIA_ValueIsReadOnlyPropertyId,
 	win32.UIA_IsRangeValuePatternAvailablePropertyId, win32.UIA_RangeValueValuePropertyId,
+	win32.UIA_RangeValueMinimumPropertyId, win32.UIA_RangeValueMaximumPropertyId, win32.UIA_RangeValueIsReadOnlyPropertyId,
 	win32.UIA_IsTogglePatternAvailablePropertyId, win32.UIA_ToggleToggleStatePropertyId,
 	win32.UIA_IsExpandCollapsePatternAvailablePropertyId, win32.UIA_ExpandCollapseExpandCollapseStatePropertyId,
 	win32.UIA_IsSelectionItemPatternAvailablePropertyId, win32.UIA_SelectionItemIsSelectedPropertyId,
@@ -118,6 +119,8 @@ func (n *uiaNode) describe() facts {
 		scrolls: n.is(win32.UIA_IsScrollPatternAvailablePropertyId),
 		frame:   kind == win32.UIA_TitleBarControlTypeId || kind == win32.UIA_ToolTipControlTypeId,
 		row:     n.number(win32.UIA_GridItemRowPropertyId),
+		page:    kind == win32.UIA_DocumentControlTypeId,
+		number:  n.numberRange(),
 	}
 	f.Role = n.role(kind)
 	f.State = n.state(f.Role, kind)
@@ -140,7 +143,8 @@ func (n *uiaNode) describe() facts {
 
 // addMarkup adds what Details, Form and Choices need.
 func (n *uiaNode) addMarkup(f *facts) {
-	if f.Role == platform.Link || f.Role == platform.Document {
+	// A value that the page wrote itself is no address.
+	if (f.Role == platform.Link || f.Role == platform.Document) && !strings.Contains(n.property(win32.UIA_AriaPropertiesPropertyId), "valuetext=") {
 		f.address = n.property(win32.UIA_ValueValuePropertyId)
 	}
 	// In a browser the first two are the element's id and classes.

@@ -30,6 +30,9 @@ const (
 	UIA_ValueValuePropertyId                        = 30045
 	UIA_ValueIsReadOnlyPropertyId                   = 30046
 	UIA_RangeValueValuePropertyId                   = 30047
+	UIA_RangeValueIsReadOnlyPropertyId              = 30048
+	UIA_RangeValueMinimumPropertyId                 = 30049
+	UIA_RangeValueMaximumPropertyId                 = 30050
 	UIA_GridItemRowPropertyId                       = 30064
 	UIA_ExpandCollapseExpandCollapseStatePropertyId = 30070
 	UIA_WindowIsModalPropertyId                     = 30077
@@ -75,6 +78,7 @@ const (
 
 	UIA_InvokePatternId            = 10000
 	UIA_ValuePatternId             = 10002
+	UIA_RangeValuePatternId        = 10003
 	UIA_ExpandCollapsePatternId    = 10005
 	UIA_SelectionItemPatternId     = 10010
 	UIA_TextPatternId              = 10014
@@ -82,12 +86,15 @@ const (
 	UIA_ScrollItemPatternId        = 10017
 	UIA_LegacyIAccessiblePatternId = 10018
 
-	TreeScope_Element             = 1
-	TreeScope_Children            = 2
-	ToggleState_On                = 1
-	ToggleState_Indeterminate     = 2
-	ExpandCollapseState_Collapsed = 0
-	ExpandCollapseState_LeafNode  = 3
+	TreeScope_Element              = 1
+	TreeScope_Children             = 2
+	TextPatternRangeEndpoint_Start = 0
+	TextPatternRangeEndpoint_End   = 1
+	TextUnit_Character             = 0
+	ToggleState_On                 = 1
+	ToggleState_Indeterminate      = 2
+	ExpandCollapseState_Collapsed  = 0
+	ExpandCollapseState_LeafNode   = 3
 
 	UIA_E_ELEMENTNOTAVAILABLE = 0x80040201
 	UIA_E_NOTSUPPORTED        = 0x80040204

@@ -28,6 +28,7 @@ var (
 	ole32    = &library{dll: windows.NewLazySystemDLL("ole32.dll")}
 	oleaut32 = &library{dll: windows.NewLazySystemDLL("oleaut32.dll")}
 	oleacc   = &library{dll: windows.NewLazySystemDLL("oleacc.dll")}
+	wtsapi32 = &library{dll: windows.NewLazySystemDLL("wtsapi32.dll")}
 	shell32  = &library{dll: windows.NewLazySystemDLL("shell32.dll")}
 )
 

@@ -24,6 +24,13 @@ func (h HWND) SelectAll() error {
 	return err
 }
 
+// Selection gives the ends of an edit control's selection, in UTF-16 units.
+func (h HWND) Selection() (start, end int, err error) {
+	var from, to uint32
+	_, err = h.Send(EM_GETSEL, uintptr(unsafe.Pointer(&from)), uintptr(unsafe.Pointer(&to)))
+	return int(from), int(to), err
+}
+
 // ReplaceSelection puts text in place of an edit control's selection, as a step that can be undone.
 func (h HWND) ReplaceSelection(text string) error {
 	units, err := windows.UTF16PtrFromString(text)

@@ -23,13 +23,13 @@ var headerSets = []struct {
 	flags   []string
 	headers string
 }{
-	{[]string{"-isystem", "/usr/share/mingw-w64/include"}, "initguid windows dwmapi oleacc shlobj shlguid"},
+	{[]string{"-isystem", "/usr/share/mingw-w64/include"}, "initguid windows dwmapi oleacc shlobj shlguid commctrl wtsapi32"},
 	{[]string{"-isystem", "/usr/include/wine/wine/windows", "-isystem", "/usr/include/wine/wine/msvcrt"}, "windows initguid ole2 uiautomationcore uiautomationclient uiautomationcoreapi"},
 }
 
 // inNeitherSet are the names that these headers lack. They were read against other published
 // bindings, and no test holds them.
-var inNeitherSet = regexp.MustCompile(`^(IID_)?IUIAutomation((Invoke|Toggle|SelectionItem|ExpandCollapse|ScrollItem|Text)Pattern|TextRange)|^(Toggle|ExpandCollapse)State_|GetApplicationUserModelId`)
+var inNeitherSet = regexp.MustCompile(`^(IID_)?IUIAutomation((Invoke|Toggle|SelectionItem|ExpandCollapse|ScrollItem|RangeValue|Text)Pattern|TextRange)|^(Toggle|ExpandCollapse)State_|^Text(Unit|PatternRangeEndpoint)_|^WTS(INFOEXW|_SESSIONSTATE_)|GetApplicationUserModelId`)
 
 // clang runs the C front end over source, once for each set of headers.
 func clang(t *testing.T, target, source string, flags ...string) []string {

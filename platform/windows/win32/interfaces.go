@@ -17,6 +17,7 @@ const (
 	IID_IUIAutomationExpandCollapsePattern    = "{619BE086-1F4E-4EE4-BAFA-210128738730}"
 	IID_IUIAutomationScrollItemPattern        = "{B488300F-D015-4F19-9C29-BB595E3645EF}"
 	IID_IUIAutomationTextPattern              = "{32EBA289-3583-42C9-9C59-3B6D9A1E9B6A}"
+	IID_IUIAutomationRangeValuePattern        = "{59213F4F-7346-49E5-B120-80555987A148}"
 	IID_IAccessible                           = "{618736E0-3C3D-11CF-810C-00AA00389B71}"
 	IID_IShellLinkW                           = "{000214F9-0000-0000-C000-000000000046}"
 	IID_IPersistFile                          = "{0000010B-0000-0000-C000-000000000046}"
@@ -60,9 +61,17 @@ const (
 	IUIAutomationExpandCollapsePattern_Expand             = 3
 	IUIAutomationExpandCollapsePattern_Collapse           = 4
 	IUIAutomationScrollItemPattern_ScrollIntoView         = 3
+	IUIAutomationRangeValuePattern_SetValue               = 3
+	IUIAutomationTextPattern_GetSelection                 = 5
 	IUIAutomationTextPattern_GetVisibleRanges             = 6
 	IUIAutomationTextPattern_get_DocumentRange            = 7
+	IUIAutomationTextRange_Clone                          = 3
+	IUIAutomationTextRange_GetBoundingRectangles          = 10
 	IUIAutomationTextRange_GetText                        = 12
+	IUIAutomationTextRange_MoveEndpointByUnit             = 14
+	IUIAutomationTextRange_MoveEndpointByRange            = 15
+	IUIAutomationTextRange_Select                         = 16
+	IUIAutomationTextRange_ScrollIntoView                 = 19
 	IUIAutomationTextRangeArray_get_Length                = 3
 	IUIAutomationTextRangeArray_GetElement                = 4
 

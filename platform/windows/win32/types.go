@@ -44,6 +44,22 @@ type Element interface {
 	SetValue(text string) error
 	DocumentText(limit int) (string, error)
 	VisibleText() (string, error)
+	SetNumber(number float64) error
+	DocumentRange() (TextRange, error)
+	Selection() ([]TextRange, error)
+}
+
+// TextRange is a stretch of an element's text.
+type TextRange interface {
+	Clone() (TextRange, error)
+	Text(limit int) (string, error)
+	MoveEnd(characters int) error
+	// MoveTo puts one endpoint where one of another range is.
+	MoveTo(endpoint uintptr, other TextRange, itsEndpoint uintptr) error
+	Select() error
+	ScrollIntoView() error
+	// Rectangles has the left, top, width and height of each line that is on screen.
+	Rectangles() ([]float64, error)
 }
 
 // Action is a pattern's method that takes no argument.
@@ -153,6 +169,10 @@ type (
 		_     [3]uint16
 		LlVal int64
 		_     uintptr
+	}
+	// WTSINFOEXW is only the start of one, with its union's fields written out.
+	WTSINFOEXW struct {
+		Level, _, _, _, SessionFlags uint32
 	}
 	SAFEARRAYBOUND struct {
 		CElements uint32

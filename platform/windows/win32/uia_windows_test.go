@@ -23,7 +23,7 @@ import (
 // arrays. Slots and identifiers are written out from uiautomationclient.idl, not taken from the
 // constants under test.
 
-// methods are a fake's answers by slot. None has more than three parameters.
+// methods are a fake's answers by slot. None reads more than three parameters.
 type methods map[int]func(a, b, c uintptr) HRESULT
 
 type fakeObject struct {
@@ -293,4 +293,48 @@ func TestText(t *testing.T) {
 	})
 	expect(t, must(e.DocumentText(5)), "one\rt")
 	expect(t, must(e.VisibleText()), "two\rthree")
+}
+
+func TestSetNumber(t *testing.T) {
+	var got float64
+	e := newServer(t).offering(10003, "59213f4f-7346-49e5-b120-80555987a148", methods{3: func(bits, _, _ uintptr) HRESULT {
+		got = math.Float64frombits(uint64(bits)) // a callback sees only the integer register, of which the other is a copy
+		return 0
+	}})
+	expect(t, e.SetNumber(2.5), nil)
+	expect(t, got, 2.5)
+}
+
+func TestTextRanges(t *testing.T) {
+	desk.Track(t)
+	s := newServer(t)
+	var calls [][3]int32
+	note := func(slot int32) func(a, b, c uintptr) HRESULT {
+		return func(_, _, _ uintptr) HRESULT { calls = append(calls, [3]int32{slot}); return 0 }
+	}
+	selected := methods{10: func(out, _, _ uintptr) HRESULT {
+		*foreign[int64](out) = newArray(VT_R8, -1900, 40, 80.5, 20).LlVal
+		return 0
+	}}
+	clone := methods{
+		14: func(endpoint, unit, count uintptr) HRESULT {
+			calls = append(calls, [3]int32{int32(endpoint), int32(unit), int32(count)})
+			return 0
+		},
+		15: func(endpoint, other, its uintptr) HRESULT {
+			calls = append(calls, [3]int32{int32(endpoint), int32(len(foreign[fakeObject](other).methods)), int32(its)})
+			return 0
+		},
+		16: note(16), 19: note(19),
+	}
+	e := s.offering(10014, "32eba289-3583-42c9-9c59-3b6d9a1e9b6a", methods{
+		5: func(out, _, _ uintptr) HRESULT { return s.list(out, selected) },
+		7: func(out, _, _ uintptr) HRESULT {
+			return s.give(out, methods{3: func(out, _, _ uintptr) HRESULT { return s.give(out, clone) }})
+		},
+	})
+	r, selection := must(must(e.DocumentRange()).Clone()), must(e.Selection())[0]
+	expect(t, errors.Join(r.MoveEnd(7), r.MoveTo(TextPatternRangeEndpoint_Start, selection, TextPatternRangeEndpoint_End), r.Select(), r.ScrollIntoView()), nil)
+	expect(t, calls, [][3]int32{{1, 0, 7}, {0, 1, 1}, {16}, {19}})
+	expect(t, must(selection.Rectangles()), []float64{-1900, 40, 80.5, 20})
 }

@@ -31,6 +31,20 @@ func TopLevel() []HWND {
 	return enumerated
 }
 
+// maxTopLevel is ten times a busy desktop's windows, and ends a search among some that keep changing places.
+const maxTopLevel = 5000
+
+// EveryTopLevel also finds the windows that Windows keeps from TopLevel, such as Start's. It asks for
+// one after another, so it may miss or repeat one that moves meanwhile.
+func EveryTopLevel() (all []HWND) {
+	for h := uintptr(0); len(all) < maxTopLevel; all = append(all, HWND(h)) {
+		if h = user32.call("FindWindowExW", 0, h, 0, 0).value; h == 0 {
+			break
+		}
+	}
+	return all
+}
+
 // Children lists h's own children, the topmost first, which in a dialog is the tab order.
 func (h HWND) Children() []HWND {
 	enumerating.Lock()
@@ -69,6 +83,17 @@ func InputDesktop() (string, error) {
 	}
 	defer user32.call("CloseDesktop", desktop)
 	return objectName(desktop), nil
+}
+
+// SessionLocked is false also where Windows does not say.
+func SessionLocked() bool {
+	var info *WTSINFOEXW
+	var size uint32
+	if !wtsapi32.call("WTSQuerySessionInformationW", 0, WTS_CURRENT_SESSION, WTSSessionInfoEx, uintptr(unsafe.Pointer(&info)), uintptr(unsafe.Pointer(&size))).ok() {
+		return false
+	}
+	defer windows.WTSFreeMemory(uintptr(unsafe.Pointer(info)))
+	return uintptr(size) >= unsafe.Sizeof(*info) && info.Level == 1 && info.SessionFlags == WTS_SESSIONSTATE_LOCK
 }
 
 // OwnDesktop names the desktop that this process is on.
