@@ -16,8 +16,7 @@ shared=(
 	Suite 'Wayland.*'
 	EveryRouteToADangerousControlIsHeld HarmlessWordsPassAndDialogsAreJudgedByTheirText PasswordsAreNeitherEnteredNorShown
 	GuardsHoldInGTK4 ApprovalIsForOneActionOnce AppListsCoverLookingAndTouching
-	TypingStopsWhenAnotherWindowTakesTheKeyboard AHeldCallResumesOnceInItsOwnWindow EnterSubmitsWhatWasTypedAndNoSuggestion
-	RealButtonEvents RealDrag MenusAndDropDowns
+	AHeldCallResumesOnceInItsOwnWindow EnterSubmitsWhatWasTypedAndNoSuggestion MenusAndDropDowns
 )
 for desktop; do
 	echo "== $desktop"

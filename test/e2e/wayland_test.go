@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -23,6 +24,8 @@ func onWayland(t *testing.T, o desk.Wayland) *agent {
 	return start(t, options{Desk: d, Settings: instant + "  apps:\n    browser: " + string(browser) + "\n"})
 }
 
+const onX11 = "GDK_BACKEND=x11"
+
 // pressEverything works each control of testdata/toolkit.py, which says what was really pressed.
 func (a *agent) pressEverything(kind string, env ...string) {
 	a.t.Helper()
@@ -34,8 +37,20 @@ func (a *agent) pressEverything(kind string, env ...string) {
 	p.said("clicked B0", 1)
 	a.do("computer_click", `{"label":"B8"}`)
 	p.said("clicked B8", 1)
+	const text = "Zz@y é中😀 ok"
+	a.do("computer_type", `{"label":"Name","text":%s}`, js(text))
+	p.said("text "+text, 1)
+	defer func() {
+		p.Kill()
+		desk.Eventually(a.t, "the window to go", func() bool { return !strings.Contains(a.do("app_list", `{}`).Text, `"`+kind+`"`) })
+	}()
+
 	// The last item lies beyond the window.
 	a.do("computer_click", `{"label":"Things"}`)
+	if desk.Compositor == "sway" && slices.Contains(env, onX11) {
+		a.refused("unavailable", "computer_click", `{"label":"Item 12"}`).has("arrow keys")
+		return
+	}
 	a.do("computer_click", `{"label":"Item 12"}`)
 	p.said("chose Item 12", 1)
 	a.do("computer_click", `{"label":"More","button":"right"}`)
@@ -44,11 +59,6 @@ func (a *agent) pressEverything(kind string, env ...string) {
 	a.do("computer_click", `{"element":%d}`, seen.element("combobox"))
 	a.do("computer_click", `{"label":"Blue"}`)
 	p.said("colour Blue", 1)
-	const text = "Zz@y é中😀 ok"
-	a.do("computer_type", `{"label":"Name","text":%s}`, js(text))
-	p.said("text "+text, 1)
-	p.Kill()
-	desk.Eventually(a.t, "the window to go", func() bool { return !strings.Contains(a.do("app_list", `{}`).Text, `"`+kind+`"`) })
 }
 
 func TestWaylandElementsAreWhereTheySay(t *testing.T) {
@@ -63,7 +73,7 @@ func TestWaylandRunsX11WindowsToo(t *testing.T) {
 	t.Parallel()
 	a := onWayland(t, desk.Wayland{XWayland: true})
 	native := a.probe("probe")
-	a.pressEverything("gtk3", "GDK_BACKEND=x11")
+	a.pressEverything("gtk3", onX11)
 	a.do("screen_observe", `{"window":"probe"}`)
 	a.do("computer_click", `{"label":"Count"}`)
 	native.said("clicked Count", 1)
@@ -167,4 +177,25 @@ func TestKDESetup(t *testing.T) {
 	desk.Eventually(t, "KWin to let deskhand in", func() bool { return !a.try("app_list", `{}`).Refused })
 	a.owner("setup", "kde", "--remove")
 	desk.Eventually(t, "KWin to shut it out", func() bool { return a.command("doctor").Run() != nil })
+}
+
+func TestWaylandButtonsWheelAndDrag(t *testing.T) {
+	t.Parallel()
+	a := start(t, options{})
+	app := &probe{t: t, Process: a.desktop.Run(t, "/usr/bin/python3", must(filepath.Abs("testdata/pointer.py")))}
+	a.observeWhen("pointer", "size=400x300")
+	for _, c := range [][]string{
+		{"computer_click", `{"x":200,"y":150}`, "press 1 200 150 0", "release 1 200 150 0"},
+		{"computer_double_click", `{"x":20,"y":30}`, "double 1 20 30 0"},
+		{"computer_right_click", `{"x":398,"y":298}`, "press 3 398 298 0"},
+		{"computer_click", `{"x":1,"y":1,"button":"middle","modifiers":["ctrl","shift"]}`, "press 2 1 1 5"},
+		{"computer_scroll", `{"x":300,"y":200,"amount":1}`, "wheel down"},
+		{"computer_scroll", `{"x":300,"y":200,"direction":"left","amount":1}`, "wheel left"},
+		{"computer_drag", `{"from_x":100,"from_y":100,"to_x":350,"to_y":250}`, "press 1 100 100 0", "release 1 350 250 0"},
+	} {
+		a.do(c[0], "%s", c[1])
+		for _, line := range c[2:] {
+			app.said(line, 1)
+		}
+	}
 }

@@ -88,7 +88,7 @@ func (r *reader) findPopups(anchor Anchor) (popups []platform.Popup) {
 // mayHoldPopup spares the walk the parts of a window that are large and open nothing.
 func (r *reader) mayHoldPopup(n *node) bool {
 	kind := n.role.portable()
-	return kind != platform.Table && kind != platform.List && kind != platform.Label && n.role != roleMenuItem || r.app.ownTitleBar && n.role == roleMenuItem
+	return kind != platform.Table && kind != platform.List && kind != platform.Label
 }
 
 // readOpenChoices reads the list that a page's drop-down has open.

@@ -205,7 +205,7 @@ func (r *reader) workOutPopup(n *node, believed image.Point) image.Point {
 	case p != nil && p.role == roleMenu && p.parent.role == roleMenuBar:
 		corner = p.parent.box.Min.Add(n.surface)
 	case p != nil && p.role == roleMenu:
-		corner = r.menuCorner(p).Add(n.surface)
+		corner = r.menuCorner(p).Add(n.surface).Sub(p.surface)
 	case p == nil && at.RightClick != nil:
 		// A context menu opens at the pointer: on the other side if it lacks room, and else wherever it fits.
 		side := func(at, size, low, high int) int {

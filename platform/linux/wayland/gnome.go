@@ -4,6 +4,7 @@ package wayland
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -28,8 +29,8 @@ const (
 	extensionPath      = "/org/gnome/Shell/Extensions/Deskhand"
 	extensionInterface = "org.gnome.Shell.Extensions.Deskhand1"
 
-	// repaintQuiet is three frames: a covered window that is asked to draw has done so by then.
-	repaintQuiet = 50 * time.Millisecond
+	// repaintPause is just over a frame, for a toolkit that draws by its own clock.
+	repaintPause = 20 * time.Millisecond
 	// repaintRounds bounds that wait for a window that never rests, whose picture is fresh anyway.
 	repaintRounds = 4
 )
@@ -180,15 +181,22 @@ func (g *gnome) repaint(ctx context.Context, s scene, f *surface) error {
 	if err := g.watch(ctx, s, f, func(platform.Change) { platform.Offer(repaints, struct{}{}) }); err != nil {
 		return err
 	}
-	for range repaintRounds {
-		// The shell asks with its next frame.
-		if err := errors.Join(wait.Sleep(ctx, repaintQuiet), awaitRead(ctx, f, syncLimit)); err != nil {
+	// The first round may only tell the application that it is seen again.
+	for round := range repaintRounds {
+		err := g.call(ctx, "Frame").Err
+		if err == nil {
+			err = cmp.Or(awaitRead(ctx, f, syncLimit), wait.Sleep(ctx, repaintPause))
+		}
+		if err == nil {
+			// By this answer, the shell has taken in what was drawn.
+			err = cmp.Or(awaitRead(ctx, f, syncLimit), g.call(ctx, "Frame").Err)
+		}
+		if err != nil || round > 0 && len(repaints) == 0 {
 			return err
 		}
-		if _, err := g.scene(ctx); err != nil || len(repaints) == 0 {
-			return err
+		if len(repaints) > 0 {
+			<-repaints
 		}
-		<-repaints
 	}
 	return nil
 }

@@ -9,7 +9,7 @@ import { captureScreen, captureWindow } from './capture.js'
 import { Indicator } from './indicator.js'
 import { Seat } from './seat.js'
 import { Watch } from './watch.js'
-import { describeDesktop, manage, windowAt } from './windows.js'
+import { describeDesktop, manage, nextFrame, windowAt } from './windows.js'
 
 // The number changes whenever a caller of the old interface would be misled by the new one.
 const INTERFACE = 'org.gnome.Shell.Extensions.Deskhand1'
@@ -37,6 +37,7 @@ class Service {
     CaptureScreen: { takes: '', gives: 'ay', run: () => captureScreen() },
     CaptureWindow: { takes: 'u', gives: '(iiiiay)', run: (_, id) => captureWindow(id) },
     Watch: { takes: 'u u', gives: '', run: (caller, token, id) => this.#watch(caller, token, id) },
+    Frame: { takes: '', gives: '', run: () => nextFrame() },
     Unwatch: { takes: 'u', gives: '', run: (caller, token) => this.#unwatch(caller, token) },
   }
 

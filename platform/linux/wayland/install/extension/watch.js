@@ -91,7 +91,7 @@ export class Watch {
     this.#on(actor, 'destroy', () => this.#handlers.delete(actor))
     if (window === this.#target && isCovered(window)) {
       // A window that nobody can see is not asked to draw. A speck of it on the stage counts as seen.
-      const { x, y } = Main.layoutManager.primaryMonitor ?? { x: 0, y: 0 }
+      const { x, y } = global.display.get_monitor_geometry(Math.max(window.get_monitor(), 0))
       this.#clone = new Clutter.Clone({ source: actor, x, y, width: 1, height: 1, opacity: 1 })
       Main.layoutManager.uiGroup.add_child(this.#clone)
       this.#on(actor, 'damaged', () => this.#report(box(actor)))

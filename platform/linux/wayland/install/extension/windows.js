@@ -155,17 +155,27 @@ function request(id, verb, [x, y, width, height]) {
 }
 
 /**
+ * Resolves once the shell has drawn a frame, and so has asked the windows in it to draw theirs.
+ * @returns {Promise<void>}
+ */
+export function nextFrame() {
+  return new Promise((resolve) => {
+    const done = () => {
+      clearTimeout(limit)
+      global.stage.disconnect(handler)
+      resolve()
+    }
+    const limit = setTimeout(done, FRAME_LIMIT_MS)
+    const handler = global.stage.connect_after('after-update', done)
+    global.stage.schedule_update()
+  })
+}
+
+/**
  * Resolves with the next frame. Until then, clicks go by the old order and places.
  * @param {Parameters<typeof request>} change
- * @returns {Promise<void>}
  */
 export function manage(...change) {
   request(...change)
-  return new Promise((resolve) => {
-    setTimeout(resolve, FRAME_LIMIT_MS)
-    global.compositor.get_laters().add(Meta.LaterType.BEFORE_REDRAW, () => {
-      resolve()
-      return false
-    })
-  })
+  return nextFrame()
 }

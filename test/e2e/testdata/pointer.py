@@ -1,0 +1,21 @@
+"""A bare GTK 3 window that prints each button and turn of the wheel, with its place and modifiers."""
+import gi
+
+gi.require_version("Gtk", "3.0")
+from gi.repository import Gdk, GLib, Gtk
+
+KINDS = {Gdk.EventType.BUTTON_PRESS: "press", Gdk.EventType.BUTTON_RELEASE: "release", Gdk.EventType.DOUBLE_BUTTON_PRESS: "double"}
+SHIFT_AND_CTRL = 5
+
+
+def on_button(_, event):
+    print(KINDS.get(event.type), event.button, int(event.x), int(event.y), int(event.state) & SHIFT_AND_CTRL, flush=True)
+    return True
+
+
+area = Gtk.DrawingArea(events=Gdk.EventMask.BUTTON_PRESS_MASK | Gdk.EventMask.BUTTON_RELEASE_MASK | Gdk.EventMask.SCROLL_MASK)
+area.connect("button-press-event", on_button)
+area.connect("button-release-event", on_button)
+area.connect("scroll-event", lambda _, event: print("wheel", event.direction.value_nick, flush=True))
+Gtk.Window(title="pointer", default_width=400, default_height=300, decorated=False, child=area).show_all()
+GLib.MainLoop().run()
