@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -23,8 +22,6 @@ func onWayland(t *testing.T, o desk.Wayland) *agent {
 	browser := must(json.Marshal(append([]string{"chromium", "--ozone-platform=wayland", "--window-size=760,500"}, desk.ChromiumArgs(t)...)))
 	return start(t, options{Desk: d, Settings: instant + "  apps:\n    browser: " + string(browser) + "\n"})
 }
-
-const onX11 = "GDK_BACKEND=x11"
 
 // pressEverything works each control of testdata/toolkit.py, which says what was really pressed.
 func (a *agent) pressEverything(kind string, env ...string) {
@@ -47,10 +44,6 @@ func (a *agent) pressEverything(kind string, env ...string) {
 
 	// The last item lies beyond the window.
 	a.do("computer_click", `{"label":"Things"}`)
-	if desk.Compositor == "sway" && slices.Contains(env, onX11) {
-		a.refused("unavailable", "computer_click", `{"label":"Item 12"}`).has("arrow keys")
-		return
-	}
 	a.do("computer_click", `{"label":"Item 12"}`)
 	p.said("chose Item 12", 1)
 	a.do("computer_click", `{"label":"More","button":"right"}`)
@@ -73,7 +66,7 @@ func TestWaylandRunsX11WindowsToo(t *testing.T) {
 	t.Parallel()
 	a := onWayland(t, desk.Wayland{XWayland: true})
 	native := a.probe("probe")
-	a.pressEverything("gtk3", onX11)
+	a.pressEverything("gtk3", "GDK_BACKEND=x11")
 	a.do("screen_observe", `{"window":"probe"}`)
 	a.do("computer_click", `{"label":"Count"}`)
 	native.said("clicked Count", 1)

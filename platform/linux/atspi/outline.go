@@ -117,7 +117,7 @@ func (r *reader) popupOf(n *node) *node {
 		}
 	case r.app.relative:
 		// A popover lies beside the control that opened it.
-		if n.role == roleMenu || kind == platform.Group && isControl(p.role.portable()) && p.role != roleMenu && !centre(n.box).In(p.box) && n.box.Dy() > p.box.Dy() {
+		if n.role == roleMenu || (kind == platform.Group || kind == platform.List) && isControl(p.role.portable()) && p.role != roleMenu && !centre(n.box).In(p.box) && n.box.Dy() > p.box.Dy() {
 			return n
 		}
 	case p.parent == nil && p != r.top && p.role != rolePopupMenu:

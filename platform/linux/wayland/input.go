@@ -118,10 +118,6 @@ func (in *input) pointAt(ctx context.Context, w platform.Window, p image.Point, 
 		if f != nil && hit != f || !p.In(s.Screen.Rectangle) {
 			return fmt.Errorf("%w: another window is at that point", platform.ErrInterrupted)
 		}
-		if hit != nil && hit.X11 && in.outlines != nil && in.outlines.inPopup(hit, p) {
-			// The press closes the menu, and chooses nothing or another item.
-			return fmt.Errorf("clicks in an X11 application's menu are %w on sway; choose with the arrow keys and enter", platform.ErrUnsupported)
-		}
 		if err := guardable(hit); err != nil {
 			return err
 		}

@@ -157,9 +157,14 @@ func (v *virtualSeat) send(ctx context.Context, events []event) error {
 			}
 			continue
 		case moveEvent:
-			// A place goes as a fraction of the screen. A quarter of a pixel in, rounding cannot take it to the next.
-			p := image.Pt(int(e.A), int(e.B)).Sub(screen.Min).Mul(4).Add(image.Pt(1, 1))
-			v.conn.Send(v.pointer, motionAbsolute, now, wire.Uint(max(p.X, 0)), wire.Uint(max(p.Y, 0)), wire.Uint(4*screen.Dx()), wire.Uint(4*screen.Dy()))
+			// A place goes as a fraction of the screen, here in eighths of a pixel. There are two moves
+			// within the pixel, since one into a new surface is only an entry, which menus ignore.
+			for _, within := range []int{2, 1} {
+				p := image.Pt(int(e.A), int(e.B)).Sub(screen.Min).Mul(8).Add(image.Pt(within, within))
+				v.conn.Send(v.pointer, motionAbsolute, now, wire.Uint(max(p.X, 0)), wire.Uint(max(p.Y, 0)), wire.Uint(8*screen.Dx()), wire.Uint(8*screen.Dy()))
+				v.conn.Send(v.pointer, frame)
+			}
+			continue
 		case buttonEvent:
 			v.conn.Send(v.pointer, button, now, wire.Uint(e.A), wire.Uint(e.B))
 		case wheelEvent:

@@ -128,7 +128,7 @@ func Open(ctx context.Context, env []string) (platform.Backend, error) {
 	clip := newClipboard(board)
 	in := newInput(d, clip)
 	return platform.Backend{
-		Name: filepath.Base(name), Limits: d.limits(), Shortcuts: platform.PCShortcuts,
+		Name: socket, Limits: d.limits(), Shortcuts: platform.PCShortcuts,
 		Screen: screen{d}, Tree: d.tree, Input: in, Clipboard: clip, Apps: apps.NewOnWayland(env), Computing: process.Computing,
 		Close: func() error {
 			err := errors.Join(in.Release(), clip.close())

@@ -1,6 +1,7 @@
 """A bare GTK 3 window that prints each button and turn of the wheel, with its place and modifiers."""
 import gi
 
+gi.require_version("Gdk", "3.0")
 gi.require_version("Gtk", "3.0")
 from gi.repository import Gdk, GLib, Gtk
 
