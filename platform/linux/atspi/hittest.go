@@ -61,7 +61,7 @@ func (r *reader) nodeAt(p image.Point) (*node, error) {
 	if page := hit.nearest(func(a *node) bool { return !a.web }); page.isPage() && r.app.browser && !inPopup {
 		return (&hitTest{reader: r, page: page, point: p}).run(hit)
 	}
-	return hit, r.confirm(hit)
+	return hit, r.confirm(hit, p)
 }
 
 // topmost gives what geometry alone says is at p, or nil.

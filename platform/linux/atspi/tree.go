@@ -29,6 +29,8 @@ type Options struct {
 	// included, relative to its bounds; that is empty if the compositor does not say. native is false
 	// for an X11 window.
 	Buffer func(platform.WindowID) (buffer image.Rectangle, native bool)
+	// Pointing goes with Buffer. It reports whether the pointer was last put at a point of a window.
+	Pointing func(platform.Window, image.Point) bool
 }
 
 // Tree is a platform.Tree.

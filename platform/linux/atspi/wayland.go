@@ -31,7 +31,8 @@ var menuShadow = image.Pt(6, 5)
 // wayland is what a reader knows of a native window.
 type wayland struct {
 	// buffer gives that of a window or pop-up, relative to its bounds, or nothing.
-	buffer func(platform.WindowID) image.Rectangle
+	buffer   func(platform.WindowID) image.Rectangle
+	pointing func(platform.Window, image.Point) bool
 	// page is the space of a browser's page, where that is in a monitor's real pixels.
 	page space
 	// outlining: the pop-ups are being looked for, so none is known yet.
@@ -39,14 +40,15 @@ type wayland struct {
 	anchor    Anchor
 }
 
-func nativeWindow(ask func(platform.WindowID) (image.Rectangle, bool), w platform.Window) *wayland {
+func nativeWindow(o Options, w platform.Window) *wayland {
+	ask := o.Buffer
 	if ask == nil {
 		return nil
 	}
 	if _, native := ask(w.ID); !native {
 		return nil
 	}
-	return &wayland{buffer: func(id platform.WindowID) image.Rectangle { buffer, _ := ask(id); return buffer }}
+	return &wayland{pointing: o.Pointing, buffer: func(id platform.WindowID) image.Rectangle { buffer, _ := ask(id); return buffer }}
 }
 
 // fit finds the space in which a top-level is the reader's window.
@@ -226,9 +228,9 @@ func (r *reader) menuCorner(n *node) image.Point {
 }
 
 // confirm makes sure of a hit in a menu whose place was worked out: the item under the pointer lights up.
-func (r *reader) confirm(hit *node) error {
+func (r *reader) confirm(hit *node, p image.Point) error {
 	guessed := r.losesPopups() && r.app.anchorsPopups && len(r.window.Popups) > 0 && r.wayland.buffer(r.window.Popups[0].ID).Empty()
-	if !guessed || !hit.popup || !hit.states.has(stateEnabled) {
+	if !guessed || !hit.popup || !hit.states.has(stateEnabled) || !r.wayland.pointing(r.window, p) {
 		return nil
 	}
 	item := hit.nearest(func(a *node) bool {

@@ -178,7 +178,7 @@ func (t *Tree) openIn(ctx context.Context, a *app, w platform.Window, owns bool)
 		wait = wire.Patience
 	}
 	r := &reader{Pipeline: a.open(ctx, wait), app: a, window: w, nodes: map[string]*node{}}
-	r.wayland = nativeWindow(t.bus.options.Buffer, w)
+	r.wayland = nativeWindow(t.bus.options, w)
 	tops := r.topLevels()
 	err := r.failure()
 	if err == nil {

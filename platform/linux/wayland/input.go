@@ -52,8 +52,6 @@ type input struct {
 	lock *semaphore.Weighted
 	// held are the presses that have had no release.
 	held []event
-	// pointed is where the pointer was last put.
-	pointed *image.Point
 }
 
 func newInput(d *desktop, c *clipboard) *input {
@@ -81,7 +79,7 @@ func (in *input) deliver(ctx context.Context, events ...event) error {
 	for _, e := range events {
 		switch e.Verb {
 		case moveEvent:
-			in.pointed = new(image.Pt(int(e.A), int(e.B)))
+			in.pointed.Store(new(image.Pt(int(e.A), int(e.B))))
 		case buttonEvent, keyEvent:
 			if in.held = slices.DeleteFunc(in.held, func(h event) bool { return h.Verb == e.Verb && h.A == e.A }); e.B == 1 {
 				in.held = append(in.held, e)
@@ -142,8 +140,8 @@ func (in *input) Pointer(ctx context.Context, w platform.Window) (p image.Point,
 		switch {
 		case s.Pointer != nil:
 			p = s.Pointer.Min
-		case in.pointed != nil:
-			p = *in.pointed
+		case in.pointed.Load() != nil:
+			p = *in.pointed.Load()
 		default:
 			p = s.Screen.Min.Add(s.Screen.Size().Div(2)) // sway does not say; this only starts the first glide
 		}

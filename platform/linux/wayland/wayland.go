@@ -78,6 +78,8 @@ type desktop struct {
 	outlines *outlines
 	// listed is the scene that the windows were last listed from.
 	listed atomic.Pointer[scene]
+	// pointed is where the pointer was last put.
+	pointed atomic.Pointer[image.Point]
 }
 
 // Socket gives the path of the compositor's socket that env names, or "" if there is none.
@@ -124,7 +126,7 @@ func Open(ctx context.Context, env []string) (platform.Backend, error) {
 	if board == nil {
 		board = newDataControl(conn, socket)
 	}
-	d.tree = atspi.New(atspi.Options{Env: env, Buffer: d.buffer})
+	d.tree = atspi.New(atspi.Options{Env: env, Buffer: d.buffer, Pointing: d.pointing})
 	clip := newClipboard(board)
 	in := newInput(d, clip)
 	return platform.Backend{
@@ -150,4 +152,10 @@ func (d *desktop) buffer(id platform.WindowID) (buffer image.Rectangle, native b
 		}
 	}
 	return image.Rectangle{}, true
+}
+
+// pointing is atspi.Options.Pointing.
+func (d *desktop) pointing(w platform.Window, p image.Point) bool {
+	s, at := d.listed.Load(), d.pointed.Load()
+	return s != nil && at != nil && *at == p.Add(s.origin(s.find(w.ID)))
 }

@@ -14,9 +14,14 @@ def on_button(_, event):
     return True
 
 
-area = Gtk.DrawingArea(events=Gdk.EventMask.BUTTON_PRESS_MASK | Gdk.EventMask.BUTTON_RELEASE_MASK | Gdk.EventMask.SCROLL_MASK)
+def on_wheel(_, event):
+    if event.delta_x or event.delta_y:
+        print("wheel", "down" if event.delta_y > 0 else "up" if event.delta_y else "right" if event.delta_x > 0 else "left", flush=True)
+
+
+area = Gtk.DrawingArea(events=Gdk.EventMask.BUTTON_PRESS_MASK | Gdk.EventMask.BUTTON_RELEASE_MASK | Gdk.EventMask.SMOOTH_SCROLL_MASK)
 area.connect("button-press-event", on_button)
 area.connect("button-release-event", on_button)
-area.connect("scroll-event", lambda _, event: print("wheel", event.direction.value_nick, flush=True))
+area.connect("scroll-event", on_wheel)
 Gtk.Window(title="pointer", default_width=400, default_height=300, decorated=False, child=area).show_all()
 GLib.MainLoop().run()
