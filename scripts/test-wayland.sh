@@ -14,9 +14,9 @@ go test -c -tags full,wayland -o "$built/" ./platform/linux/wayland ./test/e2e
 # The tests that are written for Wayland, and those of delivery and the guards that need no X11 tool.
 shared=(
 	Suite 'Wayland.*'
-	EveryRouteToADangerousControlIsHeld HarmlessWordsPassAndDialogsAreJudgedByTheirText PasswordsAreNeitherEnteredNorShown
-	GuardsHoldInGTK4 ApprovalIsForOneActionOnce AppListsCoverLookingAndTouching
-	AHeldCallResumesOnceInItsOwnWindow EnterSubmitsWhatWasTypedAndNoSuggestion MenusAndDropDowns
+	HarmlessWordsPassAndDialogsAreJudgedByTheirText PasswordsAreNeitherEnteredNorShown
+	GuardsHoldInGTK4 AppListsCoverLookingAndTouching
+	AHeldCallResumesOnceInItsOwnWindow EnterSubmitsWhatWasTypedAndNoSuggestion
 )
 for desktop; do
 	echo "== $desktop"

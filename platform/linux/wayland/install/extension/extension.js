@@ -76,7 +76,7 @@ class Service {
       }
       const { gives, run } = this.#methods[name]
       const result = await run(this.#caller(sender), .../** @type {unknown[]} */ (parameters.deepUnpack()))
-      call.return_value(gives ? new GLib.Variant(`(${gives})`, [/** @type {any} */ (result)]) : null)
+      call.return_value(gives ? new GLib.Variant(`(${gives})`, /** @type {any} */ ([result])) : null)
     } catch (error) {
       call.return_dbus_error(`${INTERFACE}.${error instanceof RangeError ? 'Gone' : 'Failed'}`, String(error))
     }
