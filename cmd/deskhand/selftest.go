@@ -95,7 +95,7 @@ func driveEditor(ctx context.Context, out io.Writer, flags displayFlags) error {
 	}{
 		{"launch", "the editor opened a file", t.launch, false},
 		{"elements", "its text field is listed, with the file's text", t.observe, false},
-		{"capture", "a zoom gave an image", t.zoom, false},
+		{"capture", "a zoom gave an image", t.zoom, runtime.GOOS == "linux"}, // KWin without OpenGL gives none
 		{"click", "the field was clicked", t.click, false},
 		{"type", selftestText + " was typed and read back", t.write, false},
 		{"keys", "the save shortcut put exactly that in the file", t.saveTyped, false},
