@@ -276,7 +276,8 @@ func (in *input) Press(ctx context.Context, w platform.Window, c platform.Chord)
 
 func (in *input) Type(ctx context.Context, w platform.Window, text string) (sent int, err error) {
 	// A paste keeps its place among the keys before and after it, which a message to the control would not.
-	if text != "" && garblesKeys(focusOf(win32.Foreground()).Class()) {
+	// A field of one line keeps its keys, since it may be getting a secret.
+	if focus := focusOf(win32.Foreground()); text != "" && garblesKeys(focus.Class()) && focus.Long(win32.GWL_STYLE)&(win32.ES_MULTILINE|win32.ES_PASSWORD) == win32.ES_MULTILINE {
 		if err := in.Paste(ctx, w, text); err != nil {
 			return 0, err
 		}
