@@ -11,16 +11,16 @@ export CGO_ENABLED=0
 go build -o "$built/" ./cmd/deskhand
 go test -c -tags full,wayland -o "$built/" ./platform/linux/wayland ./test/e2e
 
-# The tests that are written for Wayland, and those of delivery and the guards that need no X11 tool.
-shared=(
-	Suite 'Wayland.*'
-	HarmlessWordsPassAndDialogsAreJudgedByTheirText PasswordsAreNeitherEnteredNorShown
-	GuardsHoldInGTK4 AppListsCoverLookingAndTouching
-	AHeldCallResumesOnceInItsOwnWindow EnterSubmitsWhatWasTypedAndNoSuggestion
-)
+# The tests that are written for Wayland, and some of delivery and the guards that need no X11 tool.
+# GNOME without a GPU is several times slower than sway, so the longer ones run on sway alone.
+everywhere='Suite|Wayland.*|GuardsHoldInGTK4'
+on_sway='HarmlessWordsPassAndDialogsAreJudgedByTheirText|PasswordsAreNeitherEnteredNorShown|AppListsCoverLookingAndTouching'
+on_sway+='|AHeldCallResumesOnceInItsOwnWindow|EnterSubmitsWhatWasTypedAndNoSuggestion'
 for desktop; do
 	echo "== $desktop"
-	names=$(IFS='|' && echo "(?i)^Test(${shared[*]}|$desktop.*)\$")
+	names="$everywhere|$desktop.*"
+	[ "$desktop" != sway ] || names+="|$on_sway"
+	names="(?i)^Test($names)\$"
 	flags=(-test.run "${RUN:-$names}" -test.timeout 20m -test.parallel 2 ${V:+-test.v})
 	export DESKHAND_DESK=$desktop
 	(cd platform/linux/wayland && ../../../scripts/in-wayland-root.sh "$built/wayland.test" "${flags[@]}") || failed=1

@@ -116,6 +116,9 @@ func (s *suite) clipboard(t *testing.T, e *editor) {
 	s.press(t, e, platform.Ctrl, "a")
 	s.press(t, e, platform.Ctrl, "x")
 	e.holds(t, "")
+	if !s.lacks(Sync) { // the editor may have yet to tell the desktop of its offer
+		must(t, s.screen.Sync(t.Context(), e.w))
+	}
 	s.clipboardHolds(t, Text+" and more")
 }
 

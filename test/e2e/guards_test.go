@@ -15,7 +15,7 @@ import (
 
 func TestEveryRouteToADangerousControlIsHeld(t *testing.T) {
 	t.Parallel()
-	a := start(t, options{Settings: instant + "  ttlMs: 120000\n"}) // a held call does not renew the snapshot
+	a := start(t, options{})
 	p := a.probe("probe")
 	number, at := p.seen.element(`button "Delete"`), p.seen.place(`button "Delete"`)
 	held := func(tool, arguments string, values ...any) {

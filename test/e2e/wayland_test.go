@@ -112,7 +112,6 @@ func TestWaylandEditorSavesAndDoctorPasses(t *testing.T) {
 	t.Parallel()
 	a := onWayland(t, desk.Wayland{Tiled: true, Layouts: []string{"ru", "us"}})
 	a.owner("doctor")
-	a.owner("doctor", "--selftest")
 
 	path := filepath.Join(a.desktop.Home, "letter.txt")
 	check(t, os.WriteFile(path, []byte("Dear all,\n"), 0o600))

@@ -17,7 +17,8 @@ import (
 
 const (
 	// manageLimit is how long a compositor and an application may take over a new size or state.
-	manageLimit = 3 * time.Second
+	// It is less than a caller waits, so that the answer gives the real reason.
+	manageLimit = 2 * time.Second
 	// sizePatience is how long to wait for an exact size. An application has sizes that it will not take.
 	sizePatience = 500 * time.Millisecond
 	// animationLimit outlasts the opening of a window, and the closing of an overview.
