@@ -87,42 +87,23 @@ type folded struct {
 	sums []uint64
 	// starts and ends say where each of its characters was, in bytes.
 	starts, ends []int32
+	// joined says of each whether it came straight after a letter or digit.
+	joined []bool
+	decode decoder
 }
 
-func fold(text string, decode func(string) (rune, int)) folded {
-	f := folded{make([]uint64, 1, len(text)+1), make([]int32, 0, len(text)), make([]int32, 0, len(text))}
-	for i := 0; i < len(text); {
+func fold(text string, decode decoder) folded {
+	f := folded{make([]uint64, 1, len(text)+1), make([]int32, 0, len(text)), make([]int32, 0, len(text)), make([]bool, 0, len(text)), decode}
+	for i, before := 0, ' '; i < len(text); {
 		r, size := decode(text[i:])
 		if !unicode.IsSpace(r) && (r < utf8.RuneSelf || !unicode.Is(unicode.Cf, r)) {
 			f.sums = append(f.sums, (f.sums[len(f.sums)-1]+uint64(unicode.ToLower(unicode.ToUpper(r))))*hashBase)
 			f.starts, f.ends = append(f.starts, int32(i)), append(f.ends, int32(i+size))
+			f.joined = append(f.joined, inWord(before))
 		}
-		i += size
+		i, before = i+size, r
 	}
 	return f
-}
-
-// decodeEscaped reads the first character of an address. Each program escapes other ones, and an address bar
-// shows some unescaped again. A plus sign may be a space.
-func decodeEscaped(text string) (r rune, size int) {
-	const escapeLength = len("%41")
-	var bytes []byte
-	for rest := text; len(rest) >= escapeLength && rest[0] == '%' && !utf8.FullRune(bytes); rest = rest[escapeLength:] {
-		b, err := strconv.ParseUint(rest[1:escapeLength], 16, 8)
-		if err != nil {
-			break
-		}
-		bytes = append(bytes, byte(b))
-	}
-	if r, size = utf8.DecodeRune(bytes); size > 0 {
-		size *= escapeLength
-	} else {
-		r, size = utf8.DecodeRuneInString(text)
-	}
-	if r == '+' {
-		r = ' '
-	}
-	return r, size
 }
 
 func findKnown(text string) []Span {
@@ -132,8 +113,10 @@ func findKnown(text string) []Span {
 		return nil
 	}
 	spans := fold(text, utf8.DecodeRuneInString).find(text)
-	if strings.ContainsAny(text, "%+") {
-		spans = append(spans, fold(text, decodeEscaped).find(text)...)
+	for _, e := range escapings {
+		if strings.ContainsAny(text, e.signs) {
+			spans = append(spans, fold(text, e.decode).find(text)...)
+		}
 	}
 	return spans
 }
@@ -148,7 +131,7 @@ func (f folded) find(text string) (spans []Span) {
 			if !slices.Contains(hashes, (f.sums[i+length]-f.sums[i]*shift)>>(64-hashBits)) {
 				continue
 			}
-			if span := (Span{int(f.starts[i]), int(f.ends[i+length-1]), Token}); length >= wordLength || isWholeWord(text, span, length) {
+			if span := (Span{int(f.starts[i]), int(f.ends[i+length-1]), Token}); length >= wordLength || !f.joined[i] && f.endsWord(text, span, length) {
 				spans = append(spans, span)
 			}
 		}
@@ -156,10 +139,10 @@ func (f folded) find(text string) (spans []Span) {
 	return spans
 }
 
-func isWholeWord(text string, span Span, length int) bool {
-	// Scripts without spaces have no word's edge to ask for.
-	inWord := func(r rune) bool { return r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)) }
-	before, _ := utf8.DecodeLastRuneInString(text[:span.Start])
-	after, _ := utf8.DecodeRuneInString(text[span.End:])
-	return !inWord(before) && !inWord(after) && (length >= splitLength || !strings.Contains(text[span.Start:span.End], "\n"))
+func (f folded) endsWord(text string, span Span, length int) bool {
+	after, _ := f.decode(text[span.End:])
+	return !inWord(after) && (length >= splitLength || !strings.Contains(text[span.Start:span.End], "\n"))
 }
+
+// inWord is false for scripts without spaces, which have no word's edge to ask for.
+func inWord(r rune) bool { return r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)) }

@@ -29,10 +29,29 @@ func TestARememberedValueIsMaskedHoweverItIsSpelt(t *testing.T) {
 	}
 }
 
+func TestAValueIsMaskedWhicheverProgramEscapedIt(t *testing.T) {
+	Remember(Fingerprints(`it's "ä"/<b>&\密🔑`)...)
+	for program, spelling := range map[string]string{
+		"Python's JSON":  `it's \"\u00e4\"/<b>&\\\u5bc6\ud83d\udd11`,
+		"PHP's JSON":     `it's \"\u00e4\"\/<b>&\\\u5bc6\ud83d\udd11`,
+		"Go's JSON":      `it's \"ä\"/\u003cb\u003e\u0026\\密🔑`,
+		"Python's repr":  `it\'s "ä"/<b>&\\密🔑`,
+		"Python's ascii": `it\'s "\xe4"/<b>&\\\u5bc6\U0001f511`,
+		"Python's bytes": `it\'s "\xc3\xa4"/<b>&\\\xe5\xaf\x86\xf0\x9f\x94\x91`,
+		"Python's HTML":  `it&#x27;s &quot;ä&quot;/&lt;b&gt;&amp;\密🔑`,
+		"PHP's HTML":     `it&#039;s &quot;&auml;&quot;/&lt;b&gt;&amp;\&#23494;&#x1F511;`,
+	} {
+		if got := Mask(`C:\ & ` + spelling + ` &; \u12 \`); got != `C:\ & [secret hidden] &; \u12 \` {
+			t.Errorf("in %s, it became %q", program, got)
+		}
+	}
+}
+
 func TestAShortValueIsMaskedOnlyAsAWord(t *testing.T) {
 	Remember(Fingerprints("86421")...)
 	for text, want := range map[string]string{
 		"PIN 86421.": "PIN [secret hidden].", "密码是86421吗": "密码是[secret hidden]吗", "order 1864210": "order 1864210", "8\n6\n4\n2\n1": "8\n6\n4\n2\n1",
+		"pin%3D86421%26a": "pin%3D[secret hidden]%26a", `"PIN\n86421"`: `"PIN\n[secret hidden]"`, "a%20186421": "a%20186421",
 	} {
 		if got := Mask(text); got != want {
 			t.Errorf("%q became %q", text, got)
