@@ -25,7 +25,8 @@ func newMembersSite(t *testing.T) (url string, visits <-chan string) {
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /account/{visit}", func(w http.ResponseWriter, r *http.Request) {
 		seen <- fmt.Sprintf("%s with %d cookies", r.PathValue("visit"), len(r.Cookies()))
-		fmt.Fprint(w, `<!doctype html><title>Members</title><h1>Members only</h1><form method=post action=/enter><button>Enter</button></form>`)
+		fmt.Fprint(w, `<!doctype html><title>Members</title><h1>Members only</h1><form method=post action=/enter>
+			<input name=user value=ada aria-label=User><input name=password type=password aria-label=Password><button>Enter</button></form>`)
 	})
 	routes.HandleFunc("POST /enter", func(w http.ResponseWriter, r *http.Request) {
 		http.SetCookie(w, &http.Cookie{Name: "remembered", Value: "ada", Path: "/", MaxAge: 3600, HttpOnly: true})
@@ -78,7 +79,9 @@ func TestALoginOutlivesItsSession(t *testing.T) {
 			}
 
 			visit("first", 0)
-			a.inSession(true, "computer_click", `{"label":"Enter"}`, "computer_wait", `{"text":"Hello, Ada","ms":45000}`)
+			a.storeSecret("quince-12", "members", "--site", url)
+			a.inSession(true, "computer_type", `{"label":"Password","secret":"members","submit":true}`, "computer_wait", `{"text":"Hello, Ada","ms":45000}`,
+				"screen_observe", `{}`).lacks("Save password")
 			// With this, the page asks before it is left, which must not keep the browser from saving.
 			a.inSession(true, "computer_click", `{"label":"Draft"}`)
 			a.owner("session", "end", "work", "--force")
@@ -93,6 +96,11 @@ func TestALoginOutlivesItsSession(t *testing.T) {
 			_ = os.Remove(filepath.Join(profile, lock)) // the browser may have had time to
 			check(t, os.Symlink(map[string]string{"SingletonLock": "elsewhere-1", "lock": "192.0.2.1:1"}[lock], filepath.Join(profile, lock)))
 			visit("later", 2)
+
+			// The skill has an agent close its windows before it ends the session.
+			a.inSession(true, "window_manage", `{"action":"close"}`)
+			a.owner("session", "end", "work", "--force")
+			visit("last", 2)
 		})
 	}
 }

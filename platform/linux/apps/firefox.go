@@ -13,15 +13,6 @@ import (
 	"deskhand/platform"
 )
 
-// firefoxSettings keep the cookies that have no expiry date, which Firefox does only along with its
-// tabs. It saves both each second, in case it is killed, and asks nothing after a crash.
-const firefoxSettings = `user_pref("browser.startup.page", 3);
-user_pref("browser.sessionstore.interval", 1000);
-user_pref("browser.sessionstore.interval.idle", 1000);
-user_pref("browser.sessionstore.max_resumed_crashes", -1);
-user_pref("toolkit.startup.max_resumed_crashes", -1);
-`
-
 // restoreLimit covers Firefox's start on a slow machine, and leaves the call time to show the page.
 const restoreLimit = 25 * time.Second
 

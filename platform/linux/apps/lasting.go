@@ -63,19 +63,17 @@ func (l *lasting) path(program string) string { return filepath.Join(l.folder, f
 func (l *lasting) profile(f family, program string) ([]string, error) {
 	profile := l.path(program)
 	flags := f.profileFlags(profile)
-	if err := os.MkdirAll(profile, 0o700); err != nil || inUse(profile) {
+	if err := f.makeProfile(profile, true); err != nil || inUse(profile) {
 		return flags, err
 	}
 	// A lock names a process and a machine. After a restart, or in a new container, the browser would take it for another's.
 	stale := []string{"SingletonLock", "SingletonSocket", "SingletonCookie", "lock"}
-	var err error
 	if f == chromium {
 		// This keeps the cookies that have no expiry date. With no record of the old tabs, it opens none.
 		flags = append(flags, "--restore-last-session", "--hide-crash-restore-bubble")
 		stale = append(stale, "Default/Sessions")
-	} else if _, missing := os.Stat(filepath.Join(profile, "user.js")); missing != nil {
-		err = os.WriteFile(filepath.Join(profile, "user.js"), []byte(firefoxSettings), 0o600)
 	}
+	var err error
 	for _, name := range stale {
 		err = errors.Join(err, os.RemoveAll(filepath.Join(profile, name)))
 	}

@@ -105,7 +105,7 @@ func (a *apps) privateProfile(f family, program string) ([]string, error) {
 	if folder == "" || flags == nil {
 		return nil, nil
 	}
-	return flags, os.MkdirAll(profile, 0o700)
+	return flags, f.makeProfile(profile, false)
 }
 
 func (f family) profileFlags(profile string) []string {
