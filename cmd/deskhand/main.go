@@ -21,6 +21,11 @@ var root = &cobra.Command{
 	SilenceErrors: true,
 }
 
+// commandGroup gives a command that only holds others. If it could not run, a mistyped one of those would print help and succeed.
+func commandGroup(use, short string) *cobra.Command {
+	return &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
+}
+
 func main() {
 	// Stdout belongs to the protocol or to the command's answer.
 	slog.SetDefault(slog.New(slog.NewTextHandler(os.Stderr, nil)))

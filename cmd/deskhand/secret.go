@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
+	"net/url"
 	"os"
 	"strings"
 	"text/tabwriter"
@@ -21,7 +23,7 @@ import (
 )
 
 func init() {
-	command := &cobra.Command{Use: "secret", Short: "Store passwords that the agent can type but never see"}
+	command := commandGroup("secret", "Store passwords that the agent can type but never see")
 	command.AddCommand(secretSetCommand(), secretListCommand(), &cobra.Command{
 		Use:   "remove NAME",
 		Short: "Delete a secret",
@@ -72,8 +74,12 @@ func secretSetCommand() *cobra.Command {
 					return err
 				}
 			}
+			earlier, missing := secrets.Find(entry.Name)
 			if err := secrets.Set(entry, value); err != nil {
 				return fmt.Errorf("not stored: %w", err)
+			}
+			if missing == nil {
+				fmt.Fprintf(cmd.OutOrStdout(), "Replaced the earlier %s, which was for %s.\n", earlier.Name, earlier.Scope)
 			}
 			_, err = fmt.Fprintf(cmd.OutOrStdout(), "Stored %s, for %s only. The agent types it with computer_type {\"secret\": %[1]q}.\n", entry.Name, entry.Scope)
 			return err
@@ -85,7 +91,7 @@ func secretSetCommand() *cobra.Command {
 	return command
 }
 
-// scopeOf takes a bare host for https, and a page's whole address for its origin.
+// scopeOf takes a bare host for https, or for http if it is this machine, as a browser does. It takes a page's whole address for its origin.
 func scopeOf(site, app string) (vault.Scope, error) {
 	switch {
 	case (site == "") == (app == ""):
@@ -94,7 +100,10 @@ func scopeOf(site, app string) (vault.Scope, error) {
 		return vault.Scope{}, fmt.Errorf("%s is a browser, where any site could ask for it; use --site", app)
 	case app != "":
 		return vault.Scope{App: app}, nil
-	case !strings.Contains(site, "://"):
+	case strings.Contains(site, "://"):
+	case isLoopback(site):
+		site = "http://" + site
+	default:
 		site = "https://" + site
 	}
 	origin, ok := config.OriginOf(site)
@@ -103,6 +112,11 @@ func scopeOf(site, app string) (vault.Scope, error) {
 		return vault.Scope{}, errors.New("--site takes one origin, such as https://example.com or http://localhost:3000, with no wildcard or user name")
 	}
 	return vault.Scope{Site: origin.String()}, nil
+}
+
+func isLoopback(site string) bool {
+	address, err := url.Parse("//" + site)
+	return err == nil && (strings.EqualFold(address.Hostname(), "localhost") || net.ParseIP(address.Hostname()).IsLoopback())
 }
 
 // maxSecretInput is far more bytes than any value has, so that a wrong file is refused and not read whole.

@@ -36,12 +36,7 @@ func init() {
 		},
 	}
 	end.Flags().BoolVar(&force, "force", false, "close open windows without asking")
-	command := &cobra.Command{
-		Use:   "session",
-		Short: "List or end the desktops that --session keeps",
-		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
+	command := commandGroup("session", "List or end the desktops that --session keeps")
 	command.AddCommand(list, end, sessionRunCommand())
 	root.AddCommand(command)
 }

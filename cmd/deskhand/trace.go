@@ -22,7 +22,7 @@ import (
 )
 
 func init() {
-	command := &cobra.Command{Use: "trace", Short: "List, export and delete the record of what agents did"}
+	command := commandGroup("trace", "List, export and delete the record of what agents did")
 	command.AddCommand(traceListCommand(), traceExportCommand(), traceDeleteCommand())
 	root.AddCommand(command)
 }

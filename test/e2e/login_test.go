@@ -26,9 +26,11 @@ func TestASecretIsTypedIntoItsApp(t *testing.T) {
 		a.ownerSays(command, false)
 	}
 	a.ownerReads("secret", "list").has("No secret")
+	a.ownerSays(a.command("secret", "delete", "mail"), false).has("unknown command")
+	a.storeSecret("an earlier one", "site", "--site", "localhost:3000")
 	a.storeSecret("\ufeffdamson-密码 7", "mail", "--app", "Mail")
 	a.storeSecret("", "other", "--app", "mail", "--command", "echo green$(echo gage)-12")
-	a.inTerminal("secret set site --site Example.com/login", "from a prompt\n", true).has("https://example.com")
+	a.inTerminal("secret set site --site Example.com/login", "from a prompt\n", true).has("https://example.com", "earlier site, which was for http://localhost:3000")
 	a.ownerReads("secret", "list", "--json").has(`{"name":"mail","app":"Mail"}`, `"site":"https://example.com"`).lacks("echo")
 
 	a.refused("password_field", "computer_type", `{"label":"Secret","secret":"site"}`)
