@@ -45,7 +45,7 @@ type Details struct {
 	// Link is where it, or the link round it, leads.
 	Link string
 	// Hints are what its maker called it, with spaces between: id, classes, icon name, tooltip
-	// or description, input type, autocomplete token and input name.
+	// or description, input type and input name.
 	Hints string
 	// Length is how many characters a field holds, a Password too, if it is Counted.
 	Length  int

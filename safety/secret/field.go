@@ -125,7 +125,7 @@ func hasAny(squeezed string, phrases []string) bool {
 }
 
 // CardField reports whether a text field asks for a card's number or security code, going by its
-// name and by what its maker called it: an id, classes, or an autocomplete token.
+// name and by what its maker called it: an id, classes or an input name.
 func CardField(name, hints string) bool {
 	if len(name) > longestLabel {
 		name = ""
