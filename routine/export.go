@@ -265,9 +265,8 @@ func (x *exporter) argument(s trace.Step, field, name string, arguments trace.Ar
 func (x *exporter) effects(s trace.Step) []trace.Effect {
 	var windows, echoing, others []trace.Effect
 	// Filling a field is read back, and what else follows from it, such as suggestions, depends on the value.
-	submits := string(s.Arguments["submit"]) == "true" || strings.HasSuffix(s.Arguments.Text("text"), "\n")
 	field := cmp.Or(s.Target, s.Focus)
-	onlyFilled := s.Action() == "set" || s.Action() == "type" && !submits && field != nil && field.Role != "button"
+	onlyFilled := s.Action() == "set" || s.Action() == "type" && !submits(s.Arguments) && field != nil && field.Role != "button"
 	for _, e := range s.Effects {
 		switch {
 		case e.Opens != nil:

@@ -9,13 +9,18 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"deskhand/desktop/replay"
 	"deskhand/internal/refusal"
+	"deskhand/internal/wait"
 	"deskhand/platform"
 	"deskhand/tools"
 	"deskhand/trace"
 )
+
+// retryPause spaces the tries at a covered target, each of which is a step in the trace.
+const retryPause = time.Second
 
 // Caller calls the tools, in this process or in a named session.
 type Caller interface {
@@ -60,7 +65,7 @@ func (p *Player) Play(ctx context.Context, r Routine, from int) error {
 			r.inheritWindow(i, &query)
 		}
 		mayOpen := i+1 < len(r.Steps) && (r.Steps[i+1].namesWindow() || !needsWindow(r.Steps[i+1].Tool))
-		if sent, err := p.play(ctx, s, query, mayOpen || query.NoWindow); err != nil {
+		if sent, err := p.playPatiently(ctx, s, query, mayOpen || query.NoWindow); err != nil {
 			stop := &Stop{Number: i + 1, Step: s, Sent: sent, Cause: refusal.From(err)}
 			fmt.Fprintf(p.Out, "%d. %s: STOPPED\n%s\n%s\n", stop.Number, s, stop.Cause, p.state(ctx))
 			return stop
@@ -83,8 +88,13 @@ func (p *Player) Play(ctx context.Context, r Routine, from int) error {
 func (s Step) checksItself() bool {
 	action := strings.TrimPrefix(s.Tool, trace.ToolPrefix)
 	field := cmp.Or(s.Target, s.Focus)
-	fills := action == "type" && field != nil && field.Role != "terminal" && string(s.Arguments["submit"]) != "true"
+	fills := action == "type" && field != nil && field.Role != "terminal" && !submits(s.Arguments)
 	return !needsWindow(s.Tool) || action == "set" || action == "select" || fills
+}
+
+// submits reports whether typing ends with Enter.
+func submits(a trace.Arguments) bool {
+	return string(a["submit"]) == "true" || strings.HasSuffix(a.Text("text"), "\n")
 }
 
 func (s Step) path() (path []string) {
@@ -128,6 +138,19 @@ func (r Routine) inheritWindow(index int, q *replay.Query) {
 	}
 }
 
+// playPatiently waits out what is over a click's target, or a change to it at the last moment. Only a
+// single click is tried again, since with those refusals none of it has been sent.
+func (p *Player) playPatiently(ctx context.Context, s Step, q replay.Query, mayOpen bool) (sent bool, err error) {
+	single := s.Tool == trace.ToolPrefix+"right_click" || s.Tool == trace.ToolPrefix+"click" && cmp.Or(s.Arguments.Text("count"), "1") == "1"
+	for deadline := time.Now().Add(s.Patience); ; {
+		sent, err = p.play(ctx, s, q, mayOpen)
+		passing := refusal.Is(err, refusal.Covered) || refusal.Is(err, refusal.StaleElement)
+		if sent || !single || !passing || time.Now().After(deadline) || wait.Sleep(ctx, retryPause) != nil {
+			return sent, err
+		}
+	}
+}
+
 // play does one step. sent says whether its tool's call went through.
 func (p *Player) play(ctx context.Context, s Step, q replay.Query, mayOpen bool) (sent bool, err error) {
 	var found replay.Found
@@ -148,7 +171,7 @@ func (p *Player) play(ctx context.Context, s Step, q replay.Query, mayOpen bool)
 		return false, err
 	}
 	var next platform.WindowID
-	err = ask(ctx, p.Tools, tools.CheckStep, replay.Expectation{Found: found, Effects: s.Effects, MayOpen: mayOpen, Patience: s.Patience}, &next)
+	err = ask(ctx, p.Tools, tools.CheckStep, replay.Expectation{Found: found, Effects: s.Effects, MayOpen: mayOpen, ReadBack: s.checksItself(), Patience: s.Patience}, &next)
 	if err == nil && (!q.NoWindow || s.Tool == launchTool) {
 		p.window = next
 	}

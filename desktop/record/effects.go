@@ -39,7 +39,7 @@ type comparison struct {
 	target   platform.Ref
 	selector *trace.Selector
 	typed    string
-	// working: the application has not finished, so its lesser changes are only on their way.
+	// working: the application has not finished, so what has gone or is disabled may come back.
 	working bool
 }
 
@@ -50,14 +50,24 @@ func (c comparison) effects() (effects []trace.Effect) {
 	slices.SortStableFunc(changes, func(a, b change) int { return cmp.Compare(a.rank, b.rank) })
 	inBrowser := c.after.Browser && c.after.ShowsPage()
 	for _, ch := range changes {
-		if len(effects) == maxEffects || ch.rank >= went && len(effects) > 0 || ch.rank >= newText && c.working {
+		if len(effects) == maxEffects || ch.rank >= went && (len(effects) > 0 || c.working) || ch.rank >= newText && c.working && c.after.Busy {
 			break
 		}
-		if !inBrowser || ch.rank == ownChange || !c.inBrowsersFrame(ch.element) {
-			effects = append(effects, ch.effect)
+		if inBrowser && ch.rank != ownChange && c.inBrowsersFrame(ch.element) {
+			continue
 		}
+		if ch.effect.Shows != nil && c.inTargetsRow(ch.element) {
+			ch.effect.Shows.Context = c.selector.Context // other rows may come to say the same
+		}
+		effects = append(effects, ch.effect)
 	}
 	return effects
+}
+
+// inTargetsRow reports whether e is in the row by which the step's target is known.
+func (c comparison) inTargetsRow(e platform.Element) bool {
+	return c.selector != nil && c.selector.Context != "" && slices.Contains(strings.Split(c.after.RowText(e), " | "), c.selector.Context) &&
+		slices.Contains(c.after.Contexts(e), c.selector.Context)
 }
 
 // inBrowsersFrame reports whether e is among a browser's own buttons and tabs, which change with its history and its width.

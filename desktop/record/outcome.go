@@ -64,9 +64,10 @@ func (s *Step) windowEffects() (effects []trace.Effect) {
 
 // awaitLateEffects lets the agent's next looks correct the step's effects. Its answer may have had
 // nothing yet, or only "Saving…", and a routine should wait for what the agent went on to see.
+// If the application was still working, the next step's start is such a look too.
 func (s *Step) awaitLateEffects(asked step.Step, target platform.Element) {
 	early, unfinished := s.record.Effects, s.outcome.Working
-	s.scope.View.OnObserving(func(ctx context.Context, v *session.View, now *scene.Scene) {
+	s.scope.View.OnObserving(unfinished, func(ctx context.Context, v *session.View, now *scene.Scene) {
 		after := time.Since(s.record.Time)
 		if after > lateLimit || now.Busy || !now.HasTree || !scene.Related(now.Window, s.before.Window) {
 			return

@@ -34,15 +34,17 @@ type Step struct {
 
 // Begin starts the record of the call's step at an index, if the call is traced.
 func Begin(ctx context.Context, scope *session.Scope, index int, resumed bool) *Step {
-	scope.View.OnObserving(nil) // what changes from here on is no longer the last step's doing
 	call := trace.CallOf(ctx)
 	if call == nil {
+		scope.View.StopObserving(ctx)
 		return nil
 	}
 	s := &Step{call: call, scope: scope, record: call.Step(index), windows: scope.View.Windows}
 	s.record.Verdict, s.record.Resumed = safety.VerdictAllowed, resumed
 	if s.record.Action() == "wait" {
 		s.pictureStepBefore()
+	} else {
+		scope.View.StopObserving(ctx) // what changes from here on is no longer the last step's doing
 	}
 	return s
 }
@@ -82,6 +84,7 @@ func (s *Step) End(ctx context.Context, asked step.Step, result plan.Result, err
 		return
 	}
 	s.pictureStepBefore()
+	s.scope.View.StopObserving(ctx) // what came during a wait is the doing of the step before it
 	readable := s.scope.View.Usable() && ctx.Err() == nil && s.outcome.Frozen == ""
 	s.noteWindow(result)
 	target := s.noteTargets(asked, result)
@@ -103,7 +106,7 @@ func (s *Step) End(ctx context.Context, asked step.Step, result plan.Result, err
 	}
 	if err == nil && readable && s.before != nil {
 		s.record.Effects = s.effects(ctx, asked, target)
-		if last && s.first != nil && (s.first.Activates() || s.first.Expect.Submits || s.first.Input.Keys != nil || s.outcome.Working) {
+		if s.first != nil && (s.outcome.Working || last && (s.first.Activates() || s.first.Expect.Submits || s.first.Input.Keys != nil)) {
 			s.awaitLateEffects(asked, target)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"hash/crc32"
+	"maps"
 	"slices"
 	"time"
 
@@ -28,8 +29,16 @@ type Before struct {
 type Earlier struct {
 	// Texts are those of the elements on screen.
 	Texts []string
+	Refs  []platform.Ref
+	// Held: the effect was so already, and so by itself says nothing of the step.
+	Held bool
 	// Offscreen: a hidden element did, so only one that shows can count.
 	Offscreen bool
+}
+
+// differs reports whether there are more elements than earlier, or one with another text.
+func (e Earlier) differs(now []platform.Element) bool {
+	return len(now) > len(e.Texts) || slices.ContainsFunc(textsOf(now), func(text string) bool { return !slices.Contains(e.Texts, text) })
 }
 
 // before notes the desktop as a step finds it. s is its window, or nil if it has none.
@@ -42,7 +51,16 @@ func before(ctx context.Context, v *session.View, s *scene.Scene, effects []trac
 		switch {
 		case s == nil:
 		case effect.Shows != nil:
-			b.Effects[i].Offscreen = len(offscreen(ctx, v, s, *effect.Shows)) > 0
+			found := showing(ctx, v, s, *effect.Shows)
+			// A control's state is the goal itself, however it came about.
+			b.Effects[i] = Earlier{
+				Texts: textsOf(found), Refs: slices.Collect(maps.Keys(scene.RefSet(found))),
+				Held: len(found) > 0 && effect.Shows.State == "", Offscreen: len(offscreen(ctx, v, s, *effect.Shows)) > 0,
+			}
+		case effect.Gone != nil:
+			b.Effects[i].Held = len(showing(ctx, v, s, *effect.Gone)) == 0 && len(offscreen(ctx, v, s, *effect.Gone)) == 0
+		case effect.Title != nil:
+			b.Effects[i].Held = trace.Matcher(*effect.Title)(s.Window.Title)
 		case effect.Changes != nil:
 			b.Effects[i].Texts = textsOf(showing(ctx, v, s, *effect.Changes))
 		case effect.Repaints:
@@ -82,7 +100,9 @@ type Expectation struct {
 	Found
 	Effects []trace.Effect
 	// MayOpen: a dialog that no effect names is no difference, since the next step deals with it.
-	MayOpen  bool
+	MayOpen bool
+	// ReadBack: the tool has seen the step work, so its effects need not be new.
+	ReadBack bool
 	Patience time.Duration
 }
 
@@ -125,6 +145,9 @@ func (c *checker) look(ctx context.Context) (missing error) {
 	if missing != nil {
 		return missing
 	}
+	if err := c.requireNews(ctx); err != nil {
+		return err
+	}
 	// A progress dialog goes by itself, so this too is given time.
 	own, open := c.scope.View.Window(c.Window.ID)
 	stray, found := list.First(c.opened(), func(w platform.Window) bool {
@@ -134,6 +157,44 @@ func (c *checker) look(ctx context.Context) (missing error) {
 		return notYet("%s opened, which the step does not expect. If it should, add `opens` to its effects", words.Window(stray))
 	}
 	return nil
+}
+
+// requireNews refuses effects that were all so before the step, and would be after a dead button too.
+func (c *checker) requireNews(ctx context.Context) error {
+	if c.ReadBack || len(c.Effects) == 0 || slices.ContainsFunc(c.Before.Effects, func(e Earlier) bool { return !e.Held }) {
+		return nil
+	}
+	scenes, err := c.scenes(ctx)
+	if err != nil {
+		return err
+	}
+	for i, effect := range c.Effects {
+		if effect.Shows != nil && c.renewed(ctx, scenes, *effect.Shows, &c.Before.Effects[i]) {
+			c.Before.Effects[i].Held = false
+			return nil
+		}
+	}
+	return notYet("expected that %s, but that was so before the step too, so nothing shows that it worked. Give the effect a context, or add one that only this step has", c.Effects[0])
+}
+
+// renewed reports whether what showed before the step has been shown afresh. A notice that is made
+// anew counts. An entry does not, since lists make all theirs anew.
+func (c *checker) renewed(ctx context.Context, scenes []*scene.Scene, want trace.Selector, earlier *Earlier) bool {
+	shows := false
+	for _, s := range scenes {
+		now := showing(ctx, c.scope.View, s, want)
+		shows = shows || len(now) > 0
+		if earlier.differs(now) || slices.ContainsFunc(now, func(e platform.Element) bool {
+			entry := scene.HasRole(platform.Item, platform.Cell, platform.Row)
+			return s.HasTree && !slices.Contains(earlier.Refs, e.Ref) && !slices.ContainsFunc(append(s.Ancestors(e), e), entry)
+		}) {
+			return true
+		}
+	}
+	if !shows {
+		earlier.Texts = nil // it has gone, so it is new if it comes back
+	}
+	return false
 }
 
 func (c *checker) opened() []platform.Window {
@@ -187,8 +248,7 @@ func (c *checker) holds(ctx context.Context, effect trace.Effect, earlier Earlie
 	}
 	return slices.ContainsFunc(scenes, func(s *scene.Scene) bool {
 		if effect.Changes != nil {
-			now := textsOf(showing(ctx, v, s, *effect.Changes))
-			return len(now) > len(earlier.Texts) || slices.ContainsFunc(now, func(text string) bool { return !slices.Contains(earlier.Texts, text) })
+			return earlier.differs(showing(ctx, v, s, *effect.Changes))
 		}
 		return len(showing(ctx, v, s, *effect.Shows)) > 0 || !earlier.Offscreen && len(offscreen(ctx, v, s, *effect.Shows)) > 0
 	}), err

@@ -70,14 +70,25 @@ func (v *View) finish() {
 }
 
 // OnObserving has a function hear of each window that the model observes, until it is replaced or
-// the owner takes over. It may be nil.
-func (v *View) OnObserving(hear func(context.Context, *View, *scene.Scene)) {
-	v.session.onObserving = hear
+// the owner takes over. unfinished: it also hears of the window at StopObserving.
+func (v *View) OnObserving(unfinished bool, hear func(context.Context, *View, *scene.Scene)) {
+	v.session.onObserving, v.session.owedLook = hear, unfinished
+}
+
+// StopObserving ends what OnObserving began.
+func (v *View) StopObserving(ctx context.Context) {
+	if s := v.session; s.onObserving != nil && s.owedLook && s.current != nil && v.Usable() && v.IsOpen(*s.current) {
+		if now, err := v.Scene(ctx, s.current.ID); err == nil {
+			v.Observing(ctx, now)
+		}
+	}
+	v.session.onObserving = nil
 }
 
 // Observing says that the model is observing a window, which is now the current one.
 func (v *View) Observing(ctx context.Context, s *scene.Scene) {
 	if hear := v.session.onObserving; hear != nil {
+		v.session.owedLook = v.session.owedLook && s.Busy
 		hear(ctx, v, s)
 	}
 }

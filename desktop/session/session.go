@@ -100,6 +100,8 @@ type Session struct {
 	toldLimits  bool
 	lastWindows []platform.Window
 	onObserving func(context.Context, *View, *scene.Scene)
+	// owedLook: onObserving is to hear once more, even if the model never observes.
+	owedLook bool
 }
 
 // New makes a session without touching any display.

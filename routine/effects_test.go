@@ -1,0 +1,119 @@
+package routine
+
+import (
+	"context"
+	"image"
+	"slices"
+	"testing"
+	"time"
+
+	"deskhand/platform"
+)
+
+// after changes the desktop once, when some time has passed.
+func (r *rig) after(delay time.Duration, change func()) {
+	due := time.Now().Add(delay)
+	r.world.Before = func(context.Context, string) error {
+		if time.Now().After(due) {
+			r.world.Before = nil
+			change()
+		}
+		return nil
+	}
+}
+
+func TestAStepThatEndsWhileTheApplicationWorksKeepsItsEffect(t *testing.T) {
+	for next, arguments := range map[string]string{"computer_click": `{"label":"Welcome"}`, "computer_wait": `{"text":"Saved"}`} {
+		onClock(t, next, func(t *testing.T) {
+			r := newRig(t, "")
+			r.shop.OnPress = func(name string) { r.shop.Reading.Busy = name == "Add" }
+			r.call("", "screen_observe", `{}`)
+			r.call("", "computer_click", `{"label":"Add"}`)
+			finish := func() {
+				r.shop.Reading.Busy = false
+				r.say("Saved")
+			}
+			if next == "computer_wait" {
+				r.after(time.Second, finish)
+			} else {
+				finish()
+			}
+			r.call("", next, arguments)
+			has(t, r.export(), "name: Add}\n", "- shows: {role: label, name: Saved}")
+		})
+	}
+}
+
+func TestAnEffectThatWasSoAlreadyProvesNothing(t *testing.T) {
+	const welcome = "shows: {role: label, name: Welcome}"
+	for name, c := range map[string]struct {
+		effects string
+		press   func(*rig)
+		done    bool
+	}{
+		"a text":            {effects: welcome},
+		"a title":           {effects: "title: shop"},
+		"an absence":        {effects: "gone: {role: label, name: Draft}"},
+		"one more of it":    {effects: welcome, press: func(r *rig) { r.say("Welcome") }, done: true},
+		"made anew":         {effects: welcome, press: func(r *rig) { r.shop.Named("Welcome").Ref = "another" }, done: true},
+		"with a new effect": {effects: welcome + ", shows: {name: Saved}", press: func(r *rig) { r.say("Saved") }, done: true},
+		"a real absence":    {effects: "gone: {role: label, name: Ready}", press: func(r *rig) { r.say("Saved") }, done: true},
+	} {
+		onClock(t, name, func(t *testing.T) {
+			r := newRig(t, "")
+			if r.shop.OnPress = nil; c.press != nil {
+				r.shop.OnPress = func(string) { c.press(r) }
+			}
+			out, done := r.replay("steps: [{do: click, window: shop, target: {name: Add}, expect: ["+c.effects+"]}]", nil)
+			if done != c.done {
+				t.Error(out)
+			} else if !done {
+				has(t, out, "before the step too")
+			}
+		})
+	}
+}
+
+func TestAnEffectBelongsToItsRow(t *testing.T) {
+	onClock(t, "guests", func(t *testing.T) {
+		guests := func(arrives platform.Ref) *rig {
+			r := newRig(t, "")
+			r.shop.Elements = nil
+			for i, guest := range []platform.Ref{"Ann", "Bob"} {
+				r.shop.Elements = append(r.shop.Elements, platform.Element{Ref: guest, Role: platform.Row, Bounds: image.Rect(0, 40*i, 300, 40*i+30)})
+				for j, name := range []string{string(guest), "Waiting", "Check in"} {
+					r.shop.Elements = append(r.shop.Elements, platform.Element{
+						Ref: guest + platform.Ref(name), Parent: guest, Name: name, Bounds: image.Rect(100*j, 40*i, 100*j+90, 40*i+30),
+						Role: []platform.Role{platform.Cell, platform.Cell, platform.Button}[j],
+					})
+				}
+			}
+			r.shop.OnPress = func(string) {
+				r.shop.Elements[slices.IndexFunc(r.shop.Elements, func(e platform.Element) bool { return e.Ref == arrives+"Waiting" })].Name = "Arrived"
+			}
+			return r
+		}
+		r := guests("Ann")
+		r.call("", "screen_observe", `{}`)
+		r.call("", "computer_click", `{"x":240,"y":15}`)
+		for _, arrives := range []platform.Ref{"Ann", "Bob"} {
+			if out, done := guests(arrives).replay(r.export(), nil); done != (arrives == "Ann") {
+				t.Errorf("when %s arrives:\n%s\n%s", arrives, out, r.export())
+			}
+		}
+	})
+}
+
+func TestAClickWaitsForWhatCoversItsTarget(t *testing.T) {
+	for lasts, want := range map[time.Duration]int{5 * time.Second: 1, time.Hour: 0} {
+		onClock(t, lasts.String(), func(t *testing.T) {
+			r := newRig(t, "")
+			cover := element(platform.Button, "Please wait", 2)
+			r.shop.Elements = append(r.shop.Elements, cover)
+			r.after(lasts, func() { r.shop.Elements = r.shop.Elements[:len(r.shop.Elements)-1] })
+			if out, done := r.replay("steps: [{do: click, window: shop, target: {name: Add}}]", nil); done != (want == 1) || len(r.pressed()) != want {
+				t.Errorf("pressed %q:\n%s", r.pressed(), out)
+			}
+		})
+	}
+}
