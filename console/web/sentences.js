@@ -63,7 +63,8 @@ const term = new RegExp(String.raw` ?(${quoted}|\([^)]*\)|(?:on|read|write|run|t
 export function sayAction(action) {
   const [, deed, kinds, where, place] = action.match(/^(granted:|revoked:) (.+?) (on|in) "(.*)"$/) ?? []
   if (deed) return `${sayAction(deed)}${isChinese() ? '' : ' '}${sayPermit({ kinds: kinds.split(' and '), [where === 'on' ? 'site' : 'app']: place })}`
-  if (isChinese()) return action.replace(term, (whole, found) => (Object.hasOwn(terms, found) ? terms[found] : whole))
+  // A term takes the space before it, so a key's name is given one more.
+  if (isChinese()) return action.replace(/^(\w+: )?key \S+(?= on )/, '$& ').replace(term, (whole, found) => (Object.hasOwn(terms, found) ? terms[found] : whole))
   const plain = action.replace(/^manage \((\w+)\)/, '$1 window')
   return plain.charAt(0).toUpperCase() + plain.slice(1)
 }

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"deskhand/desktop/plan"
 	"deskhand/desktop/scene"
@@ -121,9 +122,18 @@ func (s *Step) Launched(ctx context.Context, err error) {
 	s.record.Outcome = trace.NotSent
 	if w, open := s.scope.View.Window(s.scope.CurrentID()); err == nil && open {
 		s.record.Outcome, s.record.Window = trace.Changed, windowOf(w)
-		s.record.Effects = []trace.Effect{{Title: &s.record.Window.Title}}
+		if now, err := s.scope.View.Scene(ctx, w.ID); err != nil || !titleLags(now) {
+			s.record.Effects = []trace.Effect{{Title: &s.record.Window.Title}}
+		}
 	}
 	s.add(ctx, err, "", err == nil, true)
+}
+
+// titleLags reports whether a browser has yet to take its page's title, and so has one, such as
+// "Untitled", that a replay would never see.
+func titleLags(s *scene.Scene) bool {
+	page, _ := s.Element(s.PageRef())
+	return s.Browser && (page.Name == "" || !strings.Contains(s.Window.Title, page.Name))
 }
 
 func windowOf(w platform.Window) trace.Window {
