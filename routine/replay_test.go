@@ -82,6 +82,7 @@ func TestAReplayStopsAtTheFirstDifference(t *testing.T) {
 			}
 		}},
 		"a renamed button":  {change: func(r *rig) { r.shop.Named("Add").Name = "Add all" }, stop: `2. click button "Add": STOPPED`},
+		"a longer name":     {change: func(r *rig) { r.shop.Named("Add").Name, r.shop.Elements[4].Name = "Add to cart", "Back" }, stop: `The nearest name is "Add to cart"`},
 		"a second button":   {change: func(r *rig) { r.shop.Elements[4].Name = "Add" }, stop: "ambiguous"},
 		"a disabled button": {change: func(r *rig) { r.shop.Named("Add").State = platform.Disabled }, stop: "disabled"},
 		"another window":    {change: func(r *rig) { r.shop.Title = "bank" }, stop: "1. type"},

@@ -218,6 +218,10 @@ func errMissing(s *scene.Scene, want trace.Selector) error {
 			names = append(names, e.Name)
 		}
 	}
+	// A name that has gained a word is nearer than one of the same length.
+	if longer := list.Filter(names, trace.Matcher(trace.AnyText+want.Name+trace.AnyText)); len(longer) > 0 {
+		names = longer
+	}
 	hint := ""
 	if len(names) > 0 && want.Name != "" && want.Context == "" {
 		hint = ". The nearest name is " + words.Name(spelling.Nearest(want.Name, names))

@@ -373,4 +373,5 @@ func TestConsoleFitsBothLanguagesAndWidths(t *testing.T) {
 			}
 		}
 	}
+	b.until(`import('./sentences.js').then(m => { window.said = m.sayAction('key shift+delete on text') }) && window.said === '按键 shift+delete 文本框'`)
 }
