@@ -3,12 +3,12 @@ package scene
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"deskhand/internal/list"
 	"deskhand/platform"
-	"deskhand/platform/transcript"
 )
 
 // Hit is one place in a long text that matches a search.
@@ -41,7 +41,7 @@ func SearchText(text, query string, paged bool, limit int) (hits []Hit, total in
 		end := start + len(line)
 		mark := 0
 		if paged {
-			mark = transcript.PageMark(strings.TrimSuffix(line, "\n"))
+			mark = pageMark(strings.TrimSuffix(line, "\n"))
 		}
 		page = max(page, mark)
 		if len(matches) > 0 && matches[0][0] < end && mark == 0 {
@@ -102,4 +102,14 @@ func (s *Scene) RowOf(e platform.Element) []platform.Element {
 		inTable := slices.ContainsFunc(append(s.Ancestors(part), part), func(c platform.Element) bool { return c.Role == platform.Cell && c.Parent == cell.Parent })
 		return middle >= cell.Bounds.Min.Y && middle < cell.Bounds.Max.Y && inTable && !IsBlankCell(part)
 	})
+}
+
+// pageMark gives the number of the page that a line of a back end's text begins, or 0.
+func pageMark(line string) int {
+	digits, starts := strings.CutPrefix(line, "[page ")
+	digits, ends := strings.CutSuffix(digits, "]")
+	if number, err := strconv.Atoi(digits); starts && ends && err == nil {
+		return number
+	}
+	return 0
 }

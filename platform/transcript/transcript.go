@@ -119,16 +119,6 @@ func (w *Writer) MarkPage(number int) {
 	w.Break()
 }
 
-// PageMark gives the number of the page that a line begins, or 0.
-func PageMark(line string) int {
-	digits, starts := strings.CutPrefix(line, "[page ")
-	digits, ends := strings.CutSuffix(digits, "]")
-	if number, err := strconv.Atoi(digits); starts && ends && err == nil {
-		return number
-	}
-	return 0
-}
-
 // MarkCut ends the text with a line that says why some is missing.
 func (w *Writer) MarkCut(why string) {
 	w.cells = nil
