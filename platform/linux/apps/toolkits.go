@@ -18,6 +18,7 @@ func (env environment) accessible() environment {
 		"ACCESSIBILITY_ENABLED=1", // Chromium and Electron, along with a flag
 		"GNOME_ACCESSIBILITY=1",   // Firefox
 		"SAL_ACCESSIBILITY_ENABLED=1",
+		"GTK2_MODULES="+strings.TrimPrefix(env.get("GTK2_MODULES")+":gail:atk-bridge", ":"), // GTK 2 has none built in
 	)
 	if env.get("SAL_USE_VCLPLUGIN") == "" {
 		// Outside GNOME and KDE, LibreOffice may pick its plain X11 interface, which has no elements.

@@ -138,6 +138,8 @@ func toolkitNamed(name string) toolkit {
 	switch {
 	case name == "GTK": // GTK 3 spells it in lower case.
 		return gtk4{}
+	case name == "GAIL":
+		return gtk2{}
 	case strings.EqualFold(name, "Qt"):
 		return &qt{}
 	case strings.EqualFold(name, "Chromium"):
