@@ -83,6 +83,10 @@ const (
 	Invalid
 	// Swatch marks a button that may be filled with a colour, and open a picker for it.
 	Swatch
+	// NamedByText marks a cell whose name is what it holds, even if that reads like an address, as "Q1" does.
+	NamedByText
+	// ReadOnly marks a page's field that takes a click, but no text.
+	ReadOnly
 )
 
 // Has reports whether any of the flags is set.

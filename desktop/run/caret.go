@@ -24,6 +24,8 @@ const focusLimit = 1500 * time.Millisecond
 func (ty *typist) placeCaret(ctx context.Context, t resolve.Target) error {
 	e := t.Element
 	switch {
+	case e != nil && e.State.Has(platform.ReadOnly):
+		return refusal.New(refusal.Disabled, "%s is read-only, so nothing was typed. A click on it, or on a button beside it, may open a picker", t)
 	case e != nil && scene.Acts(*e) && !scene.IsField(*e):
 		return refusal.New(refusal.InvalidArgument, "%s takes no text. Name a field, or leave the target out to type at the focus", t)
 	case e == nil || !scene.IsField(*e):

@@ -74,7 +74,9 @@ func IsControlOfItsOwn(inner, outer platform.Element) bool {
 }
 
 // IsSheetCell reports whether e is a spreadsheet's cell.
-func IsSheetCell(e platform.Element) bool { return e.Role == platform.Cell && isAddress(e.Name) }
+func IsSheetCell(e platform.Element) bool {
+	return e.Role == platform.Cell && !e.State.Has(platform.NamedByText) && isAddress(e.Name)
+}
 
 // IsBlankCell reports whether e is a spreadsheet's cell with nothing to say about it.
 func IsBlankCell(e platform.Element) bool {

@@ -62,7 +62,7 @@ func States(e platform.Element) string {
 	return flagWords(
 		flag{has(platform.Checked), "checked"}, flag{has(platform.Mixed), "mixed"}, flag{has(platform.Selected), "selected"},
 		flag{has(platform.Expanded), "expanded"}, flag{has(platform.Collapsed), "collapsed"},
-		flag{has(platform.Disabled), "disabled"}, flag{has(platform.Modal), "modal"},
+		flag{has(platform.Disabled), "disabled"}, flag{e.State.Has(platform.ReadOnly), "read-only"}, flag{has(platform.Modal), "modal"},
 		// Every click moves the focus; it is news only where typing would go.
 		flag{e.State.Has(platform.Focused) && scene.IsField(e), "focused"},
 	)

@@ -108,7 +108,22 @@ func (r *reader) marksCurrent(n *node) bool {
 	return r.app.focusMarksCurrent && !n.popup && (kind == platform.Tab || kind == platform.Item || kind == platform.Cell)
 }
 
+// goesByAddress reports whether a cell is one of a sheet, or of a table in an office document.
+func (n *node) goesByAddress() bool {
+	return n.cell != nil || !n.web && n.nearest(func(a *node) bool { return a.role.portable() == platform.Document }) != nil
+}
+
+func (n *node) isReadOnlyField() bool {
+	kind := n.role.portable()
+	isField := kind == platform.Text || kind == platform.Combobox && n.states.has(stateEditable)
+	return n.web && isField && n.states.has(stateReadOnly) && n.states.has(stateFocusable)
+}
+
 func (r *reader) isDisabled(n *node) bool {
+	// A page's read-only field does not claim to be enabled, though a click on it may open a picker.
+	if n.isReadOnlyField() {
+		return false
+	}
 	return !n.states.has(stateEnabled|stateSensitive) || r.app.disablesOuterOnly && n.parent != nil && r.isDisabled(n.parent)
 }
 
@@ -142,6 +157,8 @@ func (r *reader) element(n *node) platform.Element {
 		{platform.Paragraph, n.isEditableParagraph()},
 		{platform.Invalid, s.has(stateInvalid)},
 		{platform.Swatch, n.swatch},
+		{platform.ReadOnly, n.isReadOnlyField()},
+		{platform.NamedByText, e.Role == platform.Cell && !n.goesByAddress()},
 		{platform.Default, s.has(stateDefault)},
 		{platform.Offscreen, !n.onScreen()},
 		{platform.Clickable, n.clickable},
