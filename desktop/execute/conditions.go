@@ -74,6 +74,10 @@ func (s *sender) check(ctx context.Context, before *scene.Scene, p plan.Plan) er
 
 func (s *sender) checkUnderPointer(ctx context.Context, before *scene.Scene, at image.Point, want plan.Selector) error {
 	hit, err := hittest.At(ctx, s.view, before, at)
+	// A page that is slow to answer gives a container of what is there, so it is asked once more.
+	if e, ok := before.Element(want.Ref); ok && err == nil && before.InPage(e) && before.Within(e, hit.Receiver().Ref) && hit.Receiver().Ref != e.Ref {
+		hit, err = hittest.At(ctx, s.view, before, at)
+	}
 	if now := hit.Receiver(); err == nil && (now.Ref != want.Ref || scene.Acts(now) && !want.Is(now)) {
 		return errChanged(want)
 	}

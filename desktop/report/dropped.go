@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"deskhand/desktop/plan"
@@ -40,7 +39,10 @@ func (p *Page) dropped(before, after *scene.Scene, ref platform.Ref) {
 		where = append(where, "before "+name(to.After))
 	}
 	verb := "is now"
-	if was.Bounds.Min == now.Bounds.Min && slices.EqualFunc([]platform.Element{from.Holder, from.Before}, []platform.Element{to.Holder, to.Before}, same) {
+	inPlace := was.Bounds.Min == now.Bounds.Min && same(from.Before, to.Before)
+	// It only closed the gap that another element left.
+	movedUp := !same(from.Before, to.Before) && from.After.Ref != "" && from.After.Ref == to.After.Ref
+	if same(from.Holder, to.Holder) && (inPlace || movedUp) {
 		verb = "is still"
 	}
 	where = append(where, fmt.Sprint("@", words.At(after.Space.ToImage(scene.Centre(now.Bounds)))))
