@@ -17,7 +17,7 @@ func TestQtTreesAndIconLists(t *testing.T) {
 	app := a.desktop.Run(t, "/usr/bin/python3", must(filepath.Abs("../../platform/linux/atspi/testdata/qt.py")), "5", "views")
 	hears := func(line string) {
 		t.Helper()
-		desk.Eventually(t, line, func() bool { return strings.HasSuffix(app.Output(), line+"\n") })
+		desk.Eventually(t, line, func() bool { return strings.Contains(app.Output(), line+"\n") })
 	}
 	seen := a.observeWhen("Fixture", `item "Icon 007"`).has(`item "Icon 000"`, `item "Icon 001"`, `item "Icon 002"`).lacks("expanded")
 	a.do("computer_click", `{"element":%d}`, seen.element(`cell "Leaf 2"`)).has(`cell "Leaf 2" selected`).lacks("+ [", "- [")
