@@ -52,6 +52,7 @@ func (c *Console) takeOver(w http.ResponseWriter, r *http.Request) {
 	go func() {
 		defer cancel()
 		for wait.Sleep(ctx, pingInterval) == nil && answersPing(ctx, socket) {
+			continue
 		}
 	}()
 	err = server.TakeOver(ctx,

@@ -196,9 +196,9 @@ func (x *exporter) windowOf(s trace.Step) (*yaml.Node, error) {
 		x.window = 0
 	}
 	given := s.Arguments.Text("window")
-	_, notID := strconv.ParseUint(given, 10, 64)
+	named := strings.Trim(given, "0123456789") != ""
 	switch {
-	case s.Tool == waitTool && given != "" && notID != nil:
+	case s.Tool == waitTool && named:
 		return scalar(x.parameters.follow(given)), nil
 	case s.Tool == waitTool && s.Window.App != "" && (given != "" || s.Window.ID != before):
 		return scalar(literal(s.Window.App)), nil

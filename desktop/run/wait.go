@@ -95,7 +95,8 @@ func (r *runner) met(ctx context.Context, w step.Wait, deep *deepSearch) (bool, 
 	}
 	s = r.view.Searchable(ctx, s)
 	// What could not be read is not known to be gone.
-	if w.Gone != "" && (s.Incomplete != "" || s.NoOCR != nil || r.shows(s, w.Gone)) {
+	unread := s.Incomplete != "" || s.NoOCR != nil
+	if w.Gone != "" && (unread || r.shows(s, w.Gone)) {
 		deep.where = ""
 		return false, nil
 	}

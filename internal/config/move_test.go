@@ -1,7 +1,6 @@
 package config_test
 
 import (
-	"database/sql"
 	"errors"
 	"os"
 	"path/filepath"
@@ -54,7 +53,7 @@ func (p profile) holds(path, want string) {
 }
 
 // log adds rows to a home's database, which stays open as a running server's does, and gives how many it has.
-func (p profile) log(home config.Home, rows int) (db *sql.DB, count int) {
+func (p profile) log(home config.Home, rows int) (count int) {
 	p.Helper()
 	db, err := store.Open(p.Context(), filepath.Join(home.StateDir, "safety.db"), []string{"CREATE TABLE log (entry TEXT)"})
 	p.ok(err)
@@ -64,12 +63,12 @@ func (p profile) log(home config.Home, rows int) (db *sql.DB, count int) {
 		p.ok(err)
 	}
 	p.ok(db.QueryRow("SELECT count(*) FROM log").Scan(&count))
-	return db, count
+	return count
 }
 
 func (p profile) hasRows(home config.Home, want int) {
 	p.Helper()
-	if _, got := p.log(home, 0); got != want {
+	if got := p.log(home, 0); got != want {
 		p.Errorf("%s has %d rows, want %d", home.StateDir, got, want)
 	}
 }

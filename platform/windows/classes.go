@@ -22,10 +22,6 @@ func isEditClass(class string) bool {
 	return class == "edit" || class == "tedit" || class == "tmemo" || strings.HasPrefix(class, "richedit")
 }
 
-// garblesKeys tells the editor of Windows 11's Notepad, which repeats and drops characters that come as
-// keys, even 20 ms apart.
-func garblesKeys(class string) bool { return baseClass(class) == "richeditd2dpt" }
-
 // standardRole tells a standard control from its class and style. It is empty for any other
 // window, which only MSAA can describe.
 func standardRole(class string, style uint32) (platform.Role, platform.State) {

@@ -287,3 +287,7 @@ func (l *listItem) text(int) (string, error)  { return "", errNoAbility }
 func (l *listItem) focus() error              { return errNoAbility }
 func (l *listItem) press() error              { return errNoAbility }
 func (l *listItem) insert(string, bool) error { return errNoAbility }
+
+// garblesKeys tells the editor of Windows 11's Notepad, which repeats and drops characters that come as
+// keys, even 20 ms apart.
+func garblesKeys(class string) bool { return baseClass(class) == "richeditd2dpt" }

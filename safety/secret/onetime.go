@@ -8,8 +8,6 @@ import (
 )
 
 // oneTimeLabels are in the form and the languages of the lists in field.go.
-//
-//nolint:misspell // they are not all English
 const oneTimeLabels = `onetimecode onetimepass verificationcode authenticationcode authenticatorcode confirmationcode logincode signincode smscode digitcode twofactor twostep stepverification authenticatorapp recoverycode backupcode
 	验证码 驗證碼 动态码 动态口令 一次性密码
 	認証コード 確認コード ワンタイム

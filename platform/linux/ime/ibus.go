@@ -72,7 +72,7 @@ func field[T any](object dbus.Variant, i int) (value T) {
 	return value
 }
 
-func (b ibus) suspend(ctx context.Context, layout string, l Loan, record func(Loan)) error {
+func (b ibus) suspend(ctx context.Context, layout string, _ Loan, record func(Loan)) error {
 	var description dbus.Variant
 	if err := b.call(ctx, "GetGlobalEngine").Store(&description); err != nil {
 		return ctx.Err() // it answers with an error while there is no engine

@@ -132,9 +132,10 @@ func (c *sway) scene(ctx context.Context) (scene, error) {
 	var monitor box
 	var shownWorkspace, workspace string
 	root.walk(false, func(n *swayNode, floating bool) {
-		if n.Type == "output" {
+		switch n.Type {
+		case "output":
 			monitor, shownWorkspace = box{n.Rect.rectangle()}, n.CurrentWorkspace
-		} else if n.Type == "workspace" {
+		case "workspace":
 			workspace = n.Name
 		}
 		if s.Blocked = s.Blocked && !n.Focused; n.Shell == "" {

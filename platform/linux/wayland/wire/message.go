@@ -19,13 +19,15 @@ type message struct {
 // Arg is an argument of a request. An Object is one too.
 type Arg interface{ put(*message) }
 
-// The kinds of argument.
 type (
+	// Uint is an unsigned argument.
 	Uint uint32
-	Int  int32
+	// Int is a signed one.
+	Int int32
 	// Fixed is a whole number, where the protocol takes fractions.
 	Fixed int32
-	Text  string
+	// Text is a string.
+	Text string
 	// File is a descriptor, of which the compositor gets a copy.
 	File  uintptr
 	newID struct{}

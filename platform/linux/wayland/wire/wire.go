@@ -22,9 +22,10 @@ import (
 // Object is a protocol object's id.
 type Object uint32
 
+const display Object = 1
+
 const (
-	display Object = 1
-	header         = 8
+	header = 8
 	// maxFiles is the most descriptors that libwayland sends at once.
 	maxFiles = 28
 	// writeLimit ends a write to a compositor that has stopped reading.
