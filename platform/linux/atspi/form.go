@@ -93,7 +93,7 @@ func (f *formReader) formOf(n *node) *node {
 
 // lookFurther seeks the default button that is not among the form's plain controls.
 func (f *formReader) lookFurther(from *node) {
-	if f.isLong(f.page) {
+	if f.weigh(f.page) > hugePage {
 		f.incomplete = "the page is too long to search it for the form's button"
 		return
 	}

@@ -14,6 +14,8 @@ import (
 const (
 	// longPage is the number of objects that a browser goes through in about 100 ms.
 	longPage = 15000
+	// hugePage takes it about a second, which is too close to seeming frozen even for one search.
+	hugePage = 120000
 	// siblingsPerObject: Chromium counts from the first child to find each one, and passing so
 	// many costs it as much as one object.
 	siblingsPerObject = 300
@@ -30,15 +32,18 @@ const (
 	pageEnds = 16
 )
 
-// isLong reports whether the browser would take too long to go through a page.
-func (r *reader) isLong(page *node) bool {
-	if page.long == nil {
+// isLong reports whether going through a page would take the browser too long to do it at each reading.
+func (r *reader) isLong(page *node) bool { return r.weigh(page) > longPage }
+
+// weigh gives the work of going through a page, in objects.
+func (r *reader) weigh(page *node) float64 {
+	if page.weight == nil {
 		e := estimate{reader: r, screen: page.extents}
 		e.add(page.path, 1, probes)
 		r.Flush()
-		page.long = new(e.objects > longPage)
+		page.weight = &e.objects
 	}
-	return *page.long
+	return *page.weight
 }
 
 // estimate sizes a page from a few paths through it, which it shares among an object's children
@@ -54,7 +59,7 @@ func (e *estimate) add(path string, weight float64, paths int) {
 	e.Get(path, propChildCount, func(d *wire.Decoder) {
 		count := d.Int()
 		e.objects += weight * float64(count) * (1 + float64(count)/2/siblingsPerObject)
-		if count <= 0 || e.objects > longPage {
+		if count <= 0 || e.objects > hugePage {
 			return
 		}
 		var children []*node

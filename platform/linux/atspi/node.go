@@ -43,8 +43,8 @@ type node struct {
 	hidden bool
 	// web: it is inside a web page.
 	web bool
-	// long is what isLong found of a page.
-	long *bool
+	// weight is what weigh found of a page.
+	weight *float64
 	// popup: it is in a menu or drop-down, over the rest of the window.
 	popup bool
 	// unscaled: its extents are in real pixels, whatever the window's scale.
