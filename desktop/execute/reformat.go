@@ -129,7 +129,9 @@ func passedOn(before, now *scene.Scene, field platform.Element, typed, holds str
 			tags = append(tags, e.Name)
 		}
 	}
-	if len(boxes) > 1 && bare(strings.Join(boxes, "")) == bare(strings.ReplaceAll(typed, "-", "")) {
+	// Words in two fields are a focus that has moved, not a code.
+	prose := strings.ContainsFunc(typed, unicode.IsSpace) && !strings.ContainsFunc(typed, unicode.IsDigit)
+	if len(boxes) > 1 && !prose && bare(strings.Join(boxes, "")) == bare(strings.ReplaceAll(typed, "-", "")) {
 		return boxes
 	}
 	rest, kept := strings.CutSuffix(bare(typed), bare(holds))

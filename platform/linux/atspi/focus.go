@@ -101,7 +101,9 @@ const (
 func (r *reader) claim(n *node) claim {
 	kind := n.role.portable()
 	lit := n.states.has(stateSelected | stateFocused)
-	switch menus := (len(r.window.Popups) > 0 || r.app.innerMenus) && n.onScreen(); {
+	// A menu in the bar may stay lit after it has closed.
+	inner := r.app.innerMenus && (n.popup || n.states.has(stateChecked))
+	switch menus := (len(r.window.Popups) > 0 || inner) && n.onScreen(); {
 	case menus && n.popup && lit && (kind == platform.MenuItem || kind == platform.Menu && n.parent != nil && n.parent.role == roleMenu):
 		return highlightedItem
 	case menus && kind == platform.Menu && (lit || n.popup && (n.parent == nil || n.parent.role != roleMenu)):
