@@ -9,7 +9,7 @@ SYSTEMS := linux windows darwin
 # Test results are not cached: they depend on the installed applications, which Go cannot see.
 GO_TEST := go test -count=1
 
-.PHONY: build demo test test-full test-dsh test-wayland test-windows test-hosts test-race lint cross bench tasks soak dist test-dist image clean
+.PHONY: build demo test test-full test-slow test-dsh test-wayland test-windows test-hosts test-race lint cross bench tasks soak dist test-dist image clean
 .NOTPARALLEL:
 
 build:
@@ -23,14 +23,21 @@ test:
 	@scripts/install-packages.sh desktop test
 	$(GO_TEST) ./...
 
-# Adds the slow tests: Chromium, LibreOffice, OCR accuracy, dsh, the official MCP clients,
+# Adds the slow tests: Chromium, LibreOffice, dsh, the official MCP clients,
 # frozen desktops, and the Windows build under Wine.
 test-full: test test-windows
 	@scripts/install-packages.sh full
 	@scripts/install-dsh.sh newest
 	@scripts/install-clients.sh
 	@scripts/install-sshd.sh
-	scripts/test-tagged.sh full -timeout 20m
+	scripts/test-tagged.sh full -timeout 30m -skip '$(SLOWEST)'
+
+# What does not fit in CI's 40 minutes on two cores: scaled displays, shadows, Java, the OCR figures,
+# eight simulated hours, and the tasks that `make tasks` also runs.
+SLOWEST := ^Test(ScaledToolkits|ClientSideShadows|Chromium|Firefox|Swing.*|OCRAgainstTrees|EightHours|Task.*)$$
+test-slow:
+	@scripts/install-packages.sh desktop test full slow
+	scripts/test-tagged.sh full -timeout 30m -run '$(SLOWEST)'
 
 # The dsh tests alone, in the newest dsh that they know, or with DSH=oldest in the oldest that works.
 DSH := newest

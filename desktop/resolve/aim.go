@@ -15,6 +15,7 @@ import (
 	"deskhand/desktop/words"
 	"deskhand/internal/list"
 	"deskhand/internal/refusal"
+	"deskhand/internal/wait"
 	"deskhand/platform"
 )
 
@@ -24,6 +25,8 @@ const (
 	maxAimRounds = 8
 	// placeLimit is how late a browser may report that an element has moved, as in smooth scrolling.
 	placeLimit = 700 * time.Millisecond
+	// secondLook is the wait before a cover is believed: several frames, and too short for a model to notice.
+	secondLook = 150 * time.Millisecond
 )
 
 // aimed is a target with the pointer on it.
@@ -51,6 +54,15 @@ func (r *Resolver) aim(ctx context.Context, t Target, how Approach) (a aimed, er
 		}
 		if a.seen = time.Now(); onTarget(t, a.hit) {
 			return a, r.checkName(ctx, t, a.hit)
+		}
+		if round == 0 {
+			// An application that is laying its window out, or is busy, may answer wrongly for a moment.
+			if err = wait.Sleep(ctx, secondLook); err == nil {
+				a.hit, err = r.hitTest(ctx, t)
+			}
+			if a.seen = time.Now(); err != nil || onTarget(t, a.hit) {
+				return a, cmp.Or(err, r.checkName(ctx, t, a.hit))
+			}
 		}
 		covered := r.errCovered(t, a.hit)
 		if round == maxAimRounds || how.Background || !mayScrollClear(t, a.hit) {
