@@ -274,9 +274,10 @@ func (t *Tree) withSpan(ctx context.Context, w platform.Window, ref platform.Ref
 // Select implements platform.Tree.
 func (t *Tree) Select(ctx context.Context, w platform.Window, ref platform.Ref, s platform.Span) error {
 	return t.withSpan(ctx, w, ref, s, func(r *reader, n *node, from, to int) error {
-		// Firefox would leave the focus outside an editor.
-		if editor := n.nearest(func(a *node) bool { return a.states.has(stateEditable) && a.states.has(stateFocusable) }); n.web && editor != nil && !editor.states.has(stateFocused) {
-			r.try(editor.path, grabFocus, nil)
+		// Firefox would leave the focus outside an editor, or in another field, whose selection keys would act on.
+		holder := n.nearest(func(a *node) bool { return a.isPage() || a.states.has(stateEditable) && a.states.has(stateFocusable) })
+		if r.app.browser && holder != nil && !holder.states.has(stateFocused) {
+			r.try(holder.path, grabFocus, nil)
 		}
 		// The caret goes first, which ends any other selection. Some toolkits answer nothing even so.
 		r.try(n.path, setCaretOffset, wire.Ints(from))
