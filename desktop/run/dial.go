@@ -3,6 +3,7 @@ package run
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -25,7 +26,9 @@ func isDial(s *scene.Scene, e platform.Element) bool {
 	case platform.Spinner:
 		return !scene.IsField(e) || !s.InPage(e)
 	case platform.Combobox:
-		return !scene.IsField(e) && len(s.Window.Popups) == 0
+		// One that takes any text may be, or hold, a field.
+		holdsField := slices.ContainsFunc(s.Elements, func(inner platform.Element) bool { return inner.Parent == e.Ref && scene.IsField(inner) })
+		return !scene.IsField(e) && !holdsField && len(s.Window.Popups) == 0
 	}
 	return false
 }

@@ -30,7 +30,16 @@ const (
 )
 
 func (d screen) Sync(ctx context.Context, w platform.Window) error {
-	return d.do(ctx, func() error { return d.ping(ctx, w, syncLimit) })
+	return d.do(ctx, func() error { return d.pingTwice(ctx, w, syncLimit) })
+}
+
+// pingTwice allows for a toolkit that answers a ping while earlier events wait in its own queue. By
+// the second answer it has been round its loop.
+func (d *Display) pingTwice(ctx context.Context, w platform.Window, limit time.Duration) error {
+	if err := d.ping(ctx, w, limit); err != nil {
+		return err
+	}
+	return d.ping(ctx, w, limit)
 }
 
 // ping returns once w's application has answered a message, which it reads after all the
@@ -108,12 +117,7 @@ func (d *Display) awaitReadWithin(ctx context.Context, w platform.Window, limit 
 			}
 		}
 	}
-	// A toolkit may answer a ping while earlier events wait in its own queue; by the second
-	// answer it has been round its loop.
-	err := d.ping(ctx, w, limit)
-	if err == nil {
-		err = d.ping(ctx, w, limit)
-	}
+	err := d.pingTwice(ctx, w, limit)
 	switch err = d.explain(err); {
 	case errors.Is(err, platform.ErrGone):
 		return nil
