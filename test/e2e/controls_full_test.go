@@ -99,7 +99,7 @@ func TestAPagesControlsAreSet(t *testing.T) {
 			selects(`"action":"select","text":"very last"`, "very last")
 			selects(`"action":"select","label":"Notes","text":"one"`, "one@5")
 			selects(`"action":"select","text":"fish","occurrence":2,"caret":"after"`, "@23")
-			c.do("computer_batch", `{"steps":[{"action":"select","label":"Letter","text":"old"},{"action":"type","text":"new"}]}`).has("new friend")
+			c.do("computer_batch", `{"steps":[{"action":"select","label":"Letter","text":"old"},{"action":"type","text":"new"}]}`).has(" new", "friend,") // Firefox makes the space between them one that does not break
 			c.refused("not_found", "computer_select", `{"text":"ghp_a1B2"}`)
 			c.do("computer_select", `{"text":"ends here"}`).has("[secret hidden]").lacks("q7R8")
 		})
