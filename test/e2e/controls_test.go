@@ -50,7 +50,7 @@ func (c controls) quietly(calls, after func(), line string) {
 
 func (a *agent) runControls(argv ...string) controls {
 	app := a.desktop.Run(a.t, argv...)
-	warning := regexp.MustCompile(`(?m)^(QTextCursor|qt\.|\(|libEGL|MESA).*\n|^\n`)
+	warning := regexp.MustCompile(`(?m)^(QTextCursor|QAccessible|qt\.|\(|libEGL|MESA).*\n|^\n`)
 	a.observeWhen("Controls", `slider "Volume" value="10"`)
 	return controls{a, func() string { return warning.ReplaceAllString(app.Output(), "") }}
 }
@@ -93,10 +93,10 @@ func TestNativeControlsAreSet(t *testing.T) {
 			t.Parallel()
 			c := start(t, options{}).runControls("/usr/bin/python3", must(filepath.Abs("testdata/controls.py")), toolkit)
 			c.setsAndSelects()
-			c.set("Country", "Japan")
-			c.hears("Country Japan")
 			c.do("computer_double_click", `{"label":"two"}`).has(`"two" in`)
 			c.hears("selected 'two' 13")
+			c.set("Country", "Japan")
+			c.hears("Country Japan")
 			c.cannot("invalid_argument", "Guests", "2.5").has("steps of 1")
 			if toolkit != "qt" {
 				c.set("Ink", "#ff8800").has(`value="#ff8800"`)
