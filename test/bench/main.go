@@ -133,10 +133,10 @@ func kB(bytes int) float64 { return float64(bytes) / 1000 }
 
 func (b *bench) observe(name string, w window) {
 	var theirs peerAnswer
-	var our answer
 	race("Observe "+name, *rounds,
 		func() time.Duration { theirs = b.peer.tree(w); return theirs.took() },
-		func() time.Duration { our = b.ours.call("screen_observe", w.forUs()); return our.took })
+		func() time.Duration { return b.ours.call("screen_observe", w.forUs()).took })
+	our := b.ours.call("screen_observe", w.forUs()+`,"maxElements":500`) // unfolded, to compare the names
 	var missing []string
 	for _, e := range theirs.Data.Elements {
 		// U+FFFC stands for a child, and deskhand cuts long names.
