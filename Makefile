@@ -64,11 +64,11 @@ test-hosts:
 
 # The race detector needs a C compiler. It makes the binary three times slower, so of the end-to-end
 # tests it runs those in which callers, processes or the owner overlap. It leaves out the slowest
-# packages that have next to no goroutines of their own.
+# packages, which are mostly computation.
 OVERLAPPING := Turns|AtOnce|AttachedServer|OutlivesItsServer|StopHalts|ThroughTheHost|LateAnswer|OfARunningServer|TimersOver|TraceIsExported|ConsoleCommand|InterruptedDrag
 test-race:
 	@scripts/install-packages.sh desktop test race
-	CGO_ENABLED=1 $(GO_TEST) -race -timeout 20m $$(go list ./... | grep -Ev '/(e2e|atspi|vision|consequence)$$')
+	CGO_ENABLED=1 $(GO_TEST) -race -timeout 20m $$(go list ./... | grep -Ev '/(e2e|atspi|vision|consequence|report|attention)$$')
 	CGO_ENABLED=1 $(GO_TEST) -race -timeout 20m -run '$(OVERLAPPING)' ./test/e2e
 
 lint: node_modules/.package-lock.json
