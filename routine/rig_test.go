@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"deskhand/desktop"
 	"deskhand/internal/config"
@@ -85,6 +86,7 @@ func (r *rig) call(code refusal.Code, tool, arguments string) {
 	if code == "" && err != nil || code != "" && !refusal.Is(err, code) {
 		r.t.Fatalf("%s %s: want %q, got %v", tool, arguments, code, err)
 	}
+	time.Sleep(time.Second) // The step's picture is taken after the answer.
 	synctest.Wait()
 }
 
