@@ -15,7 +15,7 @@ import (
 	"deskhand/internal/spelling"
 )
 
-// A list is the part that a phrase plays. docs/safety.md describes each.
+// A list is the part that a phrase plays. docs/words.md describes each.
 type list string
 
 // The lists that each kind has. A word file names one as "pay" or "pay.labels".
@@ -180,7 +180,7 @@ func listNamed(key string) (rule, error) {
 	if nearest := spelling.Nearest(key, names); nearest != "" {
 		return rule{}, fmt.Errorf("there is no list %.40q; did you mean %q?", key, nearest)
 	}
-	return rule{}, fmt.Errorf("there is no list %.40q; docs/safety.md names them", key)
+	return rule{}, fmt.Errorf("there is no list %.40q; docs/words.md names them", key)
 }
 
 // minStem keeps a wildcard from matching most of a language.
