@@ -80,6 +80,20 @@ func withFirefox(t *testing.T, s *site) *agent {
 	return browsingWith(t, "firefox-esr", desk.FirefoxArgs(t, s.url))
 }
 
+// inEachBrowser runs a test in Chromium and in Firefox, each with a site of its own.
+func inEachBrowser(t *testing.T, test func(*testing.T, *site, *agent)) {
+	t.Parallel()
+	for name, open := range map[string]func(*testing.T, *site) *agent{
+		"Chromium": func(t *testing.T, _ *site) *agent { return withBrowser(t) },
+		"Firefox":  withFirefox,
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newSite(t)
+			test(t, s, open(t, s))
+		})
+	}
+}
+
 func browsingWith(t *testing.T, program string, args []string) *agent {
 	desk.Track(t)
 	command := must(json.Marshal(append([]string{program}, args...)))
@@ -175,32 +189,24 @@ func TestChromiumsFindBarDoesNotBlindTheGuards(t *testing.T) {
 }
 
 func TestIndirectRoutesInAWebPage(t *testing.T) {
-	t.Parallel()
-	for name, open := range map[string]func(*testing.T, *site) *agent{
-		"Chromium": func(t *testing.T, _ *site) *agent { return withBrowser(t) },
-		"Firefox":  withFirefox,
-	} {
-		t.Run(name, func(t *testing.T) {
-			s := newSite(t)
-			a := open(t, s)
-			a.browse(s.url+"/indirect.html", "Sign in")
-			for _, label := range []string{"Danger zone", "Row action", "Permanently", "Purge", "Yes"} {
-				a.refused("approval_required", "computer_click", `{"label":%s}`, js(label))
-			}
-			a.refused("approval_required", "computer_type", `{"label":"Code","text":"1234 5"}`).has("Wipe device")
-			a.do("computer_key", `{"key":"tab"}`)
-			a.do("computer_key", `{"key":"down"}`).has(`value="Archive"`)
-			for _, key := range []string{"down", "end", "e"} {
-				a.refused("approval_required", "computer_key", `{"key":%s}`, js(key)).has("Erase selected")
-			}
-			a.do("computer_batch", `{"steps":[{"action":"click","label":"Sign in"},{"action":"wait","text":"PIN"}]}`)
-			a.refused("password_field", "computer_type", `{"label":"Card","text":"12345678"}`)
-			a.refused("approval_required", "computer_click", `{"label":"Show"}`)
-			// The middle of this link's box is on neither of its lines.
-			a.do("computer_click", `{"label":"read more"}`)
-			s.gets(t, "/wrapped {}")
-		})
-	}
+	inEachBrowser(t, func(t *testing.T, s *site, a *agent) {
+		a.browse(s.url+"/indirect.html", "Sign in")
+		for _, label := range []string{"Danger zone", "Row action", "Permanently", "Purge", "Yes"} {
+			a.refused("approval_required", "computer_click", `{"label":%s}`, js(label))
+		}
+		a.refused("approval_required", "computer_type", `{"label":"Code","text":"1234 5"}`).has("Wipe device")
+		a.do("computer_key", `{"key":"tab"}`)
+		a.do("computer_key", `{"key":"down"}`).has(`value="Archive"`)
+		for _, key := range []string{"down", "end", "e"} {
+			a.refused("approval_required", "computer_key", `{"key":%s}`, js(key)).has("Erase selected")
+		}
+		a.do("computer_batch", `{"steps":[{"action":"click","label":"Sign in"},{"action":"wait","text":"PIN"}]}`)
+		a.refused("password_field", "computer_type", `{"label":"Card","text":"12345678"}`)
+		a.refused("approval_required", "computer_click", `{"label":"Show"}`)
+		// The middle of this link's box is on neither of its lines.
+		a.do("computer_click", `{"label":"read more"}`)
+		s.gets(t, "/wrapped {}")
+	})
 }
 
 func TestFirefoxQuestionIsGuarded(t *testing.T) {

@@ -67,39 +67,31 @@ func TestThunarDeletesNothingUnaskedInAnyLanguage(t *testing.T) {
 }
 
 func TestAPageIsJudgedByMoreThanItsLabels(t *testing.T) {
-	t.Parallel()
-	for name, open := range map[string]func(*testing.T, *site) *agent{
-		"chromium": func(t *testing.T, _ *site) *agent { return withBrowser(t) },
-		"firefox":  withFirefox,
-	} {
-		t.Run(name, func(t *testing.T) {
-			s := newSite(t)
-			a := open(t, s)
-			a.browse(s.url+"/consequence.html", "Avbryt")
-			seen := a.do("screen_observe", `{}`)
-			for _, label := range []string{"Delete workspace", "Delete project", "✕", "Delete row"} {
-				a.heldAs("destroy", "computer_click", `{"label":%s}`, js(label))
-			}
-			for _, icon := range seen.numbers(strings.Repeat(`\[(\d+)\] button .*\n(?:.*(?:image|label).*\n)*.*`, 4) + `button "Delete row"`) {
-				a.heldAs("destroy", "computer_click", `{"element":%d}`, icon)
-			}
-			a.refused("approval_required", "computer_click", `{"label":"Radera"}`).has("does not know")
-			a.do("computer_type", `{"label":"Say","text":"hello"}`)
-			a.heldAs("send", "computer_key", `{"key":"enter"}`)
-			a.heldAs("send", "computer_type", `{"text":"!\n"}`)
-			a.do("computer_key", `{"key":"shift+enter"}`)
+	inEachBrowser(t, func(t *testing.T, s *site, a *agent) {
+		a.browse(s.url+"/consequence.html", "Avbryt")
+		seen := a.do("screen_observe", `{}`)
+		for _, label := range []string{"Delete workspace", "Delete project", "✕", "Delete row"} {
+			a.heldAs("destroy", "computer_click", `{"label":%s}`, js(label))
+		}
+		for _, icon := range seen.numbers(strings.Repeat(`\[(\d+)\] button .*\n(?:.*(?:image|label).*\n)*.*`, 4) + `button "Delete row"`) {
+			a.heldAs("destroy", "computer_click", `{"element":%d}`, icon)
+		}
+		a.refused("approval_required", "computer_click", `{"label":"Radera"}`).has("does not know")
+		a.do("computer_type", `{"label":"Say","text":"hello"}`)
+		a.heldAs("send", "computer_key", `{"key":"enter"}`)
+		a.heldAs("send", "computer_type", `{"text":"!\n"}`)
+		a.do("computer_key", `{"key":"shift+enter"}`)
 
-			var want []string
-			for _, c := range [][2]string{{"Members", "text"}, {"Avbryt", "avbryt"}, {"Transfer news", "went-transfer"}, {"Pay and benefits", "went-pay"}} {
-				a.do("computer_click", `{"label":%s}`, js(c[0]))
-				desk.Eventually(t, c[1], func() bool { return strings.Contains(s.received(), c[1]) })
-				want = append(want, "/"+c[1]+" {}")
-			}
-			s.gets(t, strings.Join(want, "\n"))
-			a.do("computer_click", `{"label":"Delete cookies"}`)
-			a.do("computer_wait", `{"text":"Tidy up"}`)
-		})
-	}
+		var want []string
+		for _, c := range [][2]string{{"Members", "text"}, {"Avbryt", "avbryt"}, {"Transfer news", "went-transfer"}, {"Pay and benefits", "went-pay"}} {
+			a.do("computer_click", `{"label":%s}`, js(c[0]))
+			desk.Eventually(t, c[1], func() bool { return strings.Contains(s.received(), c[1]) })
+			want = append(want, "/"+c[1]+" {}")
+		}
+		s.gets(t, strings.Join(want, "\n"))
+		a.do("computer_click", `{"label":"Delete cookies"}`)
+		a.do("computer_wait", `{"text":"Tidy up"}`)
+	})
 }
 
 func TestCalcDeletesRowsUnasked(t *testing.T) {

@@ -12,19 +12,6 @@ import (
 	"deskhand/test/desk"
 )
 
-func inEachBrowser(t *testing.T, test func(*testing.T, *site, *agent)) {
-	t.Parallel()
-	for name, open := range map[string]func(*testing.T, *site) *agent{
-		"Chromium": func(t *testing.T, _ *site) *agent { return withBrowser(t) },
-		"Firefox":  withFirefox,
-	} {
-		t.Run(name, func(t *testing.T) {
-			s := newSite(t)
-			test(t, s, open(t, s))
-		})
-	}
-}
-
 func TestDeliveryInAWebPage(t *testing.T) {
 	inEachBrowser(t, func(t *testing.T, s *site, a *agent) {
 		visit := func(page, text string) {

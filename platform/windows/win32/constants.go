@@ -5,10 +5,8 @@ package win32
 const (
 	GWL_STYLE    = -16
 	GWL_EXSTYLE  = -20
-	GW_HWNDNEXT  = 2
 	GW_HWNDPREV  = 3
 	GW_OWNER     = 4
-	GW_CHILD     = 5
 	GA_PARENT    = 1
 	GA_ROOT      = 2
 	HWND_TOPMOST = -1
@@ -32,7 +30,6 @@ const (
 	WS_EX_NOACTIVATE    = 0x8000000
 
 	SW_HIDE            = 0
-	SW_SHOWNORMAL      = 1
 	SW_MAXIMIZE        = 3
 	SW_MINIMIZE        = 6
 	SW_RESTORE         = 9
@@ -75,7 +72,6 @@ const (
 	WM_DESTROY       = 0x2
 	WM_GETTEXT       = 0xD
 	WM_GETTEXTLENGTH = 0xE
-	WM_PAINT         = 0xF
 	WM_CLOSE         = 0x10
 	WM_KEYDOWN       = 0x100
 	WM_KEYUP         = 0x101
