@@ -26,8 +26,8 @@ func (c *Console) routes() http.Handler {
 	mux.Handle("GET /api/state", answer(func(r *http.Request) (state, error) { return c.state(r.Context()), nil }))
 	mux.HandleFunc("GET /api/health", c.health)
 	mux.HandleFunc("GET /api/updates", c.updates)
-	mux.HandleFunc("GET /api/servers/{id}/screen", c.screen)
-	mux.HandleFunc("GET /api/servers/{id}/take-over", c.takeOver)
+	mux.HandleFunc("GET /api/servers/{id}/screen", c.relay(screen))
+	mux.HandleFunc("GET /api/servers/{id}/take-over", c.relay(takeOver))
 	mux.Handle("POST /api/servers/{id}/hand-back", answerBody(c.handBack))
 
 	mux.Handle("POST /api/stop", answer(c.stop))

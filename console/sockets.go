@@ -62,20 +62,27 @@ func (c *Console) updates(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+// relay answers a route with a socket between the page and the server that the route names.
+func (c *Console) relay(carry func(context.Context, *websocket.Conn, control.Registration)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		server, err := c.server(r)
+		if err != nil {
+			writeError(w, err)
+			return
+		}
+		socket, err := websocket.Accept(w, r, nil)
+		if err != nil {
+			return // Accept has answered.
+		}
+		defer func() { _ = socket.CloseNow() }()
+		carry(r.Context(), socket, server)
+	}
+}
+
 // screen relays a server's screen: frames as binary messages, the rest as JSON. The page
 // answers each frame, and gets the next only then, so that frames never queue up.
-func (c *Console) screen(w http.ResponseWriter, r *http.Request) {
-	server, err := c.server(r)
-	if err != nil {
-		writeError(w, err)
-		return
-	}
-	socket, err := websocket.Accept(w, r, nil)
-	if err != nil {
-		return // Accept has answered.
-	}
-	defer func() { _ = socket.CloseNow() }()
-	ctx, ready := readSignals(r.Context(), socket)
+func screen(ctx context.Context, socket *websocket.Conn, server control.Registration) {
+	ctx, ready := readSignals(ctx, socket)
 	signal(ready)
 
 	_ = server.WatchScreen(ctx, func(view control.View) error {

@@ -35,19 +35,9 @@ func (c *Console) server(r *http.Request) (control.Registration, error) {
 }
 
 // takeOver relays the owner's input to a server, and keeps none of it.
-func (c *Console) takeOver(w http.ResponseWriter, r *http.Request) {
-	server, err := c.server(r)
-	if err != nil {
-		writeError(w, err)
-		return
-	}
-	socket, err := websocket.Accept(w, r, nil)
-	if err != nil {
-		return // Accept has answered.
-	}
-	defer func() { _ = socket.CloseNow() }()
+func takeOver(ctx context.Context, socket *websocket.Conn, server control.Registration) {
 	socket.SetReadLimit(maxInput)
-	ctx, cancel := context.WithCancel(r.Context())
+	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	go func() {
 		defer cancel()
@@ -55,7 +45,7 @@ func (c *Console) takeOver(w http.ResponseWriter, r *http.Request) {
 			continue
 		}
 	}()
-	err = server.TakeOver(ctx,
+	err := server.TakeOver(ctx,
 		func() (input control.Input, err error) { err = wsjson.Read(ctx, socket, &input); return input, err },
 		func(notice control.Notice) error { return wsjson.Write(ctx, socket, notice) })
 	if err == nil {
