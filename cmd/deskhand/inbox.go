@@ -175,26 +175,6 @@ func printItems(w io.Writer, items []attention.Item) {
 	}
 }
 
-func printExplanation(w io.Writer, e attention.Explanation) {
-	fmt.Fprintf(w, "Item %s\t%s\n", e.Item.ID, e.Item.Summary)
-	fmt.Fprintf(w, "Status\t%s, from %s\n", e.Item.Status, e.Item.Who())
-	fmt.Fprintf(w, "Level\t%s, confidence %.2f\n", e.Level, e.Confidence)
-	fmt.Fprintf(w, "Rules\t%s\n", strings.Join(e.Rules, "; "))
-	fmt.Fprintf(w, "Action\t%s\n", e.Action)
-	if e.SuppressedBy != "" {
-		fmt.Fprintf(w, "Held back by\t%s\n", e.SuppressedBy)
-	}
-	for _, fact := range e.Item.Evidence {
-		fmt.Fprintf(w, "Evidence\t%s, %s (%s): %s\n", localTime(fact.At), fact.Reason, fact.Authority, fact.Summary())
-	}
-	for _, d := range e.Deliveries {
-		fmt.Fprintf(w, "Alert %s\t%s: %s\n", d.Alert, d.Sink, d.State)
-	}
-	if feedback := e.Item.Feedback; feedback != nil {
-		fmt.Fprintf(w, "Useful\t%t, says the %s. %s\n", feedback.Useful, feedback.By, feedback.Note)
-	}
-}
-
 func (c inboxCall) printSupervisor(w io.Writer, s attention.Status) {
 	fmt.Fprintf(w, "Open items\t%d, highest %s\n", s.Open, s.Level)
 	fmt.Fprintf(w, "Sessions\t%d\n", s.Sessions)

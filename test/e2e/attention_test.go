@@ -81,7 +81,8 @@ func TestAttentionToolsAndCommands(t *testing.T) {
 	a.do("deepcanary_jump", `{"id":"2"}`).has("claude --resume s")
 	a.do("deepcanary_jump", `{"id":"99"}`).has(`"found":false`)
 
-	says("Calls to Bash have failed 3 times", "explain", "1")
+	a.ownerReads("inbox", "explain", "1").has("inferred from events: Calls to Bash have failed 3 times", "An event of this kind starts at C2.", "The model rated it useful.").lacks("_LOOP", "INTERRUPT")
+	a.ownerReads("inbox", "explain", "2").has("The agent cannot go on without you, which makes it C3.", "It notifies you, whatever the settings.").lacks("HUMAN_", "ESCALATE")
 	says(`no item "99"`, "ack", "2", "99")
 	says("from 1 to 1440", "snooze", "2", "soon")
 	says("snoozed until", "snooze", "2", "10")
