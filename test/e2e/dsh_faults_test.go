@@ -36,7 +36,7 @@ func (d *dshRig) mountProviderSlot() {
 func TestDshRefusesAllUntilItsSettingsAreMended(t *testing.T) {
 	d := setUpDsh(t, "pythonOnly:\n  enabeld: true\n")
 	d.headless()
-	d.bash(sumCommand).has("unavailable: deskhand refuses every tool", "line 2", "enabeld").lacks(sumOutput)
+	d.bash(sumCommand).has("unavailable: deskhand refuses every tool", "line 2", "enabeld", "`deskhand doctor --home "+d.home+"`").lacks(sumOutput)
 	d.call("glob", `{"pattern":"*"}`).has("unavailable")
 	d.printed().has("trouble with the bridge", "enabeld")
 	d.doctor().has("FAIL dsh plugin loaded", "trouble with the bridge")

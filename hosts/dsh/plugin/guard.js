@@ -52,7 +52,7 @@ export function guardTools(ctx, bridge, health) {
   function refusal(exec) {
     const { rules } = bridge
     const fault = health.problem(part) ?? (rules ? rival() : `its bridge has not started: ${bridge.problem}`)
-    if (!rules || fault) return `unavailable: deskhand refuses every tool, because ${fault}. Tell the user, who can run \`deskhand doctor\``
+    if (!rules || fault) return `unavailable: deskhand refuses every tool, because ${fault}. Tell the user, who can run \`${health.doctor}\``
     const verdict = verdicts.get(exec) ?? unjudged(exec, "dsh did not put the call to deskhand's plugin first")
     return firstRefusal(rules.deny, exec.name) ?? verdict.refusal
   }

@@ -6,6 +6,8 @@ export class Health {
   /** @type {Map<string, string>} */
   #problems = new Map()
   #file = ''
+  /** The command that shows the record. */
+  doctor = 'deskhand doctor'
 
   /**
    * Starts the record, whose being there shows that the plugin loaded. status.go reads it.
@@ -13,6 +15,7 @@ export class Health {
    */
   recordIn(home) {
     this.#file = join(home, 'state', 'dsh-plugin.json')
+    this.doctor = `deskhand doctor --home ${shellWord(home)}`
     this.#record()
   }
 
@@ -76,7 +79,17 @@ export class Health {
       writeFileSync(draft, JSON.stringify([...this.#problems].map(([part, why]) => ({ part, why }))), { mode: 0o600 })
       renameSync(draft, this.#file)
     } catch (cause) {
-      console.error(`deskhand: cannot record the plugin's state for \`deskhand doctor\`: ${cause}`)
+      console.error(`deskhand: cannot record the plugin's state for \`${this.doctor}\`: ${cause}`)
     }
   }
+}
+
+/**
+ * Writes a path as one argument, for a POSIX shell or for PowerShell. The bridge cannot be asked, since it may be what has failed.
+ * @param {string} path
+ */
+function shellWord(path) {
+  if (/^[\w./:-]+$/.test(path)) return path
+  if (process.platform !== 'win32') return `'${path.replaceAll("'", String.raw`'\''`)}'`
+  return /[$`“”]/.test(path) ? `'${path.replace(/['‘’]/g, '$&$&')}'` : `"${path}"`
 }
