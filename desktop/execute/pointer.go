@@ -24,6 +24,8 @@ const (
 	cornerPause = 34 * time.Millisecond
 	// minDragSteps is the fewest moves of a drag, since one jump starts none.
 	minDragSteps = 8
+	// catchUpLimit bounds the wait for a browser in a drag, since some pages are never idle.
+	catchUpLimit = time.Second
 )
 
 func (s *sender) click(ctx context.Context, before *scene.Scene, p plan.Plan, o *plan.Outcome) error {
@@ -117,10 +119,32 @@ func (s *sender) carry(ctx context.Context, before *scene.Scene, d plan.Drag, in
 	if err := s.travel(ctx, into, arc(d.From.Sub(offset), d.To, steps, 0)[steps/2:]); err != nil {
 		return err
 	}
+	if before.Browser {
+		if err := s.linger(ctx, into, d.From.Sub(offset), d.To); err != nil {
+			return err
+		}
+	}
 	if err := wait.Sleep(ctx, dropPause); err != nil {
 		return err
 	}
 	return s.checkDrop(ctx, before, into, d.To)
+}
+
+// linger stirs the pointer at the end of a drag, a pixel back along its way. A page starts a drag from
+// another process, and a busy browser may hear of that after the last move. It then needs one move to
+// ask the place under the pointer, and another to take up its answer, or it drops nothing.
+func (s *sender) linger(ctx context.Context, w platform.Window, from, to image.Point) error {
+	for _, at := range []image.Point{to.Add(image.Pt(cmp.Compare(from.X, to.X), cmp.Compare(from.Y, to.Y))), to} {
+		for limit, busy := time.Now().Add(catchUpLimit), true; busy; busy = time.Now().Before(limit) && s.view.Computing(ctx, s.window) {
+			if err := cmp.Or(s.view.Sync(ctx, s.window), wait.Sleep(ctx, dropPause)); err != nil {
+				return err
+			}
+		}
+		if err := s.travel(ctx, w, []image.Point{at}); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // checkDrop refuses to let go over a window or a menu that the guard has not seen.

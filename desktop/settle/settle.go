@@ -80,7 +80,7 @@ func (w *Watch) Wait(ctx context.Context, o *plan.Outcome) error {
 		o.Working = now.Busy || w.unfinished(now)
 		longer := w.patience(now, reacted || !before.HasTree && len(w.watcher.places) > 0)
 		// A page's script holds up neither the browser's pings nor its tree.
-		if longer <= 0 && before.ShowsPage() && (w.plan.Activates() || now.Navigated(before)) && v.Computing(ctx, now.Window) {
+		if longer <= 0 && before.ShowsPage() && (w.plan.Activates() || w.plan.Evidence.Verb == safety.Click && !w.plan.Preparatory || now.Navigated(before)) && v.Computing(ctx, now.Window) {
 			limit := WindowLimit
 			if o.Working = true; reacted && !now.Navigated(before) {
 				limit = commandLimit // some pages are never idle
