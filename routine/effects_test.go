@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"deskhand/platform"
+	"deskhand/trace"
 )
 
 // after changes the desktop once, when some time has passed.
@@ -115,5 +116,71 @@ func TestAClickWaitsForWhatCoversItsTarget(t *testing.T) {
 				t.Errorf("pressed %q:\n%s", r.pressed(), out)
 			}
 		})
+	}
+}
+
+func TestAStepWithNoEffect(t *testing.T) {
+	const add, copyKey = "{do: click, window: shop, target: {name: Add}", "{do: key, key: ctrl+c}"
+	for name, c := range map[string]struct {
+		steps, says string
+		dead, stops bool
+	}{
+		"a dead button":      {steps: add + "}", dead: true, stops: true, says: "it was sent, and nothing changed"},
+		"a live button":      {steps: add + "}", says: "sent, unchecked\ndone: 1 of 1 steps, but step 1 is unchecked"},
+		"said to have none":  {steps: add + ", expect: []}, " + copyKey + ", " + copyKey, dead: true, says: "but steps 1, 2 and 3 are unchecked"},
+		"followed by a wait": {steps: add + "}, {do: wait, text: Ready}", dead: true, says: "done: 2 of 2 steps, but step 1 is"},
+		"read back":          {steps: "{do: type, window: shop, target: {role: text, name: Customer}, text: Ada}", says: ": ok\ndone: 1 of 1 steps\n"},
+	} {
+		onClock(t, name, func(t *testing.T) {
+			r := newRig(t, "")
+			if c.dead {
+				r.shop.OnPress = nil
+			}
+			out, done := r.replay("steps: ["+c.steps+"]", nil)
+			if has(t, out, c.says); done == c.stops {
+				t.Error(out)
+			}
+		})
+	}
+	onClock(t, "as it was recorded", func(t *testing.T) {
+		r := newRig(t, "")
+		r.shop.OnPress = nil
+		r.call("", "screen_observe", `{}`)
+		r.call("", "computer_click", `{"label":"Add"}`)
+		has(t, r.export(), "expect: [] # No effect was recorded")
+		out, _ := r.replay(r.export(), nil)
+		has(t, out, "done: 1 of 1 steps, but step 1 is unchecked")
+	})
+}
+
+func TestANumberInATableBelongsToItsRow(t *testing.T) {
+	onClock(t, "stock", func(t *testing.T) {
+		stock := func(part string) *rig {
+			r := newRig(t, "")
+			r.shop.Elements = []platform.Element{
+				{Ref: "row", Role: platform.Row, Bounds: image.Rect(0, 0, 200, 30)},
+				{Ref: "part", Parent: "row", Role: platform.Cell, Name: part, Bounds: image.Rect(0, 0, 90, 30)},
+				{Ref: "count", Parent: "row", Role: platform.Cell, Name: "24", Bounds: image.Rect(100, 0, 190, 30)},
+			}
+			return r
+		}
+		r := stock("Washer")
+		r.call("", "screen_observe", `{}`)
+		r.call("", "computer_click", `{"label":"24"}`)
+		for _, part := range []string{"Washer", "Rivet"} {
+			if out, done := stock(part).replay(r.export(), nil); done != (part == "Washer") {
+				t.Errorf("with 24 in the row of %s:\n%s\n%s", part, out, r.export())
+			}
+		}
+	})
+}
+
+func TestATitleThatAnApplicationOnlyStartsWith(t *testing.T) {
+	for title, want := range map[string]string{"Paint": "!- title", "cat.png - Paint": "- title: ${open.name} - Paint"} {
+		launch := trace.Step{Tool: launchTool, Arguments: trace.Arguments{}, Window: trace.Window{ID: 1, App: "paint", Title: title}, Effects: []trace.Effect{{Title: &title}}}
+		launch.Arguments.SetText("open", "/pictures/cat.png")
+		file, err := Export("id", []trace.Step{launch, {Tool: "computer_key", Window: trace.Window{ID: 1, App: "paint", Title: "cat.png - Paint"}}})
+		check(t, err)
+		has(t, string(file), want, "window: {app: paint, title: '${open.name} - Paint'}")
 	}
 }

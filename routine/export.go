@@ -44,6 +44,8 @@ type exporter struct {
 	typed bool
 	// window is that of the step before, or 0 if the next must name its own.
 	window uint64
+	// lagging is a window that has just been launched, and had yet to take its page's title.
+	lagging trace.Window
 }
 
 // Export writes the steps that worked as a routine. The file says which of the others may matter.
@@ -167,11 +169,16 @@ func (x *exporter) step(s trace.Step) (*yaml.Node, error) {
 	if err := node.Encode(w); err != nil {
 		return nil, err
 	}
-	if effects := x.effects(s); len(effects) > 0 {
-		expect := new(yaml.Node)
-		err = expect.Encode(effects)
-		node.Content = append(node.Content, scalar("expect"), expect)
+	expect := new(yaml.Node)
+	switch replayed := (Step{Tool: s.Tool, Arguments: s.Arguments, Targets: s.Targets, Effects: x.effects(s)}); {
+	case len(replayed.Effects) > 0:
+		err = expect.Encode(replayed.Effects)
+	case replayed.unchecked():
+		expect = &yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle, LineComment: "No effect was recorded, so a replay cannot tell whether this works."}
+	default:
+		return node, nil
 	}
+	node.Content = append(node.Content, scalar("expect"), expect)
 	return node, err
 }
 
@@ -179,6 +186,9 @@ func (x *exporter) step(s trace.Step) (*yaml.Node, error) {
 // closes, a field with no name is what the title asks for.
 func fieldName(s trace.Step) string {
 	field := cmp.Or(s.Target, s.Focus, &trace.Selector{})
+	if field.Role == "cell" && !strings.ContainsFunc(field.Name, unicode.IsLetter) {
+		return "cell" // its name is only what it held
+	}
 	if slices.ContainsFunc(s.Effects, func(e trace.Effect) bool { return e.Closes }) {
 		asked, _, _ := strings.Cut(s.Window.Title, `"`)
 		return cmp.Or(field.Name, field.Context, asked)
@@ -189,8 +199,18 @@ func fieldName(s trace.Step) string {
 // windowOf gives a step's window, or nil if the step before leaves no doubt of it.
 func (x *exporter) windowOf(s trace.Step) (*yaml.Node, error) {
 	before := x.window
-	if needsWindow(s.Tool) || s.Tool == launchTool {
-		x.window = s.Window.ID
+	// An application that is starting goes through several windows and titles, and a launch may end at
+	// any of them. So the first step in it names its own, unless it still has a title that is known to lag.
+	if s.Tool == launchTool {
+		x.window, x.lagging = 0, trace.Window{}
+		if len(s.Effects) == 0 {
+			x.lagging = s.Window
+		}
+	} else if needsWindow(s.Tool) {
+		if s.Window == x.lagging {
+			before = s.Window.ID
+		}
+		x.window, x.lagging = s.Window.ID, trace.Window{}
 	}
 	if slices.ContainsFunc(s.Effects, func(e trace.Effect) bool { return e.Opens != nil || e.Closes }) || s.Tool == askTool {
 		x.window = 0
@@ -272,11 +292,16 @@ func (x *exporter) effects(s trace.Step) []trace.Effect {
 		case e.Opens != nil:
 			windows = append(windows, trace.Effect{Opens: new(x.parameters.loosen(*e.Opens))})
 		case e.Title != nil:
-			if title := x.parameters.loosen(*e.Title); !onlyFilled && title != "${*}" && (e.Was == "" || !x.fits(title, e.Was)) {
+			title := x.parameters.loosen(*e.Title)
+			// Of the titles that an application starts with, only one that names what it opened is sure to last.
+			passing := s.Tool == launchTool && title == parameters(nil).loosen(*e.Title)
+			if !onlyFilled && !passing && title != "${*}" && (e.Was == "" || !x.fits(title, e.Was)) {
 				windows = append(windows, trace.Effect{Title: &title})
 			}
 		case e.Gone != nil && !onlyFilled:
 			others = append(others, trace.Effect{Gone: x.target(e.Gone)})
+		case e.Shows != nil && s.Action() == "set" && field != nil && e.Shows.Role == field.Role && e.Shows.Value != "" && e.Shows.Value != s.Arguments.Text("value"):
+			// The field writes the value in its own way, as 80.5 may be 80.500, and is read back.
 		case e.Shows != nil:
 			effect, echoes := x.shown(e)
 			if echoes {

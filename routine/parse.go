@@ -214,6 +214,7 @@ func (r reader) step(node *yaml.Node) (s Step, err error) {
 		case key == "do":
 		case key == "expect":
 			s.Effects, err = r.effects(value)
+			s.Quiet = len(s.Effects) == 0 && !isNull(value)
 		case key == "timeout_ms":
 			var ms int
 			ms, err = r.number(value, key, int(mostPatience.Milliseconds()))

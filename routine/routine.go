@@ -35,6 +35,8 @@ type Step struct {
 	Window trace.Window
 	trace.Targets
 	Effects []trace.Effect
+	// Quiet: it has `expect: []`, so it may rightly change nothing.
+	Quiet bool
 	// Patience is how long it waits for its targets, and then for its effects.
 	Patience time.Duration
 }

@@ -57,13 +57,15 @@ func (s *Stop) Unwrap() error { return s.Cause }
 
 // Play runs a routine from a step's number on. An error is a *Stop.
 func (p *Player) Play(ctx context.Context, r Routine, from int) error {
-	unchecked := 0
+	var unchecked []string
 	for i := from - 1; i < len(r.Steps); i++ {
 		s := r.Steps[i]
 		query := s.query(p.window)
 		if p.window == 0 && !query.NoWindow && !s.namesWindow() {
 			r.inheritWindow(i, &query)
 		}
+		// A wait is how a file says that an effect comes late.
+		s.Quiet = s.Quiet || i+1 < len(r.Steps) && r.Steps[i+1].Tool == waitTool
 		mayOpen := i+1 < len(r.Steps) && (r.Steps[i+1].namesWindow() || !needsWindow(r.Steps[i+1].Tool))
 		if sent, err := p.playPatiently(ctx, s, query, mayOpen || query.NoWindow); err != nil {
 			stop := &Stop{Number: i + 1, Step: s, Sent: sent, Cause: refusal.From(err)}
@@ -71,30 +73,13 @@ func (p *Player) Play(ctx context.Context, r Routine, from int) error {
 			return stop
 		}
 		note := "ok"
-		if len(s.Effects) == 0 && !s.checksItself() {
-			note, unchecked = "ok, with no effect to check", unchecked+1
+		if s.unchecked() {
+			note, unchecked = "sent, unchecked", append(unchecked, strconv.Itoa(i+1))
 		}
 		fmt.Fprintf(p.Out, "%d. %s: %s\n", i+1, s, note)
 	}
-	fmt.Fprintf(p.Out, "done: %d of %d steps", len(r.Steps)-from+1, len(r.Steps))
-	if unchecked > 0 {
-		fmt.Fprintf(p.Out, ", %d with no effect to check", unchecked)
-	}
-	fmt.Fprintln(p.Out)
+	fmt.Fprintf(p.Out, "done: %d of %d steps%s\n", len(r.Steps)-from+1, len(r.Steps), sayUnchecked(unchecked))
 	return nil
-}
-
-// checksItself reports whether the step's tool fails unless it has had its effect.
-func (s Step) checksItself() bool {
-	action := strings.TrimPrefix(s.Tool, trace.ToolPrefix)
-	field := cmp.Or(s.Target, s.Focus)
-	fills := action == "type" && field != nil && field.Role != "terminal" && !submits(s.Arguments)
-	return !needsWindow(s.Tool) || action == "set" || action == "select" || fills
-}
-
-// submits reports whether typing ends with Enter.
-func submits(a trace.Arguments) bool {
-	return string(a["submit"]) == "true" || strings.HasSuffix(a.Text("text"), "\n")
 }
 
 func (s Step) path() (path []string) {
@@ -167,8 +152,12 @@ func (p *Player) play(ctx context.Context, s Step, q replay.Query, mayOpen bool)
 		delete(arguments, "element")
 		arguments.SetText("label", found.Label)
 	}
-	if err := p.call(ctx, s.Tool, arguments); err != nil {
+	answer, err := p.call(ctx, s.Tool, arguments)
+	if err != nil {
 		return false, err
+	}
+	if err := s.requireChange(answer); err != nil {
+		return true, err
 	}
 	var next platform.WindowID
 	err = ask(ctx, p.Tools, tools.CheckStep, replay.Expectation{Found: found, Effects: s.Effects, MayOpen: mayOpen, ReadBack: s.checksItself(), Patience: s.Patience}, &next)
@@ -179,16 +168,16 @@ func (p *Player) play(ctx context.Context, s Step, q replay.Query, mayOpen bool)
 }
 
 // call makes a step's call, and again for as long as the owner is at it.
-func (p *Player) call(ctx context.Context, tool string, arguments trace.Arguments) error {
+func (p *Player) call(ctx context.Context, tool string, arguments trace.Arguments) (answer string, err error) {
 	encoded, err := json.Marshal(arguments)
 	if err != nil {
-		return err
+		return "", err
 	}
 	for {
-		_, err := p.Tools.Call(ctx, tool, encoded)
+		result, err := p.Tools.Call(ctx, tool, encoded)
 		stillAsking := tool == askTool && refusal.Is(err, refusal.Timeout) && strings.Contains(err.Error(), "stays open")
 		if !stillAsking && (!refusal.Is(err, refusal.ApprovalRequired) || !p.AwaitOwner(ctx, err)) {
-			return err
+			return result.Text, err
 		}
 	}
 }

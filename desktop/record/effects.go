@@ -2,6 +2,7 @@ package record
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -39,6 +40,8 @@ type comparison struct {
 	target   platform.Ref
 	selector *trace.Selector
 	typed    string
+	// tips are the target's descriptions, which a status bar shows for a mere hover.
+	tips []string
 	// working: the application has not finished, so what has gone or is disabled may come back.
 	working bool
 }
@@ -53,7 +56,7 @@ func (c comparison) effects() (effects []trace.Effect) {
 		if len(effects) == maxEffects || ch.rank >= went && (len(effects) > 0 || c.working) || ch.rank >= newText && c.working && c.after.Busy {
 			break
 		}
-		if inBrowser && ch.rank != ownChange && c.inBrowsersFrame(ch.element) {
+		if ch.rank != ownChange && (inBrowser && c.inBrowsersFrame(ch.element) || c.isTip(ch.element)) {
 			continue
 		}
 		if ch.effect.Shows != nil && c.inTargetsRow(ch.element) {
@@ -62,6 +65,11 @@ func (c comparison) effects() (effects []trace.Effect) {
 		effects = append(effects, ch.effect)
 	}
 	return effects
+}
+
+// isTip reports whether e only describes the target. A single word may be in its id by chance.
+func (c comparison) isTip(e platform.Element) bool {
+	return e.Role == platform.Label && strings.Contains(e.Name, " ") && slices.ContainsFunc(c.tips, func(tip string) bool { return strings.Contains(tip, e.Name) })
 }
 
 // inTargetsRow reports whether e is in the row by which the step's target is known.
@@ -79,9 +87,13 @@ func (c comparison) inBrowsersFrame(e platform.Element) bool {
 	return !in.InPage(e) && !in.InPopup(e) && !slices.ContainsFunc(append(in.Ancestors(e), e), scene.HasRole(platform.Dialog))
 }
 
-// isNoise reports whether e changes by itself, or has nothing to be known by.
+// coordinates matches what a drawing program's status bar says of the pointer.
+var coordinates = regexp.MustCompile(`^\s*-?[\d.]+, +-?[\d.]+\s*$`)
+
+// isNoise reports whether e changes by itself or with the pointer, or has nothing to be known by.
 func isNoise(e platform.Element) bool {
-	return scene.HasRole(platform.Progress, platform.Terminal, platform.Image, platform.Group, platform.Row)(e) || scene.IsBlankCell(e) ||
+	return e.Role == platform.Label && coordinates.MatchString(e.Name) ||
+		scene.HasRole(platform.Progress, platform.Terminal, platform.Image, platform.Group, platform.Row)(e) || scene.IsBlankCell(e) ||
 		scene.IsPane(e) && e.Role != platform.Dialog && !scene.IsField(e)
 }
 

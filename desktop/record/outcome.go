@@ -35,6 +35,11 @@ func (s *Step) effects(ctx context.Context, asked step.Step, target platform.Ele
 		return effects
 	}
 	c := comparison{before: before, after: after, target: target.Ref, selector: s.record.Target, typed: s.record.Arguments.Text("text"), working: s.outcome.Working}
+	if s.first != nil {
+		for _, control := range s.first.Evidence.Controls {
+			c.tips = append(c.tips, control.Hints)
+		}
+	}
 	switch seen := v.Snapshot(after.Window); {
 	case after.Key() == before.Key():
 	case len(scene.MissingFrom(s.windows, []platform.Window{after.Window})) > 0:

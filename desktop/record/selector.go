@@ -3,6 +3,7 @@ package record
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"deskhand/desktop/scene"
 	"deskhand/internal/list"
@@ -59,6 +60,8 @@ func describe(s *scene.Scene, e platform.Element) *trace.Selector {
 	selector, twins := named(e), twinsOf(s, e)
 	// A row's button acts on that record, even when it is the only one for now.
 	forRecord := scene.HasRole(platform.Button, platform.Toggle, platform.Checkbox)(e) && s.RowText(e) != ""
+	// So does a cell that holds a number, which another row may hold next time.
+	forRecord = forRecord || e.Role == platform.Cell && !isWords(e.Name) && isWords(s.RowText(e))
 	if s.InPopup(e) {
 		twins = list.Filter(twins, s.InPopup)
 	}
@@ -73,7 +76,7 @@ func describe(s *scene.Scene, e platform.Element) *trace.Selector {
 		return !slices.Contains(shared, text) && (len(twins) <= maxTwins || isUnique(s, text))
 	})
 	// A row's number or date says less than its words do.
-	if words := list.Filter(own, func(text string) bool { return strings.Trim(text, "0123456789 .,:/-#") != "" }); len(own) > 0 {
+	if words := list.Filter(own, isWords); len(own) > 0 {
 		selector.Context = abridge(append(words, own...)[0])
 	} else if len(twins) > 0 {
 		all := scene.RefSet(append(twins, e))
@@ -82,6 +85,8 @@ func describe(s *scene.Scene, e platform.Element) *trace.Selector {
 	}
 	return &selector
 }
+
+func isWords(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
 
 func isUnique(s *scene.Scene, text string) bool {
 	return len(list.Filter(s.Listed, func(e platform.Element) bool { return e.Name == text || e.Value == text })) == 1

@@ -194,10 +194,13 @@ func Unchanged(record plan.Record) string {
 	case record.Sent == 0:
 		return "nothing has changed since it was last seen"
 	case record.Highlighted:
-		return "no visible change, but for the highlight on a control"
+		return NoVisibleChange + ", but for the highlight on a control"
 	}
-	return "no visible change"
+	return NoVisibleChange
 }
+
+// NoVisibleChange starts the line of an answer which says that input was sent and nothing came of it.
+const NoVisibleChange = "no visible change"
 
 func saysItsEffect(r plan.Result) bool {
 	switch r.Step.(type) {

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"bytes"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -163,9 +164,9 @@ type routineFile struct {
 	Steps      []map[string]yaml.Node `yaml:"steps"`
 }
 
-// rearrange adds the steps that move and resize each window that the routine launches or starts in.
-// One that goes by x and y, as it does with no tree, is only moved.
-func (f *routineFile) rearrange(byPoints bool) {
+// rearrange adds the steps that move and resize the first window that the routine works in after its start
+// or a launch, which is not a dialog that it only closes. One that goes by x and y, as it does with no tree, is only moved.
+func (f *routineFile) rearrange(byPoints bool) (done bool) {
 	place := places[*replayRun%len(places)]
 	move := fmt.Sprintf("{do: window_manage, action: move, x: %d, y: %d, width: %d, height: %d}", place[0], place[1], place[2], place[3])
 	arrangement := "[{do: window_manage, action: restore}, " + move + "]"
@@ -173,25 +174,32 @@ func (f *routineFile) rearrange(byPoints bool) {
 		arrangement = fmt.Sprintf("[{do: window_manage, action: move, x: %d, y: %d}]", place[0], place[1])
 	}
 	var steps []map[string]yaml.Node
-	for i, step := range f.Steps {
-		var added []map[string]yaml.Node
-		_ = yaml.Unmarshal([]byte(arrangement), &added) // it is written above
-		if window, named := step["window"]; i == 0 && named {
-			added[0]["window"] = window
-			steps = append(steps, added...)
+	arranged := false
+	for _, step := range f.Steps {
+		closes := bytes.Contains(must(yaml.Marshal(step["expect"])), []byte("closes: true"))
+		if do := step["do"].Value; do == "app_launch" {
+			arranged = false
+		} else if !arranged && do != "wait" && !closes {
+			var added []map[string]yaml.Node
+			_ = yaml.Unmarshal([]byte(arrangement), &added) // it is written above
+			if window, named := step["window"]; named {
+				added[0]["window"] = window
+			}
+			steps, arranged = append(steps, added...), true
 		}
-		if steps = append(steps, step); step["do"].Value == "app_launch" {
-			steps = append(steps, added...)
-		}
+		steps = append(steps, step)
 	}
 	f.Steps = steps
+	return arranged
 }
 
 // replayRoutine runs `deskhand replay`, and approves as many actions as the owner did the first time.
 func (a *agent) replayRoutine() {
 	var file routineFile
 	check(a.t, yaml.Unmarshal([]byte(a.task.Routine), &file))
-	file.rearrange(strings.Contains(a.task.Routine, " size: "))
+	if !file.rearrange(strings.Contains(a.task.Routine, " size: ")) {
+		a.t.Fatal("the routine has no window to move")
+	}
 	path := filepath.Join(a.t.TempDir(), "routine.yaml")
 	check(a.t, os.WriteFile(path, must(yaml.Marshal(file)), 0o600))
 	args := []string{"replay", path, "--wait"}

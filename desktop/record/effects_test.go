@@ -1,0 +1,24 @@
+package record
+
+import (
+	"image"
+	"testing"
+
+	"deskhand/desktop/scene"
+	"deskhand/platform"
+)
+
+func TestWhatAHoverShowsIsNoEffect(t *testing.T) {
+	window := func(status string, state platform.State) *scene.Scene {
+		return scene.New(platform.Window{Bounds: image.Rect(0, 0, 200, 100)}, scene.Space{}, platform.Reading{Elements: []platform.Element{
+			{Ref: "save", Role: platform.Button, Name: "Save", State: state, Bounds: image.Rect(0, 0, 200, 30)},
+			{Ref: "status", Role: platform.Label, Name: status, Bounds: image.Rect(0, 50, 200, 80)},
+		}})
+	}
+	for status, want := range map[string]string{"Write the file": "Save", "120.5, -3": "Save", "File written": "File written"} {
+		c := comparison{before: window("Ready", 0), after: window(status, platform.Disabled), target: "save", tips: []string{"Write the file [Ctrl+S]"}}
+		if effects := c.effects(); len(effects) != 1 || effects[0].Shows.Name != want {
+			t.Errorf("with the status %q, the effects are %v", status, effects)
+		}
+	}
+}
