@@ -10,6 +10,7 @@ import (
 	"deskhand/desktop/scene"
 	"deskhand/desktop/step"
 	"deskhand/internal/list"
+	"deskhand/internal/refusal"
 	"deskhand/platform"
 )
 
@@ -121,16 +122,25 @@ func (r *runner) menu(ctx context.Context, m step.Menu) (result plan.Result, err
 // followPath clicks a target, and then each of some entries as it opens.
 func (r *runner) followPath(ctx context.Context, t resolve.Target, rest []string) (result plan.Result, err error) {
 	window, sent := t.Scene.Window.ID, r.record.Sent
+	var opener resolve.Target
 	for ; err == nil; rest = rest[1:] {
 		result.Window, result.Targets = t.Scene.Window, append(result.Targets, t.Named)
 		// Clicking a menu that is open would close it.
 		if len(rest) == 0 || r.record.Sent > sent || len(scene.Exactly(list.Filter(t.Scene.Listed, t.Scene.InPopup), rest[0])) == 0 {
 			_, _, err = r.press(ctx, t, step.Click{}, len(rest) > 0)
 		}
+		if refusal.Is(err, refusal.Covered) && isSubmenu(opener) {
+			if t, err = r.submenuEntry(ctx, opener, t.Element.Name, err); err == nil {
+				_, _, err = r.press(ctx, t, step.Click{}, len(rest) > 0)
+			}
+		}
 		if err != nil || len(rest) == 0 {
 			break
 		}
-		t, err = r.resolver.MenuEntry(ctx, t, rest[0])
+		opener = t
+		if t, err = r.resolver.MenuEntry(ctx, opener, rest[0]); refusal.Is(err, refusal.NotFound) && isSubmenu(opener) {
+			t, err = r.submenuEntry(ctx, opener, rest[0], err)
+		}
 	}
 	if err != nil && r.record.Sent > sent {
 		r.closeMenus(ctx, window)

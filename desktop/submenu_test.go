@@ -1,0 +1,47 @@
+package desktop
+
+import (
+	"image"
+	"testing"
+
+	"deskhand/desktop/step"
+	"deskhand/internal/refusal"
+	"deskhand/platform"
+)
+
+// withSubmenu gives the mail window an Image menu. Each click on its Transform entry opens or closes a submenu.
+func (r *rig) withSubmenu(openedByHover bool) {
+	entries := []platform.Element{element(platform.Menu, "Image", 0, 0), element(platform.Menu, "Transform", 1, 0), element(platform.MenuItem, "Flip", 2, 0)}
+	show := func(depth int) {
+		r.mail.Elements, r.mail.Popups = entries[:depth+1], nil
+		for i := range depth {
+			r.mail.Popups = append(r.mail.Popups, platform.Popup{ID: platform.WindowID(10 + i), Bounds: image.Rect(0, 40*i+40, 200, 40*i+80)})
+		}
+	}
+	open := openedByHover
+	r.mail.OnPress = func(name string) {
+		if open = open != (name == "Transform"); name == "Transform" && open {
+			show(2)
+		} else {
+			show(1)
+		}
+	}
+	show(0)
+	r.observe("mail")
+}
+
+func TestASubmenuThatItsClickClosedIsOpenedAgain(t *testing.T) {
+	each(t, func(r *rig) {
+		r.withSubmenu(true)
+		r.do(step.Menu{Path: []string{"Image", "Transform", "Flip"}})
+		r.pressed("Image", "Transform", "Transform", "Flip")
+	})
+}
+
+func TestASubmenuThatLacksTheEntryIsClickedOnce(t *testing.T) {
+	each(t, func(r *rig) {
+		r.withSubmenu(false)
+		r.says(r.refused(refusal.NotFound, step.Menu{Path: []string{"Image", "Transform", "Rotate"}}), `"Flip"`)
+		r.pressed("Image", "Transform")
+	})
+}
