@@ -103,7 +103,7 @@ func TestATraceIsExportedAndReplayed(t *testing.T) {
 
 	check(t, os.WriteFile(file, []byte(strings.Replace(routine.Text, "name: Add}", "name: Add}\n    timeout_ms: 300", 1)), 0o600))
 	app = a.roster("Add all")
-	a.replay(false, file).has(`3. click button "Add": STOPPED`, `The nearest name is "Add all"`, `checkbox "VIP" checked`, "--from 3").lacks("4. ")
+	a.replay(false, file).has(`3. click button "Add": STOPPED`, `The nearest name is "Add all"`, `checkbox "VIP" checked`, "--from 3").lacks("\n4. ")
 	if got := app.Output(); strings.Contains(got, "Added") {
 		t.Errorf("the renamed button was pressed:\n%s", got)
 	}

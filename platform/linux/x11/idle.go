@@ -157,6 +157,13 @@ func (a *activity) pressCount() int {
 	return a.presses
 }
 
+// reporting says whether somebody else's pointer device is sending a stream of positions.
+func (a *activity) reporting() bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return time.Since(a.moved) < repeatGap
+}
+
 // placed notes where we sent the pointer, and where it got to.
 func (a *activity) placed(sent, reached image.Point) {
 	a.mu.Lock()

@@ -152,28 +152,35 @@ func (d input) Button(ctx context.Context, w platform.Window, p image.Point, b p
 		if err != nil {
 			return err
 		}
-		return d.releaseButton(button, onScreen(w, p))
+		return d.releaseButton(ctx, button, onScreen(w, p))
 	})
 }
 
 // pointerElsewhere reports whether a button's event needs a motion before it. One that is not
-// needed could pass for the start of a drag.
+// needed could pass for the start of a drag. A device that is reporting its place may do so again
+// at any moment, so the pointer's place now says nothing then.
 func (d *Display) pointerElsewhere(at image.Point) bool {
 	p, err := xproto.QueryPointer(d.conn, d.root).Reply()
-	return err != nil || pointerPosition(p) != at || !d.ext.xinput
+	return err != nil || pointerPosition(p) != at || !d.ext.xinput || d.activity.reporting()
 }
 
-func (d input) releaseButton(button byte, at image.Point) error {
-	elsewhere := d.pointerElsewhere(at)
-	end := d.wire.batch()
-	if elsewhere {
-		d.fakeMotion(at)
+// releaseButton lets go at a place, with no other client in between. A toolkit that has seen the
+// pointer leave a button, and not come back, takes the release for no click.
+func (d input) releaseButton(ctx context.Context, button byte, at image.Point) error {
+	elsewhere := true
+	release := func() {
+		if elsewhere {
+			d.fakeMotion(at)
+		}
+		d.fakeButton(button, false, at)
+		d.keyboard.record(func(l *loan) {
+			l.Buttons = slices.DeleteFunc(l.Buttons, func(h heldButton) bool { return h.Button == button })
+		})
 	}
-	d.fakeButton(button, false, at)
-	d.keyboard.record(func(l *loan) {
-		l.Buttons = slices.DeleteFunc(l.Buttons, func(h heldButton) bool { return h.Button == button })
-	})
-	end()
+	look := func() error { elsewhere = d.pointerElsewhere(at); return nil }
+	if d.exclusively(ctx, look, release) != nil {
+		release() // the button must not stay down
+	}
 	return d.notePointer(at)
 }
 
@@ -200,7 +207,7 @@ func (d input) pressButton(ctx context.Context, w platform.Window, p image.Point
 	}
 	_ = d.awaitManager(ctx) // the press is made; a manager that is dragging a window may not answer
 	if releaseLater && !hold {
-		return d.releaseButton(button, at)
+		return d.releaseButton(ctx, button, at)
 	}
 	return d.notePointer(at)
 }
