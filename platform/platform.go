@@ -42,7 +42,7 @@ type WheelError struct {
 func (WheelError) Error() string { return "only the wheel scrolls this pane" }
 func (WheelError) Unwrap() error { return ErrUnsupported }
 
-// Backend is one open desktop. No field but Cursor and Computing is nil.
+// Backend is one open desktop. No field is nil, but for Cursor and those that say so.
 type Backend struct {
 	// Name is the same for every process that drives this desktop, such as ":0".
 	Name string
@@ -63,6 +63,9 @@ type Backend struct {
 	// Computing reports whether w's process, or one that it started, is hard at work. It is nil
 	// where that cannot be told.
 	Computing func(ctx context.Context, w Window) bool
+
+	// CapturePart is Screen.Capture of one area of a window. It is nil where that would be no quicker.
+	CapturePart func(ctx context.Context, w Window, area image.Rectangle) (*image.RGBA, error)
 
 	// Grid reads a capture of a terminal that has no tree, exactly, or gives ErrUnsupported. It is
 	// nil where that cannot be done.

@@ -76,17 +76,30 @@ func TestScaleAgreesWithImaging(t *testing.T) {
 		from := image.Pt(rapid.IntRange(1, 30).Draw(t, "width"), rapid.IntRange(1, 30).Draw(t, "height"))
 		to := image.Pt(rapid.IntRange(1, from.X).Draw(t, "new width"), rapid.IntRange(1, from.Y).Draw(t, "new height"))
 		src := whole.SubImage(image.Rectangle{Max: from}.Add(image.Pt(-7, 3))).(*image.RGBA)
-		want := imaging.Resize(imaging.Resize(src, from.X*to.X, from.Y*to.Y, imaging.NearestNeighbor), to.X, to.Y, imaging.Box)
-		got := Scale(src, to)
-		if got.Rect != want.Rect {
-			t.Fatalf("the bounds are %v", got.Rect)
-		}
-		for i := range got.Pix {
-			if distance(got.Pix[i], want.Pix[i]) > 4 || i%4 == 3 && got.Pix[i] != 255 {
-				t.Fatalf("byte %d is %d, want %d", i, got.Pix[i], want.Pix[i])
-			}
-		}
+		scalesAsImagingDoes(t, src, to)
 	})
+}
+
+func TestScaleLosesNoDotAmongRowsThatRepeat(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		src := blank(image.Rect(5, 5, 105, 15))
+		src.Set(rapid.IntRange(5, 104).Draw(t, "x"), rapid.IntRange(5, 14).Draw(t, "y"), image.Black)
+		scalesAsImagingDoes(t, src, image.Pt(tile+6, 7))
+	})
+}
+
+func scalesAsImagingDoes(t *rapid.T, src *image.RGBA, to image.Point) {
+	from := src.Rect.Size()
+	want := imaging.Resize(imaging.Resize(src, from.X*to.X, from.Y*to.Y, imaging.NearestNeighbor), to.X, to.Y, imaging.Box)
+	got := Scale(src, to)
+	if got.Rect != want.Rect {
+		t.Fatalf("the bounds are %v", got.Rect)
+	}
+	for i := range got.Pix {
+		if distance(got.Pix[i], want.Pix[i]) > 4 || i%4 == 3 && got.Pix[i] != 255 {
+			t.Fatalf("byte %d is %d, want %d", i, got.Pix[i], want.Pix[i])
+		}
+	}
 }
 
 func TestScaleEnlarges(t *testing.T) {

@@ -1,6 +1,7 @@
 package vision
 
 import (
+	"bytes"
 	"encoding/binary"
 	"image"
 	"image/draw"
@@ -32,6 +33,8 @@ func Scale(src *image.RGBA, size image.Point) *image.RGBA {
 const (
 	lanes    = 0x00ff00ff00ff00ff
 	halfUnit = 0x0080008000800080
+	// tile is how many pixels of a row are made at once: a word or two of text.
+	tile = 64
 )
 
 // span says which source pixels make one destination pixel, along one axis.
@@ -39,6 +42,8 @@ type span struct {
 	first   int
 	weights []uint64
 }
+
+func (s span) end() int { return s.first + len(s.weights) }
 
 func spans(from, to int) []span {
 	all := make([]span, to)
@@ -66,17 +71,38 @@ func shrink(dst, src *image.RGBA) {
 	var done sync.WaitGroup
 	for worker := range workers {
 		done.Go(func() {
-			sums := make([]uint64, src.Rect.Dx())
-			for y := worker * height / workers; y < (worker+1)*height/workers; y++ {
-				clear(sums)
-				for i, weight := range rows[y].weights {
-					addRow(sums, src.Pix[(rows[y].first+i)*src.Stride:], weight)
+			sums, top := make([]uint64, src.Rect.Dx()), worker*height/workers
+			for y := top; y < (worker+1)*height/workers; y++ {
+				for x := 0; x < width; x += tile {
+					part := columns[x:min(x+tile, width)]
+					left, right := part[0].first, part[len(part)-1].end()
+					to := dst.Pix[y*dst.Stride+4*x:][:4*len(part)]
+					// Most of a screen is the same as just above it, and so is its image.
+					if y > top && rowsEqual(src, image.Rect(left, rows[y-1].first, right, rows[y].end())) {
+						copy(to, dst.Pix[(y-1)*dst.Stride+4*x:])
+						continue
+					}
+					clear(sums[left:right])
+					for i, weight := range rows[y].weights {
+						addRow(sums[left:right], src.Pix[(rows[y].first+i)*src.Stride+4*left:], weight)
+					}
+					mergeColumns(to, sums, part)
 				}
-				mergeColumns(dst.Pix[y*dst.Stride:], sums, columns)
 			}
 		})
 	}
 	done.Wait()
+}
+
+// rowsEqual reports whether all rows of an area, measured from the image's corner, are the same.
+func rowsEqual(img *image.RGBA, area image.Rectangle) bool {
+	row := func(y int) []byte { return img.Pix[y*img.Stride+4*area.Min.X:][:4*area.Dx()] }
+	for y := area.Min.Y + 1; y < area.Max.Y; y++ {
+		if !bytes.Equal(row(y-1), row(y)) {
+			return false
+		}
+	}
+	return true
 }
 
 func addRow(sums []uint64, row []byte, weight uint64) {
@@ -89,7 +115,7 @@ func addRow(sums []uint64, row []byte, weight uint64) {
 func mergeColumns(row []byte, sums []uint64, columns []span) {
 	for x, column := range columns {
 		total := uint64(halfUnit)
-		for i, sum := range sums[column.first : column.first+len(column.weights)] {
+		for i, sum := range sums[column.first:column.end()] {
 			total += (sum + halfUnit) >> 8 & lanes * column.weights[i]
 		}
 		total = total >> 8 & lanes

@@ -51,7 +51,7 @@ func (e *Executor) Connect(ctx context.Context) (reader session.Reader, fresh bo
 	}
 	return session.Reader{
 		Name: b.Name, Private: b.Private, Limits: b.Limits, Shortcuts: b.Shortcuts, Screen: b.Screen, Tree: b.Tree, Computing: b.Computing, Installed: b.Apps.Installed,
-		Grid: b.Grid, Clipboard: func(ctx context.Context) (string, error) { return b.Clipboard.Read(ctx) },
+		Grid: b.Grid, CapturePart: b.CapturePart, Clipboard: func(ctx context.Context) (string, error) { return b.Clipboard.Read(ctx) },
 	}, fresh, nil
 }
 

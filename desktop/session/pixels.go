@@ -32,6 +32,18 @@ func (v *View) Capture(ctx context.Context, w platform.Window) (*image.RGBA, err
 	return pixels, nil
 }
 
+// glance is Capture for a caller that looks only at some boxes, and may be given no more.
+func (v *View) glance(ctx context.Context, w platform.Window, boxes []image.Rectangle) (*image.RGBA, error) {
+	if v.reader.CapturePart == nil || w.ID == platform.WholeScreen {
+		return v.Capture(ctx, w)
+	}
+	var area image.Rectangle
+	for _, box := range boxes {
+		area = area.Union(box)
+	}
+	return WithTimeout(ctx, func(ctx context.Context) (*image.RGBA, error) { return v.reader.CapturePart(ctx, w, area) })
+}
+
 // blankHidden paints over what shows of hidden windows in an image of the whole screen.
 func (v *View) blankHidden(screen *image.RGBA) {
 	var above []image.Rectangle

@@ -50,16 +50,17 @@ type Tree interface {
 
 // Reader is the part of a platform.Backend that changes nothing.
 type Reader struct {
-	Name      string
-	Private   bool
-	Limits    []string
-	Shortcuts platform.Shortcuts
-	Screen    Screen
-	Tree      Tree
-	Computing func(context.Context, platform.Window) bool
-	Grid      func(context.Context, platform.Window, *image.RGBA) (platform.Grid, error)
-	Installed func(context.Context) ([]platform.App, error)
-	Clipboard func(context.Context) (string, error)
+	Name        string
+	Private     bool
+	Limits      []string
+	Shortcuts   platform.Shortcuts
+	Screen      Screen
+	Tree        Tree
+	Computing   func(context.Context, platform.Window) bool
+	Grid        func(context.Context, platform.Window, *image.RGBA) (platform.Grid, error)
+	CapturePart func(context.Context, platform.Window, image.Rectangle) (*image.RGBA, error)
+	Installed   func(context.Context) ([]platform.App, error)
+	Clipboard   func(context.Context) (string, error)
 }
 
 // Connection holds the back end.

@@ -22,7 +22,7 @@ func (v *View) WithUnsaved(ctx context.Context, s *scene.Scene) *scene.Scene {
 	if len(s.Lamps) == 0 || covered || s.Incomplete != "" {
 		return &marked
 	}
-	if pixels, err := v.Capture(ctx, s.Window); err == nil {
+	if pixels, err := v.glance(ctx, s.Window, s.Lamps); err == nil {
 		marked.Unsaved = slices.ContainsFunc(s.Lamps, func(lamp image.Rectangle) bool { return isRed(pixels, lamp) })
 	}
 	return &marked

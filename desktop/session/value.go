@@ -65,10 +65,16 @@ func (t *maskedTree) Passage(ctx context.Context, w platform.Window, ref platfor
 // readSwatches gives each colour button its colour, which toolkits tell only by drawing it.
 func (v *View) readSwatches(ctx context.Context, w platform.Window, elements []platform.Element) {
 	wanted := func(e platform.Element) bool { return e.State.Has(platform.Swatch) && !e.State.Has(platform.Disabled) }
-	if !slices.ContainsFunc(elements, wanted) {
+	var boxes []image.Rectangle
+	for _, e := range elements {
+		if wanted(e) {
+			boxes = append(boxes, e.Bounds)
+		}
+	}
+	if len(boxes) == 0 {
 		return
 	}
-	pixels, err := v.Capture(ctx, w)
+	pixels, err := v.glance(ctx, w, boxes)
 	for i, e := range elements {
 		under := func(p platform.Popup) bool { return p.Bounds.Overlaps(e.Bounds) }
 		if err == nil && wanted(e) && !slices.ContainsFunc(w.Popups, under) && isSwatch(pixels, e.Bounds) {

@@ -152,10 +152,15 @@ func (b *bench) observe(name string, w window) {
 // query has no peer, which gives up on these pages.
 func (b *bench) query(controls int, w window) {
 	link := fmt.Sprintf(`"Link %d"`, controls/2-1)
+	browser, server := must(strconv.Atoi(w.pid)), b.ours.process.Process.Pid
+	theirs, ours := cpuTime(browser), cpuTime(server)
 	var times []time.Duration
 	for range 3 {
 		times = append(times, b.ours.call("screen_observe", w.forUs()+`,"query":`+link).expect("link "+link).took)
 	}
+	whole := (times[0] + times[1] + times[2]).Seconds()
+	fmt.Fprintf(os.Stderr, "  (the browser's main process ran for %.0f%% of that time, and deskhand for %.0f%%)\n",
+		100*(cpuTime(browser)-theirs).Seconds()/whole, 100*(cpuTime(server)-ours).Seconds()/whole)
 	first := times[0]
 	slices.Sort(times)
 	fmt.Printf("| Find its last link with `query` | | %d ms | | %d ms | %d ms |\n", times[1].Milliseconds(), first.Milliseconds(), times[2].Milliseconds())

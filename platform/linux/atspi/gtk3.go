@@ -30,6 +30,13 @@ func (gtk3) correct(_ *reader, n *node) bool {
 	return false
 }
 
+// childless leaves out an expander, and a button with a pop-up open, which in LibreOffice is its child.
+func (gtk3) childless(r *reader, n *node) bool {
+	plain := n.role == rolePushButton || n.role == roleCheckBox || n.role == roleRadioButton ||
+		n.role == roleToggleButton && !n.states.has(stateExpandable|stateExpanded)
+	return plain && !n.web && len(r.window.Popups) == 0
+}
+
 // closed allows for a menu item, which is its submenu's parent, and is selected while that is open.
 func (gtk3) closed(n *node) bool {
 	isItem := n.role == roleMenu && n.parent != nil && (n.parent.role == roleMenuBar || n.parent.role == roleMenu)

@@ -107,8 +107,13 @@ func (r *reader) readEdge(t *node, area image.Rectangle) []edgeCell {
 	}
 	var edge []edgeCell
 	measure := func(points []image.Point, givesRow bool) {
+		met := map[image.Point]bool{} // a cell has a new path for each probe
 		r.probe(t, points, func(path string) {
 			r.askPosition(path, func(at image.Point) {
+				if met[at] {
+					return
+				}
+				met[at] = true
 				r.Ask(path, getExtents, wire.Ints(screenCoordinates), func(d *wire.Decoder) {
 					edge = append(edge, edgeCell{path, at, readRectangle(d), givesRow})
 				})

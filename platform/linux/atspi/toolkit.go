@@ -31,6 +31,8 @@ type toolkit interface {
 	extraRounds(n *node) int
 	// showing reports whether the toolkit itself takes n to be shown.
 	showing(n *node) bool
+	// childless reports whether n is of a kind that has no children.
+	childless(r *reader, n *node) bool
 	// closed reports whether nothing inside n shows, whatever its children say.
 	closed(n *node) bool
 	// correct mends n.box and n.shift, and reports whether n turns out to be a pop-up.
@@ -174,6 +176,7 @@ func (standard) afterRole(*reader, *node)                       {}
 func (standard) afterExtents(*reader, *node)                    {}
 func (standard) extraRounds(*node) int                          { return 0 }
 func (standard) showing(n *node) bool                           { return n.states.has(stateShowing) }
+func (standard) childless(*reader, *node) bool                  { return false }
 func (standard) closed(*node) bool                              { return false }
 func (standard) correct(*reader, *node) bool                    { return false }
 func (standard) clickable(_ *reader, n *node) image.Rectangle   { return n.seen }

@@ -107,7 +107,7 @@ func (w *walk) isLeaf(n *node) bool {
 	case roleSeparator, roleScrollBar, roleProgressBar, roleLevelBar, roleTerminal:
 		return true
 	}
-	return !w.everything && w.app.toolkit.closed(n)
+	return w.app.toolkit.childless(w.reader, n) || !w.everything && w.app.toolkit.closed(n)
 }
 
 // readScreen reads the structure of all that is on screen.

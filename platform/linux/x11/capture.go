@@ -19,14 +19,18 @@ import (
 )
 
 func (d screen) Capture(ctx context.Context, w platform.Window) (*image.RGBA, error) {
-	return call(ctx, d.Display, func() (img *image.RGBA, err error) {
+	return d.capturePart(ctx, w, w.View())
+}
+
+func (d *Display) capturePart(ctx context.Context, w platform.Window, area image.Rectangle) (*image.RGBA, error) {
+	return call(ctx, d, func() (img *image.RGBA, err error) {
 		if err := d.keepBacking(ctx); err != nil {
 			return nil, err
 		}
 		// The server refuses a picture of a window that shrank or closed since the scene was read.
 		const attempts = 3
 		for range attempts {
-			img = image.NewRGBA(w.View())
+			img = image.NewRGBA(area.Intersect(w.View()))
 			if w.ID == platform.WholeScreen {
 				err = d.captureScreen(ctx, img)
 			} else {

@@ -23,8 +23,8 @@ const (
 	Patience = 2 * time.Second
 	// recheck is the part of the usual wait that a frozen peer gets to show that it has thawed.
 	recheck = 20
-	// batchSize keeps a batch well inside a socket's buffer, so writing one never blocks.
-	batchSize = 256
+	// maxUnanswered keeps the calls on their way well inside a socket's buffer, so writing never blocks.
+	maxUnanswered = 256
 	// napPerCall is less than any application takes over a call, so a nap loses no time.
 	// Below napAbove calls, the timer is too coarse.
 	napPerCall = 12 * time.Microsecond
@@ -131,14 +131,27 @@ func (c *Conn) Close() {
 	_ = c.socket.Close()
 }
 
+// send makes calls in one write.
+func (c *Conn) send(destination string, calls []call) error {
+	for i := range calls {
+		c.queue(destination, &calls[i])
+	}
+	_ = c.socket.SetWriteDeadline(time.Now().Add(Patience))
+	_, err := c.socket.Write(c.out)
+	if c.out = c.out[:0]; err != nil {
+		return c.lose(err)
+	}
+	return nil
+}
+
 func (c *Conn) queue(destination string, one *call) {
 	c.serial++
 	c.one = c.one[:0].call(c.serial, destination, one)
 	c.out = append(c.out, c.one...)
 }
 
-// exchange sends up to batchSize calls in one write and hands out their replies. It gives
-// ErrFrozen when the peer says nothing for as long as wait.
+// exchange sends calls and hands out their replies. It sends more whenever half have been answered,
+// so that the peer never runs dry. It gives ErrFrozen when the peer says nothing for as long as wait.
 func (c *Conn) exchange(ctx context.Context, destination string, calls []call, wait time.Duration) error {
 	if err := ctx.Err(); err != nil {
 		return err
@@ -151,20 +164,19 @@ func (c *Conn) exchange(ctx context.Context, destination string, calls []call, w
 		}
 		c.silentSince = time.Time{}
 	}
-	first := c.serial + 1
-	for i := range calls {
-		c.queue(destination, &calls[i])
-	}
-	_ = c.socket.SetWriteDeadline(time.Now().Add(Patience))
-	_, err := c.socket.Write(c.out)
-	c.out = c.out[:0]
-	if err != nil {
-		return c.lose(err)
-	}
+	first, unsent := c.serial+1, calls
 	for left := len(calls); left > 0; {
+		unanswered := left - len(unsent)
+		if len(unsent) > 0 && unanswered <= maxUnanswered/2 {
+			more := min(len(unsent), maxUnanswered-unanswered)
+			if err := c.send(destination, unsent[:more]); err != nil {
+				return err
+			}
+			unsent, unanswered = unsent[more:], unanswered+more
+		}
 		// Waking for each reply would cost both sides more than the reply does.
-		if left > napAbove && c.in.Buffered() == 0 {
-			time.Sleep(time.Duration(left) * napPerCall)
+		if unanswered > napAbove && c.in.Buffered() == 0 {
+			time.Sleep(time.Duration(unanswered) * napPerCall)
 		}
 		heard := time.Now()
 		m, err := c.next(ctx, wait)

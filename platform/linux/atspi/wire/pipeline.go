@@ -54,8 +54,8 @@ func (p *Pipeline) Flush() bool {
 	for p.Err == nil && len(p.calls)+len(p.waiting) > 0 {
 		waiting := p.waiting
 		calls, p.calls, p.waiting = p.calls, calls[:0], nil
-		for batch := range slices.Chunk(calls, batchSize) {
-			if p.Err = p.Conn.exchange(p.Ctx, p.Destination, batch, p.Wait); p.Err != nil {
+		if len(calls) > 0 {
+			if p.Err = p.Conn.exchange(p.Ctx, p.Destination, calls, p.Wait); p.Err != nil {
 				return false
 			}
 		}
