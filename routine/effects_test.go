@@ -184,3 +184,15 @@ func TestATitleThatAnApplicationOnlyStartsWith(t *testing.T) {
 		has(t, string(file), want, "window: {app: paint, title: '${open.name} - Paint'}")
 	}
 }
+
+func TestAStepWaitsForAnApplicationThatIsNotResponding(t *testing.T) {
+	onClock(t, "starting", func(t *testing.T) {
+		r := newRig(t, "")
+		elements := r.shop.Elements
+		r.shop.Elements, r.shop.Reading.Stalled = nil, true
+		r.after(5*time.Second, func() { r.shop.Elements, r.shop.Reading.Stalled = elements, false })
+		if out, done := r.replay("steps: [{do: key, window: shop, key: down}]", nil); !done {
+			t.Error(out)
+		}
+	})
+}

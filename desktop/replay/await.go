@@ -103,6 +103,9 @@ func (f *finder) look(ctx context.Context) (found Found, err error) {
 	if err != nil {
 		return found, err
 	}
+	if s.Stalled && !f.last {
+		return found, notYet("%s is not responding", words.Window(w))
+	}
 	if size := s.Space.String(); f.Window.Size != "" && size != f.Window.Size {
 		return found, notYet("the step goes by x and y in a window of %s, and %s is %s", f.Window.Size, words.Window(w), size)
 	}

@@ -25,7 +25,7 @@ const (
 	// strangerDelay is how long a new window under another name waits for a better match,
 	// and how long a program that handed over to a running copy gets to open one.
 	strangerDelay = 2 * time.Second
-	// firstPageLimit is how long a browser that has only just started gets to show its page.
+	// firstPageLimit is how long an application that has only just started gets to answer, or a browser to show its page.
 	firstPageLimit = 8 * time.Second
 )
 
@@ -124,10 +124,10 @@ func awaitContent(ctx context.Context, v *session.View, w platform.Window, open 
 		s, err = v.Reread(ctx, w.ID)
 	}
 	lacksPage := func() bool { return s.Browser && open != "" && !strings.HasPrefix(open, "about:") && !s.ShowsPage() }
-	if err != nil || !lacksPage() {
+	if err != nil || !lacksPage() && !s.Stalled {
 		return ctx.Err() // the report says what became of the window
 	}
-	for deadline := time.Now().Add(firstPageLimit); lacksPage() && time.Now().Before(deadline); {
+	for deadline := time.Now().Add(firstPageLimit); (lacksPage() || s.Stalled) && time.Now().Before(deadline); {
 		if s, err = v.Reread(ctx, w.ID); err != nil {
 			return ctx.Err()
 		}
