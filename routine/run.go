@@ -123,10 +123,10 @@ func (r Routine) inheritWindow(index int, q *replay.Query) {
 	}
 }
 
-// playPatiently waits out what is over a click's target, or a change to it at the last moment. Only a
-// single click is tried again, since with those refusals none of it has been sent.
+// playPatiently waits out what is over a target, or a change to it at the last moment. Only a
+// single click or a drag is tried again, since with those refusals none of it has been sent.
 func (p *Player) playPatiently(ctx context.Context, s Step, q replay.Query, mayOpen bool) (sent bool, err error) {
-	single := s.Tool == trace.ToolPrefix+"right_click" || s.Tool == trace.ToolPrefix+"click" && cmp.Or(s.Arguments.Text("count"), "1") == "1"
+	single := s.Tool == trace.ToolPrefix+"drag" || s.Tool == trace.ToolPrefix+"right_click" || s.Tool == trace.ToolPrefix+"click" && cmp.Or(s.Arguments.Text("count"), "1") == "1"
 	for deadline := time.Now().Add(s.Patience); ; {
 		sent, err = p.play(ctx, s, q, mayOpen)
 		passing := refusal.Is(err, refusal.Covered) || refusal.Is(err, refusal.StaleElement)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"image"
 	"time"
 
 	"deskhand/desktop/hittest"
@@ -52,7 +51,7 @@ func (s *sender) awaitPerson(ctx context.Context) error {
 func (s *sender) check(ctx context.Context, before *scene.Scene, p plan.Plan) error {
 	c := p.Condition
 	if stale := time.Since(c.Seen) > freshFor; stale && c.UnderPointer != nil {
-		if err := s.checkUnderPointer(ctx, before, p.Input.PressPoint(), *c.UnderPointer); err != nil {
+		if err := s.checkUnderPointer(ctx, before, p.Input, *c.UnderPointer); err != nil {
 			return err
 		}
 	} else if stale && c.Focus != nil {
@@ -72,11 +71,18 @@ func (s *sender) check(ctx context.Context, before *scene.Scene, p plan.Plan) er
 	return nil
 }
 
-func (s *sender) checkUnderPointer(ctx context.Context, before *scene.Scene, at image.Point, want plan.Selector) error {
+func (s *sender) checkUnderPointer(ctx context.Context, before *scene.Scene, in plan.Input, want plan.Selector) error {
+	at := in.PressPoint()
 	hit, err := hittest.At(ctx, s.view, before, at)
 	// A page that is slow to answer gives a container of what is there, so it is asked once more.
 	if e, ok := before.Element(want.Ref); ok && err == nil && before.InPage(e) && before.Within(e, hit.Receiver().Ref) && hit.Receiver().Ref != e.Ref {
 		hit, err = hittest.At(ctx, s.view, before, at)
+	}
+	// Or that was its first answer, and it now gives the very control that was judged to lie beneath.
+	if in.Click != nil && in.Click.Action != "" && in.Click.Action != want.Ref {
+		if judged, ok := before.Element(in.Click.Action); ok && hit.Receiver().Ref == judged.Ref {
+			want = plan.SelectorOf(judged)
+		}
 	}
 	if now := hit.Receiver(); err == nil && (now.Ref != want.Ref || scene.Acts(now) && !want.Is(now)) {
 		return errChanged(want)

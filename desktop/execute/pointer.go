@@ -70,7 +70,7 @@ func (s *sender) mayRepeat(ctx context.Context, before *scene.Scene, p plan.Plan
 	if p.Target.Role != platform.Button && p.Target.Role != platform.Link {
 		return true
 	}
-	return cmp.Or(s.view.Sync(ctx, s.window), wait.Sleep(ctx, before.Lag)) == nil && s.checkUnderPointer(ctx, before, p.Input.Click.At, p.Target) == nil
+	return cmp.Or(s.view.Sync(ctx, s.window), wait.Sleep(ctx, before.Lag)) == nil && s.checkUnderPointer(ctx, before, p.Input, p.Target) == nil
 }
 
 func (s *sender) drag(ctx context.Context, before *scene.Scene, d plan.Drag, o *plan.Outcome) error {

@@ -67,6 +67,21 @@ func (c comparison) effects() (effects []trace.Effect) {
 	return effects
 }
 
+// arrival gives the effect of a drag that took something to a named place, where it looks as it did.
+func (c comparison) arrival(dragged platform.Element, place string) []trace.Effect {
+	isThere := func(s *scene.Scene) bool {
+		return slices.ContainsFunc(s.Listed, func(e platform.Element) bool {
+			return lookOf(e) == lookOf(dragged) && slices.Contains(s.Contexts(e), place)
+		})
+	}
+	if dragged.Name == "" || isThere(c.before) || !isThere(c.after) {
+		return nil
+	}
+	selector := named(dragged)
+	selector.Context = abridge(place)
+	return []trace.Effect{{Shows: &selector}}
+}
+
 // isTip reports whether e only describes the target. A single word may be in its id by chance.
 func (c comparison) isTip(e platform.Element) bool {
 	return e.Role == platform.Label && strings.Contains(e.Name, " ") && slices.ContainsFunc(c.tips, func(tip string) bool { return strings.Contains(tip, e.Name) })

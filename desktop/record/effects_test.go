@@ -22,3 +22,24 @@ func TestWhatAHoverShowsIsNoEffect(t *testing.T) {
 		}
 	}
 }
+
+func TestADragsEffectIsWhereItsCardArrives(t *testing.T) {
+	card := platform.Element{Ref: "card", Role: platform.Label, Name: "Mend the gate"}
+	board := func(column platform.Ref) *scene.Scene {
+		var elements []platform.Element
+		for i, name := range []string{"To do", "Done"} {
+			box := image.Rect(100*i, 0, 100*i+90, 100)
+			if elements = append(elements, platform.Element{Ref: platform.Ref(name), Role: platform.List, Name: name, Bounds: box}); string(column) == name {
+				card.Parent, card.Bounds = column, box.Inset(20)
+				elements = append(elements, card)
+			}
+		}
+		return scene.New(platform.Window{Bounds: image.Rect(0, 0, 200, 100)}, scene.Space{}, platform.Reading{Elements: elements})
+	}
+	if effects := (comparison{before: board("To do"), after: board("Done")}).arrival(card, "Done"); len(effects) != 1 || effects[0].Shows.Context != "Done" {
+		t.Errorf("the effects are %v", effects)
+	}
+	if effects := (comparison{before: board("To do"), after: board("To do")}).arrival(card, "Done"); effects != nil {
+		t.Errorf("a card that stayed has the effects %v", effects)
+	}
+}

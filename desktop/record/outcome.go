@@ -49,6 +49,9 @@ func (s *Step) effects(ctx context.Context, asked step.Step, target platform.Ele
 	default:
 		return effects
 	}
+	if to := s.record.To; to != nil {
+		effects = append(effects, c.arrival(target, to.Name)...)
+	}
 	return append(effects, c.effects()...)
 }
 

@@ -79,10 +79,25 @@ func (r *Resolver) aim(ctx context.Context, t Target, how Approach) (a aimed, er
 		if err == nil && !moved {
 			t, moved, err = r.scrollClear(ctx, t, a.hit)
 		}
-		if err != nil || !moved {
-			return a, cmp.Or(err, covered)
+		if err != nil {
+			return a, err
+		}
+		if !moved {
+			return r.lastLook(ctx, a, how, covered)
 		}
 	}
+}
+
+// lastLook comes before a page's target is given up as covered. A browser answers with a guess until
+// the page has been asked, and by now even a busy one has had the time for that.
+func (r *Resolver) lastLook(ctx context.Context, a aimed, how Approach, covered error) (_ aimed, err error) {
+	if _, err = r.point(ctx, a.Target, how); err == nil {
+		a.hit, err = r.hitTest(ctx, a.Target)
+	}
+	if a.seen = time.Now(); err != nil || !onTarget(a.Target, a.hit) {
+		return a, covered
+	}
+	return a, r.checkName(ctx, a.Target, a.hit)
 }
 
 // point moves the pointer, and says where it was.
