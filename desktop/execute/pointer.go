@@ -24,6 +24,9 @@ const (
 	cornerPause = 34 * time.Millisecond
 	// minDragSteps is the fewest moves of a drag, since one jump starts none.
 	minDragSteps = 8
+	// notchesAtOnce is how far the wheel turns in one request, so that a long scroll on a slow
+	// display is not taken for a frozen one.
+	notchesAtOnce = 20
 	// catchUpLimit bounds the wait for a browser in a drag, since some pages are never idle.
 	catchUpLimit = time.Second
 )
@@ -54,6 +57,17 @@ func (s *sender) click(ctx context.Context, before *scene.Scene, p plan.Plan, o 
 		}
 	}
 	return nil
+}
+
+func (s *sender) wheel(ctx context.Context, w plan.Wheel, o *plan.Outcome) error {
+	err := s.holdModifiers(ctx, w.Modifiers)
+	limit := func(notches int) int { return min(max(notches, -notchesAtOnce), notchesAtOnce) }
+	for left := w.Notches; err == nil && left != (image.Point{}); {
+		turn := image.Pt(limit(left.X), limit(left.Y))
+		err = noteSent(o, session.DoWithTimeout(ctx, func(ctx context.Context) error { return s.input.Scroll(ctx, s.window, w.At, turn.X, turn.Y) }))
+		left = left.Sub(turn)
+	}
+	return err
 }
 
 // holdModifiers presses modifier keys, which Run lets go of.

@@ -98,17 +98,14 @@ func (s *sender) send(ctx context.Context, before *scene.Scene, p plan.Plan, o *
 			}
 		}
 		return nil
+	case in.Wheel != nil:
+		return s.wheel(ctx, *in.Wheel, o)
 	case in.Hover != nil:
 		_, err := s.glide(ctx, in.Hover.At, in.Hover.Width)
 		return noteSent(o, err)
 	}
 	return noteSent(o, session.DoWithTimeout(ctx, func(ctx context.Context) error {
 		switch {
-		case in.Wheel != nil:
-			if err := s.holdModifiers(ctx, in.Wheel.Modifiers); err != nil {
-				return err
-			}
-			return s.input.Scroll(ctx, w, in.Wheel.At, in.Wheel.Notches.X, in.Wheel.Notches.Y)
 		case in.Manage != nil:
 			return s.manage(ctx, *in.Manage)
 		case in.Number != nil:
