@@ -158,7 +158,7 @@ func TestANumberInATableBelongsToItsRow(t *testing.T) {
 		stock := func(part string) *rig {
 			r := newRig(t, "")
 			r.shop.Elements = []platform.Element{
-				{Ref: "row", Role: platform.Row, Bounds: image.Rect(0, 0, 200, 30)},
+				{Ref: "row", Role: platform.Row, Name: part + " 24", Bounds: image.Rect(0, 0, 200, 30)},
 				{Ref: "part", Parent: "row", Role: platform.Cell, Name: part, Bounds: image.Rect(0, 0, 90, 30)},
 				{Ref: "count", Parent: "row", Role: platform.Cell, Name: "24", Bounds: image.Rect(100, 0, 190, 30)},
 			}
@@ -167,6 +167,7 @@ func TestANumberInATableBelongsToItsRow(t *testing.T) {
 		r := stock("Washer")
 		r.call("", "screen_observe", `{}`)
 		r.call("", "computer_click", `{"label":"24"}`)
+		has(t, r.export(), "context: Washer}")
 		for _, part := range []string{"Washer", "Rivet"} {
 			if out, done := stock(part).replay(r.export(), nil); done != (part == "Washer") {
 				t.Errorf("with 24 in the row of %s:\n%s\n%s", part, out, r.export())

@@ -75,6 +75,10 @@ func describe(s *scene.Scene, e platform.Element) *trace.Selector {
 	own := list.Filter(s.Contexts(e), func(text string) bool {
 		return !slices.Contains(shared, text) && (len(twins) <= maxTwins || isUnique(s, text))
 	})
+	// A browser names a row by all that it holds, so any edit renames it.
+	if parts := slices.DeleteFunc(slices.Clone(own), func(text string) bool { return e.Name != "" && isRowName(s, e, text) }); len(parts) > 0 {
+		own = parts
+	}
 	// A row's number or date says less than its words do.
 	if words := list.Filter(own, isWords); len(own) > 0 {
 		selector.Context = abridge(append(words, own...)[0])
@@ -84,6 +88,11 @@ func describe(s *scene.Scene, e platform.Element) *trace.Selector {
 		selector.Nth, selector.Of = slices.IndexFunc(inOrder, scene.HasRef(e.Ref))+1, len(inOrder)
 	}
 	return &selector
+}
+
+// isRowName reports whether a text is the name of e's row, and repeats e's own.
+func isRowName(s *scene.Scene, e platform.Element, text string) bool {
+	return strings.Contains(text, e.Name) && slices.ContainsFunc(s.Ancestors(e), func(row platform.Element) bool { return row.Role == platform.Row && row.Name == text })
 }
 
 func isWords(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
