@@ -16,11 +16,7 @@ import (
 
 // planDsh mounts the plugin in the patch file that all of dsh's profiles share.
 // Options.Home plays no part: the plugin always keeps deskhand's home inside dsh's.
-func planDsh(userHome string, o Options) (Plan, error) {
-	dshHome, err := findDshHome(userHome)
-	if err != nil {
-		return Plan{}, err
-	}
+func planDsh(_, dshHome string, o Options) (Plan, error) {
 	plugin, err := pluginFiles(dshHome, o.Remove)
 	if err != nil {
 		return Plan{}, err

@@ -3,20 +3,43 @@ package setup
 import (
 	"cmp"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 )
 
 var hosts = []struct {
-	name string
-	plan func(userHome string, o Options) (Plan, error)
+	name, command string
+	// folder finds the host's own settings.
+	folder func(userHome string) (string, error)
+	plan   func(userHome, folder string, o Options) (Plan, error)
 }{
-	{"dsh", planDsh},
-	{"claude-code", planClaudeCode},
-	{"claude-desktop", planClaudeDesktop},
-	{"codex", planCodex},
-	{"cursor", planCursor},
-	{"vscode", planVSCode},
+	{"dsh", "dsh", findDshHome, planDsh},
+	{"claude-code", "claude", inHome(".claude", "CLAUDE_CONFIG_DIR"), planClaudeCode},
+	{"claude-desktop", "claude-desktop", claudeDesktopFolder, planClaudeDesktop},
+	{"codex", "codex", inHome(".codex", "CODEX_HOME"), planCodex},
+	{"cursor", "cursor", inHome(".cursor", ""), planCursor},
+	{"vscode", "code", vsCodeFolder, planVSCode},
+}
+
+// Installed lists the hosts whose command is on PATH, or that have left their settings.
+func Installed() (names []string) {
+	userHome, _ := os.UserHomeDir()
+	for _, host := range hosts {
+		folder, _ := host.folder(userHome)
+		_, noFolder := os.Stat(folder)
+		if _, noCommand := exec.LookPath(host.command); noFolder == nil || noCommand == nil {
+			names = append(names, host.name)
+		}
+	}
+	return names
+}
+
+// inHome finds a folder in the user's home, unless an environment variable moves it.
+func inHome(name, variable string) func(string) (string, error) {
+	return func(userHome string) (string, error) {
+		return cmp.Or(os.Getenv(variable), filepath.Join(userHome, name)), nil
+	}
 }
 
 // commonEvents are the hook events that Claude Code, Codex and VS Code all have.
@@ -24,32 +47,27 @@ var commonEvents = []string{
 	"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PreCompact", "SubagentStart", "SubagentStop", "Stop",
 }
 
-func planClaudeCode(userHome string, o Options) (Plan, error) {
-	moved := os.Getenv("CLAUDE_CONFIG_DIR")
+func planClaudeCode(userHome, dir string, o Options) (Plan, error) {
 	hooks := hookFile{host: "claude-code", shell: anyWindowsShell, grouped: true, events: slices.Concat(commonEvents, []string{
 		"SessionEnd", "PermissionRequest", "PermissionDenied", "PostToolUseFailure", "StopFailure",
 		"Notification", "Elicitation", "ElicitationResult",
 	})}
-	servers := filepath.Join(cmp.Or(moved, userHome), ".claude.json")
-	settings := filepath.Join(cmp.Or(moved, filepath.Join(userHome, ".claude")), "settings.json")
+	servers := filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), userHome), ".claude.json")
+	settings := filepath.Join(dir, "settings.json")
 	o = o.keeping(jsonArgs(servers, "mcpServers"))
 	plan := Plan{
 		Changes: append(editServers(servers, "mcpServers", true, o), editJSONFile(settings, o, hooks.editor)...),
 		Advice:  []string{"Restart Claude Code."},
 	}
-	plan.Changes = append(plan.Changes, skill(filepath.Dir(settings), o))
+	plan.Changes = append(plan.Changes, skill(dir, o))
 	if peekJSON[struct{ DisableAllHooks bool }](settings).DisableAllHooks {
 		plan.Advice = append(plan.Advice, "Take disableAllHooks out of "+settings+": until then Claude Code's own tools are not guarded.")
 	}
 	return plan, nil
 }
 
-func planClaudeDesktop(_ string, o Options) (Plan, error) {
-	dir, err := os.UserConfigDir()
-	if err != nil {
-		return Plan{}, err
-	}
-	servers := filepath.Join(claudeDesktopData(dir), "Claude", "claude_desktop_config.json")
+func planClaudeDesktop(_, dir string, o Options) (Plan, error) {
+	servers := filepath.Join(dir, "claude_desktop_config.json")
 	o = o.keeping(jsonArgs(servers, "mcpServers"))
 	return Plan{
 		Changes: editServers(servers, "mcpServers", false, o),
@@ -57,18 +75,18 @@ func planClaudeDesktop(_ string, o Options) (Plan, error) {
 	}, nil
 }
 
-// claudeDesktopData allows for the packaged Windows app, which has a private copy of AppData and reads only that.
-func claudeDesktopData(configDir string) string {
+// claudeDesktopFolder allows for the packaged Windows app, which has a private copy of AppData and reads only that.
+func claudeDesktopFolder(string) (string, error) {
 	if local := os.Getenv("LOCALAPPDATA"); local != "" {
 		if found, _ := filepath.Glob(filepath.Join(local, "Packages", "Claude_*", "LocalCache", "Roaming", "Claude")); len(found) > 0 {
-			return filepath.Dir(found[0])
+			return found[0], nil
 		}
 	}
-	return configDir
+	dir, err := os.UserConfigDir()
+	return filepath.Join(dir, "Claude"), err
 }
 
-func planCodex(userHome string, o Options) (Plan, error) {
-	dir := cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(userHome, ".codex"))
+func planCodex(userHome, dir string, o Options) (Plan, error) {
 	hooks := hookFile{host: "codex", shell: powerShell, grouped: true, events: slices.Concat(commonEvents, []string{
 		"SessionEnd", "PermissionRequest", "Interrupt",
 	})}
@@ -82,8 +100,7 @@ func planCodex(userHome string, o Options) (Plan, error) {
 	}, nil
 }
 
-func planCursor(userHome string, o Options) (Plan, error) {
-	dir := filepath.Join(userHome, ".cursor")
+func planCursor(_, dir string, o Options) (Plan, error) {
 	hooks := hookFile{host: "cursor", shell: anyWindowsShell, versioned: true, events: []string{
 		"sessionStart", "sessionEnd", "beforeSubmitPrompt", "preToolUse", "postToolUse", "postToolUseFailure", "preCompact", "stop",
 	}}
@@ -95,12 +112,13 @@ func planCursor(userHome string, o Options) (Plan, error) {
 	}, nil
 }
 
-func planVSCode(userHome string, o Options) (Plan, error) {
+func vsCodeFolder(string) (string, error) {
 	dir, err := os.UserConfigDir()
-	if err != nil {
-		return Plan{}, err
-	}
-	servers := filepath.Join(dir, "Code", "User", "mcp.json")
+	return filepath.Join(dir, "Code", "User"), err
+}
+
+func planVSCode(userHome, dir string, o Options) (Plan, error) {
+	servers := filepath.Join(dir, "mcp.json")
 	o = o.keeping(jsonArgs(servers, "servers"))
 	hooks, err := hookFile{host: "vscode", shell: powerShell, events: commonEvents}.editor(o)("", false)
 	if err != nil {
@@ -112,7 +130,7 @@ func planVSCode(userHome string, o Options) (Plan, error) {
 		Changes: append(editServers(servers, "servers", true, o), hookChange, skill(filepath.Join(userHome, ".copilot"), o)),
 		Advice:  []string{"In VS Code, run \"MCP: List Servers\" and start deskhand."},
 	}
-	settings := filepath.Join(filepath.Dir(servers), "settings.json")
+	settings := filepath.Join(dir, "settings.json")
 	chat := peekJSON[struct {
 		UseHooks  *bool           `json:"chat.useHooks"`
 		Locations map[string]bool `json:"chat.hookFilesLocations"`

@@ -72,7 +72,11 @@ func New(name string, o Options) (Plan, error) {
 		if err != nil {
 			return Plan{}, err
 		}
-		return host.plan(userHome, o)
+		folder, err := host.folder(userHome)
+		if err != nil {
+			return Plan{}, err
+		}
+		return host.plan(userHome, folder, o)
 	}
 	return Plan{}, fmt.Errorf("unknown host %q; name one of %s", name, strings.Join(Names(), ", "))
 }
