@@ -29,6 +29,9 @@ func commandGroup(use, short string) *cobra.Command {
 func main() {
 	// Stdout belongs to the protocol or to the command's answer.
 	slog.SetDefault(slog.New(slog.NewTextHandler(os.Stderr, nil)))
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; `%s --help` lists the flags", err, cmd.CommandPath())
+	})
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	err := root.ExecuteContext(ctx)
 	stop()

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"deskhand/internal/install"
 	"deskhand/internal/refusal"
 	"deskhand/platform"
 	"deskhand/tools"
@@ -178,7 +179,11 @@ func (t *trial) launch(ctx context.Context) error {
 			return err
 		})
 	}
-	return fmt.Errorf("no editor was found; install one of %s", strings.Join(editors[runtime.GOOS], ", "))
+	names := strings.Join(editors[runtime.GOOS], ", ")
+	if runtime.GOOS == "linux" {
+		return fmt.Errorf("no editor was found (%s); %w", names, install.Missing("mousepad"))
+	}
+	return fmt.Errorf("no editor was found; install %s", names)
 }
 
 // shows waits until a field's value starts with text, and notes its number.

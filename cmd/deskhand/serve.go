@@ -2,11 +2,13 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"os/signal"
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"deskhand/server"
 )
@@ -31,6 +33,9 @@ func serve(ctx context.Context, flags sessionFlags) error {
 		return err
 	}
 	defer s.Close()
+	if term.IsTerminal(int(os.Stdin.Fd())) {
+		fmt.Fprintln(os.Stderr, "deskhand: waiting for an MCP host on stdin; Ctrl+C ends it. `deskhand setup` has your host start it, and `deskhand call` runs a tool from here.")
+	}
 	if flags.name != "" {
 		return serveAttached(ctx, s, flags)
 	}

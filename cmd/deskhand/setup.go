@@ -28,15 +28,17 @@ func init() {
 		Long:      "Register deskhand's server, its hooks or plugin, and its skill, with one of: " + names + ".\nWith no host, it offers those that are installed. The rest of each file stays as it is, and a backup is kept beside it.\nOn Linux, `setup gnome` and `setup kde` let deskhand operate that Wayland desktop.",
 		ValidArgs: setup.Names(),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			apply := func(host string) error { return setUp(cmd.OutOrStdout(), host, options, printOnly) }
+			if !regexp.MustCompile(`^(|auto|virtual|:\d+(\.\d+)?|wayland-\d+)$`).MatchString(options.Display) {
+				return fmt.Errorf("--display is %q; give auto, virtual or a display such as :1", options.Display)
+			}
 			switch len(args) {
 			case 0:
-				return offerHosts(cmd, options.Remove, apply)
+				return offerHosts(cmd, options, printOnly)
 			case 1:
 				if desktop, ok := desktopSetups[args[0]]; ok {
 					return desktop.run(cmd.Context(), cmd.OutOrStdout(), args[0], printOnly, options.Remove)
 				}
-				return apply(args[0])
+				return setUp(cmd.OutOrStdout(), args[0], options, printOnly)
 			}
 			return fmt.Errorf("name one host: %s", names)
 		},
@@ -64,14 +66,11 @@ func setUp(out io.Writer, host string, options setup.Options, printOnly bool) er
 }
 
 func planSetup(host string, options setup.Options) (plan setup.Plan, err error) {
-	if !regexp.MustCompile(`^(|auto|virtual|:\d+(\.\d+)?|wayland-\d+)$`).MatchString(options.Display) {
-		return plan, fmt.Errorf("--display is %q; give auto, virtual or a display such as :1", options.Display)
-	}
 	if options.Command, err = installedPath(); err != nil {
 		return plan, err
 	}
 	// A host goes on without a hook whose program has gone.
-	if !options.Remove && slices.Contains(strings.Split(filepath.ToSlash(options.Command), "/"), "_npx") {
+	if !options.Remove && inNpxCache(options.Command) {
 		return plan, errors.New("this copy is in npx's cache, which npm may empty, and the host's tools would then run unguarded; install it with `npm install --global`, and run setup from there")
 	}
 	if home := strings.TrimSpace(os.Getenv("DESKHAND_HOME")); home != "" {
@@ -80,6 +79,10 @@ func planSetup(host string, options setup.Options) (plan setup.Plan, err error) 
 		}
 	}
 	return setup.New(host, options)
+}
+
+func inNpxCache(path string) bool {
+	return slices.Contains(strings.Split(filepath.ToSlash(path), "/"), "_npx")
 }
 
 // installedPath is this program's path. It prefers the one on PATH, which may be a link that

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -13,31 +14,50 @@ import (
 	"deskhand/internal/config"
 )
 
-// offerHosts asks about each installed host, and runs apply for those that the owner wants. With
+// noHostError gives the entry for a host that set-up does not know, with the full path, since a host
+// that starts from a desktop's menu does not have the shell's PATH.
+func noHostError(remove bool) error {
+	text := "no agent host was found here; install one, or name one of: " + strings.Join(setup.Names(), ", ")
+	if self, err := installedPath(); err == nil && !remove && !inNpxCache(self) {
+		command, _ := json.Marshal(self) // a string always can be
+		text += fmt.Sprintf("\nFor any other MCP host, this is the whole configuration:\n"+`  { "mcpServers": { "deskhand": { "command": %s, "args": ["serve"] } } }`, command)
+	}
+	return errors.New(text)
+}
+
+// offerHosts asks about each installed host, and sets up those that the owner wants. With
 // nobody to ask, it changes nothing.
-func offerHosts(cmd *cobra.Command, remove bool, apply func(host string) error) error {
+func offerHosts(cmd *cobra.Command, options setup.Options, printOnly bool) error {
 	out, found := cmd.OutOrStdout(), setup.Installed()
 	if len(found) == 0 {
-		return fmt.Errorf("no agent host was found here; install one, or name one of: %s", strings.Join(setup.Names(), ", "))
+		return noHostError(options.Remove)
 	}
-	question, flag := "Set deskhand up in %s? [y/n] ", ""
-	if remove {
-		question, flag = "Take deskhand out of %s? [y/n] ", " --remove"
+	question, flags := "Set deskhand up in %s? [y/n] ", ""
+	if options.Remove {
+		question, flags = "Take deskhand out of %s? [y/n] ", " --remove"
+	}
+	if options.Display != "" {
+		flags += " --display " + options.Display
+	}
+	if options.Session != "" {
+		flags += " --session " + options.Session
 	}
 	fmt.Fprintf(out, "Found %s.\n", strings.Join(found, ", "))
-	if !term.IsTerminal(int(os.Stdin.Fd())) {
+	if !printOnly && !term.IsTerminal(int(os.Stdin.Fd())) {
 		home, err := config.FindHome()
 		fmt.Fprintln(out, "Nothing was changed. Run the command for each one that you want:")
 		for _, host := range found {
-			fmt.Fprintln(out, " ", home.Command("setup "+host+flag))
+			fmt.Fprintln(out, " ", home.Command("setup "+host+flags))
 		}
 		return err
 	}
 	var failures error
 	for _, host := range found {
-		fmt.Fprintf(out, question, host)
-		if isYes(readAnswer(cmd.Context())) {
-			failures = errors.Join(failures, apply(host))
+		if !printOnly {
+			fmt.Fprintf(out, question, host)
+		}
+		if printOnly || isYes(readAnswer(cmd.Context())) {
+			failures = errors.Join(failures, setUp(out, host, options, printOnly))
 		}
 		if cmd.Context().Err() != nil {
 			break

@@ -1,11 +1,25 @@
 package main
 
 import (
+	"fmt"
 	"runtime/debug"
+
+	"github.com/spf13/cobra"
 )
 
 // version is set by the release build.
 var version string
+
+func init() {
+	root.AddCommand(&cobra.Command{
+		Use:   "version",
+		Short: "Print the version and its commit, as --version does",
+		Args:  cobra.NoArgs,
+		Run: func(cmd *cobra.Command, _ []string) {
+			fmt.Fprintln(cmd.OutOrStdout(), "deskhand version", root.Version)
+		},
+	})
+}
 
 func buildVersion() string {
 	if version != "" {

@@ -43,12 +43,15 @@ func TestSetupOffersTheInstalledHosts(t *testing.T) {
 	desk.Track(t)
 	user := t.TempDir()
 	a := &agent{t: t, env: []string{"HOME=" + user}}
-	a.ownerSays(a.command("setup"), false).has("no agent host was found", "claude-code")
+	a.ownerSays(a.command("setup"), false).has("no agent host was found", "claude-code", `"command": `+js(binary))
 	for _, folder := range []string{".codex", ".cursor"} {
 		check(t, os.Mkdir(filepath.Join(user, folder), 0o700))
 	}
 	filesIn := func(folder string) int { return len(must(os.ReadDir(filepath.Join(user, folder)))) }
 	a.ownerSays(a.command("setup"), true).has("Found codex, cursor.", " setup codex\n", " setup cursor\n")
+	a.ownerSays(a.command("setup", "--display", "virtual", "--session", "work"), true).has(" setup codex --display virtual --session work\n")
+	a.ownerSays(a.command("setup", "--display", "nope"), false).has("give auto, virtual")
+	a.ownerSays(a.command("setup", "--print"), true).has("config.toml", "mcp.json")
 	if filesIn(".codex")+filesIn(".cursor") > 0 {
 		t.Fatal("a host was set up unasked")
 	}
@@ -58,6 +61,17 @@ func TestSetupOffersTheInstalledHosts(t *testing.T) {
 	if filesIn(".codex") > 0 || filesIn(".cursor") == 0 {
 		t.Errorf("after no to codex and yes to cursor, they have %d and %d files", filesIn(".codex"), filesIn(".cursor"))
 	}
+}
+
+func TestAFirstRunSaysWhatToDoNext(t *testing.T) {
+	t.Parallel()
+	desk.Track(t)
+	a := &agent{t: t, env: []string{"HOME=" + t.TempDir(), "PATH=" + t.TempDir()}}
+	a.ownerSays(a.command("version"), true).has(a.owner("--version"))
+	a.ownerSays(a.command("session", "list", "--bogus"), false).has("unknown flag: --bogus", "deskhand session list --help")
+	atTerminal := exec.Command("script", "-qec", binary+" serve", "/dev/null")
+	atTerminal.Env = a.env
+	a.ownerSays(atTerminal, true).has("waiting for an MCP host")
 }
 
 func TestDoctorGivesOneCommandForAllThatIsMissing(t *testing.T) {
