@@ -111,7 +111,7 @@ soak:
 dist:
 	@command -v npm >/dev/null || scripts/install-packages.sh node
 	@scripts/install-tool.sh goreleaser
-	.cache/bin/goreleaser release --clean --skip=publish \
+	.cache/bin/goreleaser release --clean --skip=publish --parallelism=1 \
 		$$(git describe --tags --exact-match >/dev/null 2>&1 && test -z "$$(git status --porcelain)" || echo --snapshot)
 	packaging/build.sh
 
