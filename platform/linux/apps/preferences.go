@@ -15,7 +15,9 @@ const (
 	// expiry date when its last window is closed.
 	lastingChromiumPreferences = `{"credentials_enable_service": false, "session": {"restore_on_startup": 1}}`
 
+	// With its usage reports on, a new Firefox profile opens a second tab, at Mozilla's privacy notice.
 	firefoxPreferences = `user_pref("signon.rememberSignons", false);
+user_pref("datareporting.policy.dataSubmissionEnabled", false);
 `
 	// Firefox keeps those cookies only along with its tabs. It saves both each second, in case it is
 	// killed, and asks nothing after a crash.
