@@ -19,4 +19,4 @@ ENV HOME=/home/agent LANG=C.UTF-8
 
 # tini reaps the processes that applications leave behind.
 ENTRYPOINT ["tini", "--", "deskhand"]
-CMD ["serve"]
+CMD ["serve", "--display", "virtual"]
