@@ -4,9 +4,12 @@ package e2e
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
+	"io/fs"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -31,44 +34,56 @@ type chore struct {
 	want string
 }
 
-// chores is the mix, in hundredths. Input is a small part of it, since each action waits for
-// its application while the other callers queue.
-var chores = []chore{
-	{4, "computer_click", `{"window":"W","label":"Count"}`, `"count `},
-	{2, "computer_type", `{"window":"W","label":"User","text":"é N","replace":true}`, "typed"},
-	{1, "computer_menu", `{"window":"W","path":["Colour","Green"]}`, "Green"},
-	{1, "computer_batch", `{"window":"W","steps":[{"action":"click","label":"Greet"},{"action":"click","label":"Cancel"}]}`, "2. clicked"},
-	{1, "computer_click", `{"window":"W","label":"Delete"}`, "approval_required: "},
-	{1, "computer_type", `{"window":"W","label":"Secret","text":"N"}`, "password_field: "},
-	{14, "screen_observe", `{"window":"W"}`, `button "Count"`},
-	{4, "screen_observe", `{"window":"W","mode":"native","marks":true}`, `button "Count"`},
-	{2, "screen_observe", `{"window":"screen"}`, "Open windows"},
-	{8, "screen_zoom", `{"window":"W","x1":0,"y1":0,"x2":200,"y2":100}`, ""},
-	{2, "screen_read", `{"window":"W"}`, ""},
-	{2, "computer_wait", `{"window":"W","text":"Payload"}`, "Payload"},
-	{18, "app_list", `{}`, "window="},
-	{6, "clipboard", `{"action":"write","text":"N"}`, ""},
-	{6, "clipboard", `{"action":"read"}`, ""},
-	{6, "screen_observe", `{"window":"nowhere N"}`, "not_found: "},
-	{6, "computer_click", `{"lable":"N"}`, "invalid_argument: "},
-	{6, "guard_status", `{}`, ""},
-	{5, "guard_check", `{"tool":"bash"}`, ""},
-	{5, "deepcanary_inbox", `{}`, ""},
+// inputs are the calls that send input to an application, in hundredths of the mix.
+var inputs = []chore{
+	{20, "computer_click", `{"window":"W","label":"Count"}`, `"count `},
+	{12, "computer_type", `{"window":"W","label":"User","text":"é N","replace":true}`, "typed"},
+	{6, "computer_set", `{"window":"W","label":"Notes","value":"note N"}`, "note "},
+	{4, "computer_move", `{"window":"W","label":"Payload"}`, "Payload"},
+	{2, "computer_double_click", `{"window":"W","label":"Idle"}`, "Idle"},
+	{2, "computer_menu", `{"window":"W","path":["Colour","Green"]}`, "Green"},
+	{2, "computer_menu", `{"window":"W","path":["File","Open"]}`, "Open"},
+	{2, "computer_batch", `{"window":"W","steps":[{"action":"click","label":"Greet"},{"action":"click","label":"Cancel"}]}`, "2. clicked"},
+	{2, "computer_batch", `{"window":"W","steps":[{"action":"type","label":"Name","text":"N","replace":true},{"action":"key","key":"backspace"}]}`, "2. pressed"},
 }
 
-// soaked is a server on its own virtual desktop, with the windows that its callers work in.
+// others are the rest of the mix: readings, images and refusals.
+var others = []chore{
+	{2, "computer_click", `{"window":"W","label":"Delete"}`, "approval_required: "},
+	{2, "computer_type", `{"window":"W","label":"Secret","text":"N"}`, "password_field: "},
+	{8, "screen_observe", `{"window":"W"}`, `button "Count"`},
+	{2, "screen_observe", `{"window":"W","mode":"native","marks":true}`, `button "Count"`},
+	{2, "screen_observe", `{"window":"screen"}`, "Open windows"},
+	{4, "screen_zoom", `{"window":"W","x1":0,"y1":0,"x2":200,"y2":100}`, ""},
+	{2, "screen_read", `{"window":"W"}`, ""},
+	{2, "computer_wait", `{"window":"W","text":"Payload"}`, "Payload"},
+	{6, "app_list", `{}`, "window="},
+	{3, "clipboard", `{"action":"write","text":"N"}`, ""},
+	{3, "clipboard", `{"action":"read"}`, ""},
+	{3, "screen_observe", `{"window":"nowhere N"}`, "not_found: "},
+	{3, "computer_click", `{"lable":"N"}`, "invalid_argument: "},
+	{2, "guard_status", `{}`, ""},
+	{2, "guard_check", `{"tool":"bash"}`, ""},
+	{2, "deepcanary_inbox", `{}`, ""},
+}
+
+// traceMB is so little room that traces are begun and deleted all through the run.
+const traceMB = 8
+
+// soaked is a server attached to a named session on a virtual desktop, with the windows that its callers work in.
 type soaked struct {
 	*agent
-	xServer int
-	probes  []*probe
-	// clicks counts the clicks on Count that were answered as made.
-	clicks, calls atomic.Int64
+	session, xServer int
+	probes           []*probe
+	// clicks counts the clicks on Count that were answered as made, and sent does so for all of inputs.
+	clicks, sent, calls atomic.Int64
 }
 
 func newSoaked(t *testing.T) *soaked {
 	// A caller may wait long for its turn, and must not find its snapshot expired.
-	s := &soaked{agent: start(t, options{Bare: true, Settings: instant + "  ttlMs: 600000\n"})}
-	s.xServer = s.joinOwnDesktop()
+	settings := fmt.Sprintf("%s  ttlMs: 600000\ntraces: {enabled: true, pictures: true, maxMB: %d}\n", instant, traceMB)
+	s := &soaked{agent: startAttached(t, options{Bare: true, Settings: settings})}
+	s.xServer, s.session = s.joinOwnDesktop(), s.onlySession().PID
 	for i, name := range []string{"left", "right"} {
 		s.probes = append(s.probes, s.probe(name))
 		s.do("window_manage", `{"window":%s,"action":"move","x":%d,"y":30}`, js(name), 640*i)
@@ -88,8 +103,11 @@ func (s *soaked) call(c chore, window string) {
 	if result.IsError != strings.HasSuffix(c.want, ": ") || !strings.Contains(text, c.want) {
 		s.t.Errorf("%s %s: want %q, got: %.600s", c.tool, arguments, c.want, text)
 	}
-	if c == chores[0] && !result.IsError {
-		s.clicks.Add(1)
+	if slices.Contains(inputs, c) && !result.IsError {
+		s.sent.Add(1)
+		if c == inputs[0] {
+			s.clicks.Add(1)
+		}
 	}
 }
 
@@ -101,7 +119,7 @@ func (s *soaked) round(number, callers int) {
 	var group sync.WaitGroup
 	for caller := range callers {
 		var mix []chore
-		for _, c := range chores {
+		for _, c := range slices.Concat(inputs, others) {
 			mix = append(mix, slices.Repeat([]chore{c}, c.share)...)
 		}
 		rand.New(rand.NewPCG(uint64(number), uint64(caller))).Shuffle(len(mix), func(i, j int) { mix[i], mix[j] = mix[j], mix[i] })
@@ -114,27 +132,32 @@ func (s *soaked) round(number, callers int) {
 	group.Wait()
 }
 
-// usage is what a server holds between rounds.
-type usage struct {
-	// memory and xMemory are the anonymous resident memory of the server and of its X server, in MiB.
-	memory, xMemory float64
-	// segments counts the shared-memory mappings of both.
+// held is what one process holds between rounds.
+type held struct {
+	// memory is its anonymous resident memory, in MiB.
+	memory float64
+	// segments counts its shared-memory mappings.
 	descriptors, segments int
 }
 
-func (u usage) String() string {
-	return fmt.Sprintf("%.1f MiB, X server %.1f MiB, %d descriptors, %d shared-memory mappings", u.memory, u.xMemory, u.descriptors, u.segments)
+func (h held) String() string {
+	return fmt.Sprintf("%.1f MiB, %d descriptors, %d shared-memory mappings", h.memory, h.descriptors, h.segments)
 }
 
+// usage is what each of holders holds.
+type usage [len(holders)]held
+
+var holders = [...]string{"session", "server", "X server"}
+
 func (s *soaked) usage() (u usage) {
-	read := func(pid int, file string) string {
-		return string(must(os.ReadFile(fmt.Sprintf("/proc/%d/%s", pid, file))))
+	for i, pid := range []int{s.session, s.server.Process.Pid, s.xServer} {
+		read := func(file string) string { return string(must(os.ReadFile(fmt.Sprintf("/proc/%d/%s", pid, file)))) }
+		u[i] = held{
+			memory:      must(strconv.ParseFloat(regexp.MustCompile(`RssAnon:\s+(\d+)`).FindStringSubmatch(read("status"))[1], 64)) / 1024,
+			descriptors: len(must(os.ReadDir(fmt.Sprintf("/proc/%d/fd", pid)))),
+			segments:    len(regexp.MustCompile(`/SYSV|/memfd:|/dev/shm/`).FindAllString(read("maps"), -1)),
+		}
 	}
-	for pid, memory := range map[int]*float64{s.server.Process.Pid: &u.memory, s.xServer: &u.xMemory} {
-		*memory = must(strconv.ParseFloat(regexp.MustCompile(`RssAnon:\s+(\d+)`).FindStringSubmatch(read(pid, "status"))[1], 64)) / 1024
-		u.segments += len(regexp.MustCompile(`/SYSV|/memfd:|/dev/shm/`).FindAllString(read(pid, "maps"), -1))
-	}
-	u.descriptors = len(must(os.ReadDir(fmt.Sprintf("/proc/%d/fd", s.server.Process.Pid))))
 	return u
 }
 
@@ -142,7 +165,9 @@ func (s *soaked) usage() (u usage) {
 func lowest(samples []usage) usage {
 	low := samples[0]
 	for _, u := range samples {
-		low = usage{min(low.memory, u.memory), min(low.xMemory, u.xMemory), min(low.descriptors, u.descriptors), min(low.segments, u.segments)}
+		for i, h := range u {
+			low[i] = held{min(low[i].memory, h.memory), min(low[i].descriptors, h.descriptors), min(low[i].segments, h.segments)}
+		}
 	}
 	return low
 }
@@ -156,17 +181,49 @@ const (
 
 func staysFlat(t *testing.T, early, late usage) {
 	t.Helper()
-	t.Logf("early: %v", early)
-	t.Logf("late:  %v", late)
-	if late.memory > early.memory+memorySlack || late.xMemory > early.xMemory+memorySlack ||
-		late.descriptors > early.descriptors+countSlack || late.segments > early.segments || early.segments == 0 {
-		t.Error("the server does not stay flat")
+	for i, name := range holders {
+		t.Logf("the %s: early %v; late %v", name, early[i], late[i])
+		if late[i].memory > early[i].memory+memorySlack || late[i].descriptors > early[i].descriptors+countSlack || late[i].segments > early[i].segments {
+			t.Errorf("the %s does not stay flat", name)
+		}
+	}
+	if early[0].segments == 0 {
+		t.Error("the mappings through which the session captures were not counted")
 	}
 }
 
-// finish checks the clicks against the applications' own count, and ends the server with
-// SIGQUIT. It gives the number of goroutines in the runtime's dump, less the runtime's own.
-func (s *soaked) finish() (goroutines int) {
+// tracesKeepToTheirRoom looks at the files, since listing the traces would delete those that are too many.
+func (s *soaked) tracesKeepToTheirRoom() {
+	s.t.Helper()
+	var size int64
+	check(s.t, filepath.Walk(filepath.Join(s.home, "state", "traces"), func(_ string, file fs.FileInfo, err error) error {
+		if err == nil && !file.IsDir() {
+			size += file.Size()
+		}
+		return err
+	}))
+	s.t.Logf("%d of %d calls sent input; the traces take %.1f MiB", s.sent.Load(), s.calls.Load(), float64(size)/(1<<20))
+	// The trace that is being written can take a quarter of the room more.
+	if size > traceMB<<20*5/4 || len(picturesIn(s.t, s.owner("trace", "export"))) == 0 {
+		s.t.Errorf("want traces with pictures, in %d MB", traceMB)
+	}
+}
+
+// goroutines counts those of a session and of its server, less the runtime's own.
+type goroutines struct{ session, server int }
+
+func goroutinesIn(dump string) (count int) {
+	for _, stack := range strings.Split(dump, "\ngoroutine ")[1:] {
+		if !strings.HasPrefix(stack, "0 ") && !strings.Contains(stack, "created by runtime.") {
+			count++
+		}
+	}
+	return count
+}
+
+// finish checks the clicks against the applications' own count, and ends the server and the
+// session with SIGQUIT, which makes the runtime dump their goroutines.
+func (s *soaked) finish() goroutines {
 	s.t.Helper()
 	desk.Eventually(s.t, fmt.Sprintf("exactly %d clicks", s.clicks.Load()), func() bool {
 		return int64(s.probes[0].times("clicked Count")+s.probes[1].times("clicked Count")) == s.clicks.Load()
@@ -175,35 +232,42 @@ func (s *soaked) finish() (goroutines int) {
 		p.unharmed()
 	}
 	s.nothingStaysDown()
+	s.tracesKeepToTheirRoom()
+	if 2*s.sent.Load() < s.calls.Load() {
+		s.t.Error("fewer than half of the calls sent input")
+	}
+	check(s.t, syscall.Kill(s.session, syscall.SIGQUIT))
 	check(s.t, s.server.Process.Signal(syscall.SIGQUIT))
 	<-s.exited
-	for _, stack := range strings.Split(s.stderr.String(), "\ngoroutine ")[1:] {
-		if !strings.HasPrefix(stack, "0 ") && !strings.Contains(stack, "created by runtime.") {
-			goroutines++
-		}
-	}
 	s.leavesNoProcess()
-	return goroutines
+	log := must(os.ReadFile(filepath.Join(s.home, "state", "desktops", "work", "log")))
+	return goroutines{goroutinesIn(string(log)), goroutinesIn(s.stderr.String())}
 }
 
-// goroutinesStayFlat compares servers with one that has done a single round, since a dump is
-// the end of a server.
+// goroutinesStayFlat compares sessions with one that has done a single round, since a dump is
+// the end of a process.
 func goroutinesStayFlat(t *testing.T, servers ...*soaked) {
-	var late []int
+	var late []goroutines
 	for _, s := range servers {
 		late = append(late, s.finish())
 	}
 	fresh := newSoaked(t)
 	fresh.round(0, 1)
 	early := fresh.finish()
-	t.Logf("goroutines: %d after %d calls, %v after %d", early, fresh.calls.Load(), late, servers[0].calls.Load())
-	if early == 0 || slices.Max(late) > early+countSlack {
+	t.Logf("goroutines: %+v after %d calls, %+v after %d", early, fresh.calls.Load(), late, servers[0].calls.Load())
+	grown := func(g goroutines) bool {
+		return g.session > early.session+countSlack || g.server > early.server+countSlack
+	}
+	if early.session == 0 || early.server == 0 || slices.ContainsFunc(late, grown) {
 		t.Error("goroutines do not stay flat")
 	}
 }
 
-func TestTenThousandCallsFromFourCallers(t *testing.T) {
-	const rounds, callers, compared = 25, 4, 5
+var soakRounds = flag.Int("rounds", 25, "rounds of 402 calls in the soak of four callers; at least 5")
+
+func TestThousandsOfCallsFromFourCallers(t *testing.T) {
+	const callers = 4
+	rounds := max(*soakRounds, 5)
 	s, began := newSoaked(t), time.Now()
 	var samples []usage
 	for round := range rounds {
@@ -211,8 +275,9 @@ func TestTenThousandCallsFromFourCallers(t *testing.T) {
 		samples = append(samples, s.usage())
 		t.Logf("%5d calls, %3.0f s: %v", s.calls.Load(), time.Since(began).Seconds(), samples[round])
 	}
-	// The first rounds fill the caches.
-	staysFlat(t, lowest(samples[compared:2*compared]), lowest(samples[rounds-compared:]))
+	// The first fifth fills the caches.
+	fifth := rounds / 5
+	staysFlat(t, lowest(samples[fifth:2*fifth]), lowest(samples[rounds-fifth:]))
 	goroutinesStayFlat(t, s)
 }
 
