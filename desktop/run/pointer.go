@@ -25,7 +25,10 @@ func (r *runner) click(ctx context.Context, c step.Click) (plan.Result, error) {
 	named, o, err := r.press(ctx, t, c, false)
 	s := t.Scene
 	_, onPopup := s.PopupAt(t.Point)
-	besideMenu := slices.ContainsFunc(list.Filter(s.Elements, s.InPopup), scene.IsMenuPart) && !onPopup && (t.Element == nil || !scene.IsMenuPart(*t.Element))
+	inPopups := list.Filter(s.Elements, s.InPopup)
+	// A menu may list nothing, as that of a GTK 4 field does.
+	blind := s.HasTree && !s.Browser && len(s.Window.Popups) > 0 && len(inPopups) == 0
+	besideMenu := (blind || slices.ContainsFunc(inPopups, scene.IsMenuPart)) && !onPopup && (t.Element == nil || !scene.IsMenuPart(*t.Element))
 	return plan.Result{Window: s.Window, Targets: []plan.Named{named}, MenuWasOpen: besideMenu, Unconfirmed: o.Unconfirmed}, err
 }
 

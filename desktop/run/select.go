@@ -2,6 +2,7 @@ package run
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"unicode/utf8"
 
@@ -94,7 +95,10 @@ func (r *runner) selectPhrase(ctx context.Context, s *scene.Scene, found resolve
 	if s, err = r.view.Scene(ctx, s.Window.ID); err != nil {
 		return now, err
 	}
-	if _, err := r.execute(ctx, r.resolver.Select(ctx, s, found.In, found.Span)); err != nil {
+	if _, err = r.execute(ctx, r.resolver.Select(ctx, s, found.In, found.Span)); errors.Is(err, platform.ErrUnsupported) && !s.Browser && scene.IsField(found.In) {
+		now, err = r.walkCaret(ctx, s, found)
+	}
+	if err != nil {
 		return now, err
 	}
 	runEnds := func(at int) bool {

@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"deskhand/internal/refusal"
@@ -49,9 +50,9 @@ func Classify(ctx context.Context, err error) error {
 	case errors.Is(err, context.DeadlineExceeded):
 		return refusal.New(refusal.Timeout, "the call ran out of time (%v). Observe to see how far it got", err)
 	case errors.Is(err, platform.ErrInterrupted):
-		return refusal.New(refusal.Interrupted, "%v. Observe, then go on from what is there", err)
+		return refusal.New(refusal.Interrupted, "%s. Observe, then go on from what is there", strings.TrimPrefix(err.Error(), "interrupted: "))
 	case errors.Is(err, platform.ErrCovered):
-		return refusal.New(refusal.Covered, "%v. Bring the window forward with window_manage, or close what covers it", err)
+		return refusal.New(refusal.Covered, "%s. Bring the window forward with window_manage, or close what covers it", strings.TrimPrefix(err.Error(), "covered: "))
 	case errors.Is(err, platform.ErrGone):
 		return refusal.New(refusal.NotFound, "%v. Observe again", err)
 	default:

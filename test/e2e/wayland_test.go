@@ -49,7 +49,9 @@ func (a *agent) pressEverything(kind string, env ...string) {
 	a.do("computer_click", `{"label":"More","button":"right"}`)
 	a.do("computer_click", `{"label":"Item 11"}`)
 	p.said("chose Item 11", 1)
-	a.do("computer_click", `{"element":%d}`, seen.element("combobox"))
+	a.do("computer_menu", `{"path":["Deep","Nested","Inner 3"]}`)
+	p.said("chose Item 3", 1)
+	a.do("computer_click", `{"element":%d}`, seen.element(`combobox "Colour" value="Red"`))
 	a.do("computer_click", `{"label":"Blue"}`)
 	p.said("colour Blue", 1)
 }
@@ -110,8 +112,10 @@ func TestWaylandChromiumForm(t *testing.T) {
 
 func TestWaylandEditorSavesAndDoctorPasses(t *testing.T) {
 	t.Parallel()
-	a := onWayland(t, desk.Wayland{Tiled: true, Layouts: []string{"ru", "us"}})
+	// The window floats, so that it has libadwaita's wide shadow.
+	a := onWayland(t, desk.Wayland{Layouts: []string{"ru", "us"}})
 	a.owner("doctor")
+	a.owner("doctor", "--selftest")
 
 	path := filepath.Join(a.desktop.Home, "letter.txt")
 	check(t, os.WriteFile(path, []byte("Dear all,\n"), 0o600))
@@ -119,8 +123,12 @@ func TestWaylandEditorSavesAndDoctorPasses(t *testing.T) {
 	a.observeWhen("letter.txt", "Dear all,")
 	a.do("computer_key", `{"key":"ctrl+end"}`)
 	a.do("computer_type", `{"text":" café 世界 😀 Привет"}`)
-	a.do("computer_key", `{"key":"ctrl+s"}`)
-	fileHolds(t, path, "Dear all, café 世界 😀 Привет\n")
+	a.do("computer_select", `{"text":"all"}`)
+	a.do("computer_type", `{"text":"you"}`)
+	// The items next to Save open dialogs, so only a click in the right place writes the file.
+	a.do("computer_click", `{"label":"Main Menu"}`)
+	a.do("computer_click", `{"label":"Save"}`)
+	fileHolds(t, path, "Dear you, café 世界 😀 Привет\n")
 }
 
 func TestWaylandClipboardOutlivesItsWriter(t *testing.T) {

@@ -33,6 +33,8 @@ type app struct {
 	selected selected
 	// containsNothing: it denies that even a window which shows contains its own centre.
 	containsNothing bool
+	// filled has the part of a widget that its children take up, where that tells its padding.
+	filled map[sized]image.Rectangle
 	// shadows has the corner of a window within its buffer, where it had to be worked out.
 	shadows map[shadowed]image.Point
 }

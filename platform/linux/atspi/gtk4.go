@@ -17,6 +17,9 @@ const popoverMargin = 24
 // recycledRows is how many items a list view keeps widgets for.
 const recycledRows = 200
 
+// choiceDepth is how far inside a drop-down its label lies, with a level to spare.
+const choiceDepth = 8
+
 type gtk4 struct{ standard }
 
 func (gtk4) traits() traits {
@@ -63,7 +66,11 @@ func (gtk4) afterRole(r *reader, n *node) {
 // afterExtents finds out a hidden page, which keeps its last extents. Only a widget that is
 // drawn contains its centre. In later releases, such as 4.18, nothing does, and the states tell.
 func (gtk4) afterExtents(r *reader, n *node) {
-	if !n.extents.Empty() && n.role != roleLabel && !r.app.containsNothing {
+	switch {
+	case n.extents.Empty() || n.role == roleLabel:
+	case r.app.containsNothing:
+		r.askFilled(n)
+	default:
 		r.Ask(n.path, contains, r.app.point(centre(n.extents)), func(d *wire.Decoder) {
 			inside := d.Bool()
 			if (n.role == roleFrame || n.role == roleDialog) && n.states.has(stateShowing) && !inside {
@@ -74,7 +81,7 @@ func (gtk4) afterExtents(r *reader, n *node) {
 	}
 }
 
-func (gtk4) extraRounds(*node) int { return 1 }
+func (gtk4) extraRounds(*node) int { return 2 }
 
 // showing goes by VISIBLE, since SHOWING is set on windows alone.
 func (gtk4) showing(n *node) bool { return n.states.has(stateVisible) && !n.unmapped }
@@ -84,13 +91,25 @@ func (gtk4) closed(n *node) bool { return isRow(n) && n.seen.Empty() && !n.state
 
 // correct moves a popover to its window. It is reported at the corner of its parent.
 func (gtk4) correct(r *reader, n *node) bool {
+	if n.shift = n.shift.Add(r.padding(n.parent)); n.hidden {
+		return false
+	}
+	if r.wayland != nil && r.wayland.outlining && r.app.containsNothing && isPopover(n, n.box.Add(n.shift)) {
+		n.shift = r.workOutPopover(n)
+	}
 	slack := 2
 	if n.role == roleFiller || n.role == roleMenu {
 		slack = popoverMargin
 	}
 	for _, popup := range slices.Backward(r.window.Popups) {
-		taken := n.parent.nearest(func(a *node) bool { return a.popover == popup.ID }) != nil
-		if !n.hidden && !taken && near(n.box.Size(), popup.Bounds.Size(), slack*int(r.space.scale)) {
+		if n.parent.nearest(func(a *node) bool { return a.popover == popup.ID }) != nil {
+			continue
+		}
+		if r.moveToBuffer(n, popup) {
+			n.popover = popup.ID
+			return true
+		}
+		if near(n.box.Size(), popup.Bounds.Size(), slack*int(r.space.scale)) {
 			n.popover, n.shift = popup.ID, centre(popup.Bounds).Sub(centre(n.box))
 			return true
 		}
@@ -101,7 +120,7 @@ func (gtk4) correct(r *reader, n *node) bool {
 // askChoice reads the label that shows the choice, which lies deep inside, below one for no choice.
 func (gtk4) askChoice(r *reader, n *node) bool {
 	var labels []*string
-	r.askInnerText(n.path, 2*innerDepth, &labels)
+	r.askInnerText(n.path, choiceDepth, &labels)
 	r.Finally(func() {
 		labels = withoutClasses(labels)
 		n.value = joined(labels[max(0, len(labels)-1):])
@@ -144,9 +163,9 @@ func (gtk4) redundant(n, above *node) bool {
 	}
 	switch kind := n.role.portable(); above.role {
 	case roleComboBox: // A drop-down is built from a button and a label.
-		return kind == platform.Button || kind == platform.Label
+		return kind == platform.Button || kind == platform.Toggle || kind == platform.Label
 	case rolePushButton: // A menu button is built round a plain button.
-		return kind == platform.Button && strings.Contains(above.name, n.name)
+		return (kind == platform.Button || kind == platform.Toggle) && strings.Contains(above.name, n.name)
 	}
 	return false
 }

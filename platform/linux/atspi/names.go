@@ -97,7 +97,7 @@ func (r *reader) askInnerText(path string, depth int, into *[]*string) {
 				case kind == platform.Label || kind == platform.Cell:
 					*into = append(*into, new(string))
 					r.askName(child, (*into)[len(*into)-1])
-				case depth > 1 && (kind == platform.Group || kind == platform.Button && r.app.composite):
+				case depth > 1 && (kind == platform.Group || (kind == platform.Button || kind == platform.Toggle) && r.app.composite):
 					r.askInnerText(child, depth-1, into)
 				}
 			})

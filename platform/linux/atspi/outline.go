@@ -71,6 +71,9 @@ func (r *reader) findPopups(anchor Anchor) (popups []platform.Popup) {
 			if r.losesPopups() && r.app.anchorsPopups {
 				box.Min = r.menuCorner(n)
 			}
+			if body := r.filled(n); !body.Empty() {
+				box = body.Add(box.Min) // without its shadow, through which other windows show
+			}
 			boxes[opener] = boxes[opener].Union(box)
 		}
 	}
@@ -106,7 +109,7 @@ func (r *reader) readOpenChoices(page *node) {
 // popupOf gives a node that stands for the pop-up of which n is an outermost part, or nil.
 func (r *reader) popupOf(n *node) *node {
 	p := n.parent
-	switch kind := n.role.portable(); {
+	switch {
 	case p == nil && n != r.top && n.role == rolePopupMenu:
 		return n
 	case p == nil || n.hidden || n.box.Empty():
@@ -116,8 +119,7 @@ func (r *reader) popupOf(n *node) *node {
 			return p
 		}
 	case r.app.relative:
-		// A popover lies beside the control that opened it.
-		if n.role == roleMenu || (kind == platform.Group || kind == platform.List) && isControl(p.role.portable()) && p.role != roleMenu && !centre(n.box).In(p.box) && n.box.Dy() > p.box.Dy() {
+		if isPopover(n, n.box) {
 			return n
 		}
 	case p.parent == nil && p != r.top && p.role != rolePopupMenu:

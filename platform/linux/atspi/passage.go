@@ -280,7 +280,9 @@ func (t *Tree) Select(ctx context.Context, w platform.Window, ref platform.Ref, 
 			r.try(holder.path, grabFocus, nil)
 		}
 		// The caret goes first, which ends any other selection. Some toolkits answer nothing even so.
-		r.try(n.path, setCaretOffset, wire.Ints(from))
+		if !r.try(n.path, setCaretOffset, wire.Ints(from)) && r.app.containsNothing && n.states.has(stateEditable) {
+			return unsupported("selected in without the keyboard")
+		}
 		if r.app.selected = (selected{n.path, from, to}); from < to && !r.app.stallsOnSelection && !r.try(n.path, setSelection, wire.Ints(0, from, to)) {
 			r.try(n.path, addSelection, wire.Ints(from, to))
 		}

@@ -229,19 +229,26 @@ func (r *reader) menuCorner(n *node) image.Point {
 
 // confirm makes sure of a hit in a menu whose place was worked out: the item under the pointer lights up.
 func (r *reader) confirm(hit *node, p image.Point) error {
-	guessed := r.losesPopups() && r.app.anchorsPopups && len(r.window.Popups) > 0 && r.wayland.buffer(r.window.Popups[0].ID).Empty()
-	if !guessed || !hit.popup || !hit.states.has(stateEnabled) || !r.wayland.pointing(r.window, p) {
+	guessed := r.wayland != nil && (r.app.anchorsPopups || r.app.relative) && len(r.window.Popups) > 0 && r.wayland.buffer(r.window.Popups[0].ID).Empty()
+	if !guessed || !hit.popup || r.isDisabled(hit) || !r.wayland.pointing(r.window, p) {
 		return nil
 	}
 	item := hit.nearest(func(a *node) bool {
+		if r.app.relative {
+			inChoices := isRow(a) && a.nearest(func(b *node) bool { return b.role == roleComboBox }) != nil
+			return a.popup && (a.role.portable() == platform.MenuItem || inChoices)
+		}
 		return a.role.portable() == platform.MenuItem || a.parent != nil && a.parent.role == roleMenu
 	})
+	open := false
 	for deadline := time.Now().Add(hitLimit); item != nil && r.Err == nil && time.Now().Before(deadline); r.Flush() {
-		if item.states.has(stateSelected | stateFocused) {
+		if open || item.states.has(stateSelected|stateFocused) {
 			return nil
 		}
 		r.Err = wait.Sleep(r.Ctx, hitPause)
-		r.askState(item)
+		if r.askState(item); r.app.relative {
+			r.askIfOpen(item, &open)
+		}
 	}
 	return errors.New("the desktop does not say where this menu is, and the item is not where it should be; choose it with the arrow keys and enter")
 }

@@ -52,6 +52,8 @@ type input struct {
 	lock *semaphore.Weighted
 	// held are the presses that have had no release.
 	held []event
+	// entered is the pop-up that the pointer has moved in since the last press.
+	entered platform.WindowID
 }
 
 func newInput(d *desktop, c *clipboard) *input {
@@ -81,6 +83,7 @@ func (in *input) deliver(ctx context.Context, events ...event) error {
 		case moveEvent:
 			in.pointed.Store(new(image.Pt(int(e.A), int(e.B))))
 		case buttonEvent, keyEvent:
+			in.entered = platform.WholeScreen
 			if in.held = slices.DeleteFunc(in.held, func(h event) bool { return h.Verb == e.Verb && h.A == e.A }); e.B == 1 {
 				in.held = append(in.held, e)
 			}
@@ -156,7 +159,22 @@ func (in *input) Move(ctx context.Context, w platform.Window, p image.Point) err
 		if s.Blocked {
 			return errBlocked
 		}
-		return in.deliver(ctx, moveTo(p.Add(s.origin(f))))
+		at := p.Add(s.origin(f))
+		// GTK 3 lights a menu's item at the first motion after the pointer has entered the menu, and
+		// holds back a motion that it reads together with the entry.
+		i := slices.IndexFunc(w.Popups, func(popup platform.Popup) bool { return p.In(popup.Bounds) })
+		if i < 0 {
+			in.entered = platform.WholeScreen
+		} else if f != nil && in.entered != w.Popups[i].ID {
+			if err := in.deliver(ctx, moveTo(at.Add(image.Pt(1, 0)))); err != nil {
+				return err
+			}
+			if err := awaitRead(ctx, f, syncLimit); err != nil {
+				return err
+			}
+			in.entered = w.Popups[i].ID
+		}
+		return in.deliver(ctx, moveTo(at))
 	})
 }
 

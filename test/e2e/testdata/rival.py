@@ -34,8 +34,13 @@ def add(label, widget):
 
 
 def take_keyboard(source, _):
-    if source.readline():
+    if not source.readline():
+        return False
+    if isinstance(window.get_window(), GdkX11.X11Window):
         window.present_with_time(GdkX11.x11_get_server_time(window.get_window()))
+    else:  # On Wayland only a new window can take it.
+        window.hide()
+        window.show()
     return False
 
 

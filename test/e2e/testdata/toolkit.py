@@ -29,6 +29,9 @@ def qt():
     for item in ITEMS:
         menu.addAction(item, lambda item=item: say("chose", item))
         context.addAction(item, lambda item=item: say("chose", item))
+    inner = window.menuBar().addMenu("Deep").addMenu("Nested")
+    for n in range(3):
+        inner.addAction(f"Inner {n + 1}", lambda n=n: say("chose", ITEMS[n]))
     more = QPushButton("More", contextMenuPolicy=Qt.ContextMenuPolicy.CustomContextMenu)
     more.customContextMenuRequested.connect(lambda at: context.popup(more.mapToGlobal(at)))
     colour = QComboBox(accessibleName="Colour")
@@ -69,6 +72,13 @@ def gtk():
         action.connect("activate", lambda *_, item=item: say("chose", item))
         actions.add_action(action)
         items.append(item, f"things.item{n}")
+    inner = Gio.Menu()
+    for n in range(3):
+        inner.append(f"Inner {n + 1}", f"things.item{n}")
+    outer = Gio.Menu()
+    outer.append("Plain", "things.item11")
+    outer.append_submenu("Nested", inner)
+    bar.append_submenu("Deep", outer)
     bar.append_submenu("Things", items)
     window.insert_action_group("things", actions)
     more, name = Gtk.Button(label="More"), Gtk.Entry()
