@@ -47,8 +47,7 @@ test-dsh:
 	@scripts/install-dsh.sh $(DSH)
 	DESKHAND_DSH=$(DSH) $(GO_TEST) -tags full -run ^TestDsh ./test/e2e
 
-# Real GNOME, sway and KWin, in a Debian 13 root of 2 GB in .cache. CI leaves KWin out.
-DESKTOPS := gnome sway kde
+# Real GNOME, sway and KWin, in a Debian 13 root of 2 GB in .cache. CI names two in DESKTOPS, which runs a shorter list.
 test-wayland:
 	scripts/test-wayland.sh $(DESKTOPS)
 

@@ -51,9 +51,15 @@ func (a *agent) pressEverything(kind string, env ...string) {
 	p.said("chose Item 11", 1)
 	a.do("computer_menu", `{"path":["Deep","Nested","Inner 3"]}`)
 	p.said("chose Item 3", 1)
-	a.do("computer_click", `{"element":%d}`, seen.element(`combobox "Colour" value="Red"`))
-	a.do("computer_click", `{"label":"Blue"}`)
+	a.do("computer_set", `{"element":%d,"value":"Blue"}`, seen.element("combobox"))
 	p.said("colour Blue", 1)
+	if kind == "gtk4" {
+		// A field's own menu lists nothing, but is known to be there, and would take this click.
+		a.do("computer_click", `{"label":"Name","button":"right"}`)
+		if r := a.try("computer_click", `{"label":"B0"}`); !r.Refused {
+			r.has("a menu was open")
+		}
+	}
 }
 
 func TestWaylandElementsAreWhereTheySay(t *testing.T) {
@@ -179,7 +185,7 @@ func TestKDESetup(t *testing.T) {
 	desk.Eventually(t, "KWin to shut it out", func() bool { return a.command("doctor").Run() != nil })
 }
 
-func TestWaylandButtonsWheelAndDrag(t *testing.T) {
+func TestWaylandPointerAndLiveView(t *testing.T) {
 	t.Parallel()
 	a := start(t, options{})
 	app := &probe{t: t, Process: a.desktop.Run(t, "/usr/bin/python3", must(filepath.Abs("testdata/pointer.py")))}
@@ -198,4 +204,5 @@ func TestWaylandButtonsWheelAndDrag(t *testing.T) {
 			app.said(line, 1)
 		}
 	}
+	a.liveViewFollows()
 }

@@ -136,3 +136,21 @@ func (r *reader) askIfOpen(item *node, open *bool) {
 		}
 	})
 }
+
+// unlistedMenu gives the part of the window that a field's context menu may cover, if one is open.
+// That menu is in no tree, and shows only in that the focus has left the field for nowhere.
+func (r *reader) unlistedMenu(click *image.Point) image.Rectangle {
+	// reach is more than the menu's width and height. It may open on any side.
+	const reach = 320
+	if click == nil || !r.app.containsNothing {
+		return image.Rectangle{}
+	}
+	nodes := r.all()
+	onField := slices.ContainsFunc(nodes, func(n *node) bool {
+		return click.In(n.seen) && n.states.has(stateEditable) && !n.states.has(stateMultiLine)
+	})
+	if !onField || slices.ContainsFunc(nodes, func(n *node) bool { return n != r.top && n.states.has(stateFocused) }) {
+		return image.Rectangle{}
+	}
+	return image.Rectangle{Min: *click, Max: *click}.Inset(-reach).Intersect(r.window.Content())
+}

@@ -77,6 +77,9 @@ func (r *reader) findPopups(anchor Anchor) (popups []platform.Popup) {
 			boxes[opener] = boxes[opener].Union(box)
 		}
 	}
+	if box := r.unlistedMenu(anchor.RightClick); len(openers) == 0 && !box.Empty() {
+		openers, boxes[r.top] = []*node{r.top}, box
+	}
 	for _, opener := range slices.Backward(openers) {
 		if box := boxes[opener]; !slices.ContainsFunc(popups, func(p platform.Popup) bool { return alike(p.Bounds, box) && near(p.Bounds.Min, box.Min, popoverMargin) }) {
 			// The top bit keeps its id apart from any window's.

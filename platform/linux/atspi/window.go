@@ -1,19 +1,17 @@
 package atspi
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
-	"strconv"
 	"sync"
 	"time"
 
 	"deskhand/internal/wait"
 	"deskhand/platform"
 	"deskhand/platform/linux/atspi/wire"
+	"deskhand/platform/linux/process"
 )
 
 const (
@@ -162,10 +160,7 @@ func (t *Tree) searchStrangers(ctx context.Context, apps []*app, w platform.Wind
 // hasToolkit reports whether a process has loaded a library that can publish elements, and
 // so may be about to.
 func hasToolkit(pid int) bool {
-	mapped, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/maps")
-	return slices.ContainsFunc([]string{"/libatk-bridge", "/libgtk-4", "/libQt5Gui", "/libQt6Gui"}, func(library string) bool {
-		return bytes.Contains(mapped, []byte(library))
-	})
+	return process.HasLoaded(pid, "libatk-bridge", "libgtk-4", "libQt5Gui", "libQt6Gui")
 }
 
 // openIn looks for w among a's top-levels. Unless a owns w, only a close likeness will do.

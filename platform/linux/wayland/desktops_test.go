@@ -48,6 +48,20 @@ func (e *editor) holds(t *testing.T, want string) {
 	desk.Eventually(t, "the text "+want, func() bool { return e.text() == want })
 }
 
+// leavesAndComesBack checks a window that leave puts on another workspace than the one that shows.
+func (r *rig) leavesAndComesBack(t *testing.T, e *editor, leave func()) {
+	t.Helper()
+	ctx, text := t.Context(), e.text()
+	leave()
+	desk.Eventually(t, "the window to be elsewhere", func() bool {
+		return slices.ContainsFunc(desk.Must(r.Screen.Windows(ctx)), func(w platform.Window) bool { return w.ID == e.ID && w.Elsewhere && !w.Focused })
+	})
+	refused(t, "its picture", second(r.Screen.Capture(ctx, e.Window)), platform.ErrCovered)
+	refused(t, "typing", second(r.Input.Type(ctx, e.Window, "x")), platform.ErrInterrupted)
+	must(t, errors.Join(r.Screen.Activate(ctx, e.Window), second(r.Input.Type(ctx, e.Window, "back"))))
+	e.holds(t, text+"back")
+}
+
 func refused(t *testing.T, what string, err, want error) {
 	t.Helper()
 	if !errors.Is(err, want) {
@@ -119,6 +133,9 @@ func TestGNOMEExtension(t *testing.T) {
 		must(t, errors.Join(r.Screen.Activate(ctx, e.Window), second(r.Input.Type(ctx, e.Window, "!"))))
 		e.holds(t, "ours!")
 	})
+	t.Run("goes to another workspace", func(t *testing.T) {
+		r.leavesAndComesBack(t, e, func() { r.Shell(t, "global.workspace_manager.get_workspace_by_index(1).activate(0); 0") })
+	})
 	t.Run("has a covered window repaint", func(t *testing.T) {
 		field := desk.Must(r.Tree.Focused(ctx, e.Window))
 		r.open(t, "cover", somewhere.Inset(-40))
@@ -153,6 +170,8 @@ func TestSwayMonitorsAndLock(t *testing.T) {
 			return err == nil && ink(picture).Dx() > 60 && ink(picture).In(image.Rect(0, 0, 130, 24))
 		})
 	}
+
+	r.leavesAndComesBack(t, e, func() { r.Output(t, "swaymsg", "workspace 2") })
 
 	const lock = 1
 	locker := desk.Must(wire.Dial(ctx, Socket(r.Env)))

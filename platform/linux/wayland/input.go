@@ -159,22 +159,10 @@ func (in *input) Move(ctx context.Context, w platform.Window, p image.Point) err
 		if s.Blocked {
 			return errBlocked
 		}
-		at := p.Add(s.origin(f))
-		// GTK 3 lights a menu's item at the first motion after the pointer has entered the menu, and
-		// holds back a motion that it reads together with the entry.
-		i := slices.IndexFunc(w.Popups, func(popup platform.Popup) bool { return p.In(popup.Bounds) })
-		if i < 0 {
-			in.entered = platform.WholeScreen
-		} else if f != nil && in.entered != w.Popups[i].ID {
-			if err := in.deliver(ctx, moveTo(at.Add(image.Pt(1, 0)))); err != nil {
-				return err
-			}
-			if err := awaitRead(ctx, f, syncLimit); err != nil {
-				return err
-			}
-			in.entered = w.Popups[i].ID
+		if err := in.enterPopup(ctx, w, f, p); err != nil {
+			return err
 		}
-		return in.deliver(ctx, moveTo(at))
+		return in.deliver(ctx, moveTo(p.Add(s.origin(f))))
 	})
 }
 
