@@ -95,7 +95,7 @@ func (r *runner) selectPhrase(ctx context.Context, s *scene.Scene, found resolve
 	if s, err = r.view.Scene(ctx, s.Window.ID); err != nil {
 		return now, err
 	}
-	if _, err = r.execute(ctx, r.resolver.Select(ctx, s, found.In, found.Span)); errors.Is(err, platform.ErrUnsupported) && !s.Browser && scene.IsField(found.In) {
+	if _, err = r.execute(ctx, r.resolver.Select(ctx, s, found.In, found.Span)); errors.Is(err, platform.ErrUnsupported) && !s.Browser && found.In.Role == platform.Text {
 		now, err = r.walkCaret(ctx, s, found)
 	}
 	if err != nil {

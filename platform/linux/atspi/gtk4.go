@@ -101,11 +101,12 @@ func (gtk4) correct(r *reader, n *node) bool {
 	if n.role == roleFiller || n.role == roleMenu {
 		slack = popoverMargin
 	}
+	free := false
 	for _, popup := range slices.Backward(r.window.Popups) {
 		if n.parent.nearest(func(a *node) bool { return a.popover == popup.ID }) != nil {
 			continue
 		}
-		if r.moveToBuffer(n, popup) {
+		if free = true; r.moveToBuffer(n, popup) {
 			n.popover = popup.ID
 			return true
 		}
@@ -114,6 +115,8 @@ func (gtk4) correct(r *reader, n *node) bool {
 			return true
 		}
 	}
+	// A menu is in the tree before the compositor has given it a place.
+	n.hidden = !free && n.role == roleMenu && r.wayland != nil && !r.wayland.outlining
 	return false
 }
 

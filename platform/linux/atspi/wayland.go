@@ -183,6 +183,7 @@ func (r *reader) moveToPopup(n *node) {
 	}
 	depth := len(slices.DeleteFunc(n.lineage(), func(a *node) bool { return !r.startsPopup(a) }))
 	if depth > len(r.window.Popups) {
+		n.hidden = true // the toolkit tells of it before the compositor has given it a place
 		return
 	}
 	popup := r.window.Popups[len(r.window.Popups)-depth]
