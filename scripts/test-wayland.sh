@@ -21,9 +21,9 @@ go test -c -tags full,wayland -o "$built/" ./platform/linux/wayland ./test/e2e
 everywhere='Suite|Wayland.*|GuardsHoldInGTK4'
 on_sway='HarmlessWordsPassAndDialogsAreJudgedByTheirText|PasswordsAreNeitherEnteredNorShown|AppListsCoverLookingAndTouching'
 on_sway+='|AHeldCallResumesOnceInItsOwnWindow|EnterSubmitsWhatWasTypedAndNoSuggestion'
-on_sway+='|EveryRouteToADangerousControlIsHeld|TypingStopsWhenAnotherWindowTakesTheKeyboard'
-rest='MenusAndDropDowns|AButtonsFlashIsNotItsState|InputThatLeadsOnIsJudgedWhereItEnds|ApprovalIsForOneActionOnce'
-rest+='|ApprovalDoesNotCoverAChangedTarget|AHeldCallGoesOnFromWhereItStopped|StopHaltsABatchUntilResume'
+on_sway+='|EveryRouteToADangerousControlIsHeld'
+rest='TypingStopsWhenAnotherWindowTakesTheKeyboard|MenusAndDropDowns|AButtonsFlashIsNotItsState|InputThatLeadsOnIsJudgedWhereItEnds'
+rest+='|ApprovalIsForOneActionOnce|ApprovalDoesNotCoverAChangedTarget|AHeldCallGoesOnFromWhereItStopped|StopHaltsABatchUntilResume'
 for desktop; do
 	echo "== $desktop"
 	names="$everywhere|$desktop.*"
