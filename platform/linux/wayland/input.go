@@ -52,7 +52,7 @@ type input struct {
 	lock *semaphore.Weighted
 	// held are the presses that have had no release.
 	held []event
-	// entered is the pop-up that the pointer has moved in since the last press.
+	// entered is the pop-up that the pointer has moved in since the last key.
 	entered platform.WindowID
 }
 
@@ -83,7 +83,9 @@ func (in *input) deliver(ctx context.Context, events ...event) error {
 		case moveEvent:
 			in.pointed.Store(new(image.Pt(int(e.A), int(e.B))))
 		case buttonEvent, keyEvent:
-			in.entered = platform.WholeScreen
+			if e.Verb == keyEvent {
+				in.entered = platform.WholeScreen // it may close the menu, and open it again
+			}
 			if in.held = slices.DeleteFunc(in.held, func(h event) bool { return h.Verb == e.Verb && h.A == e.A }); e.B == 1 {
 				in.held = append(in.held, e)
 			}
