@@ -4,10 +4,13 @@ package e2e
 
 import (
 	"archive/zip"
+	"bytes"
 	"crypto/sha512"
+	"debug/buildinfo"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -127,5 +130,40 @@ func TestArchiveAndDebRun(t *testing.T) {
 	check(t, exec.Command("dpkg-deb", "--extract", deb, "root").Run())
 	for _, path := range []string{"./deskhand", "root/usr/bin/deskhand"} {
 		start(t, options{Bare: true, Launcher: []string{path, "serve"}}).addsOneAndTwo()
+	}
+}
+
+// Only this machine's binary can be run, but each of the others says what it was built for.
+func TestEachPackageHoldsItsOwnBinary(t *testing.T) {
+	bundle := must(zip.OpenReader(built(t, "*.mcpb")[0]))
+	defer bundle.Close()
+	output := func(argv ...string) []byte { return must(exec.Command(argv[0], argv[1:]...).Output()) }
+	for _, system := range []string{"linux", "darwin", "windows"} {
+		for _, processor := range []string{"amd64", "arm64"} {
+			inNode := strings.NewReplacer("windows", "win32", "amd64", "x64").Replace(system + "-" + processor)
+			name, archive := "deskhand", built(t, "*_"+system+"_"+processor+".*")[0]
+			copies := map[string][]byte{}
+			if system == "windows" {
+				name += ".exe"
+				zipped := must(zip.OpenReader(archive))
+				copies["archive"] = must(fs.ReadFile(zipped, name))
+				check(t, zipped.Close())
+			} else {
+				copies["archive"] = output("tar", "-xOf", archive, name)
+			}
+			copies["npm package"] = output("tar", "-xOf", built(t, "npm/deskhand-"+inNode+"-*.tgz")[0], "package/"+name)
+			if inNode != "win32-arm64" {
+				copies["bundle"] = must(fs.ReadFile(bundle, "server/"+inNode+"/"+name))
+			}
+			if system == "linux" {
+				copies[".deb"] = output("sh", "-c", `dpkg-deb --fsys-tarfile "$0" | tar -xO ./usr/bin/deskhand`, built(t, "*_"+processor+".deb")[0])
+			}
+			for holder, content := range copies {
+				info := must(buildinfo.Read(bytes.NewReader(content))).String()
+				if !strings.Contains(info, "GOOS="+system) || !strings.Contains(info, "GOARCH="+processor) || !strings.Contains(info, "vcs.revision=") {
+					t.Errorf("the %s for %s/%s holds:\n%s", holder, system, processor, info)
+				}
+			}
+		}
 	}
 }
