@@ -128,12 +128,27 @@ func (r Routine) inheritWindow(index int, q *replay.Query) {
 func (p *Player) playPatiently(ctx context.Context, s Step, q replay.Query, mayOpen bool) (sent bool, err error) {
 	single := s.Tool == trace.ToolPrefix+"drag" || s.Tool == trace.ToolPrefix+"right_click" || s.Tool == trace.ToolPrefix+"click" && cmp.Or(s.Arguments.Text("count"), "1") == "1"
 	for deadline := time.Now().Add(s.Patience); ; {
-		sent, err = p.play(ctx, s, q, mayOpen)
+		if sent, err = p.play(ctx, s, q, mayOpen); !sent && s.Window.Size == "" && p.makeRoom(ctx, err) {
+			sent, err = p.play(ctx, s, q, mayOpen)
+		}
 		passing := refusal.Is(err, refusal.Covered) || refusal.Is(err, refusal.StaleElement)
 		if sent || !single || !passing || time.Now().After(deadline) || wait.Sleep(ctx, retryPause) != nil {
 			return sent, err
 		}
 	}
+}
+
+// makeRoom maximizes the window if a target is there but cannot be scrolled to, as when a toolbar
+// drops what a narrow window has no room for. It reports whether it did.
+func (p *Player) makeRoom(ctx context.Context, failure error) bool {
+	if !refusal.Is(failure, refusal.NotFound) || !strings.Contains(failure.Error(), "is off screen and would not come into view") {
+		return false
+	}
+	if _, err := p.Tools.Call(ctx, "window_manage", fmt.Appendf(nil, `{"action":"maximize","window":"%d"}`, p.window)); err != nil {
+		return false
+	}
+	fmt.Fprintln(p.Out, "(maximized the window, which had no room for the next step's target)")
+	return true
 }
 
 // play does one step. sent says whether its tool's call went through.
