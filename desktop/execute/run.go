@@ -59,6 +59,9 @@ func (e *Executor) Run(ctx context.Context, scope *session.Scope, p plan.Plan) (
 		if err := cmp.Or(sendErr, watch.Wait(ctx, o)); err != nil {
 			return err
 		}
+		if !p.Background && o.Frozen == "" {
+			s.leavePopup(ctx)
+		}
 		return s.verify(ctx, scope, before, p, o)
 	})
 }

@@ -84,6 +84,8 @@ func (c controls) setsAndSelects() {
 	c.hears("selected 'fish' 17")
 	c.do("computer_select", `{"text":"one","caret":"after"}`).has("put the caret between", ` one" and " fish`)
 	c.hears("selected '' 6")
+	c.set("Country", "Japan")
+	c.hears("Country Japan")
 }
 
 func TestNativeControlsAreSet(t *testing.T) {
@@ -93,10 +95,9 @@ func TestNativeControlsAreSet(t *testing.T) {
 			t.Parallel()
 			c := start(t, options{}).runControls("/usr/bin/python3", must(filepath.Abs("testdata/controls.py")), toolkit)
 			c.setsAndSelects()
+			// The word lies where the drop-down's list has just been.
 			c.do("computer_double_click", `{"label":"two"}`).has(`"two" in`)
 			c.hears("selected 'two' 13")
-			c.set("Country", "Japan")
-			c.hears("Country Japan")
 			c.cannot("invalid_argument", "Guests", "2.5").has("steps of 1")
 			if toolkit != "qt" {
 				c.set("Ink", "#ff8800").has(`value="#ff8800"`)
