@@ -127,12 +127,19 @@ func TestCalcCellsAreSet(t *testing.T) {
 	a.do("app_launch", `{"name":"LibreOffice Calc"}`)
 	for _, s := range [][3]string{
 		{"A1", "Apples", `to "Apples"`}, {"A2", "App", `to "App"`}, {"B1", "21", `to "21"`}, {"B2", "=B1*2", `shows the value as "42"`},
-		{"B1", "21", "already"},
+		{"B1", "21", "already"}, {"A1", "", `to ""`},
 	} {
 		controls{agent: a}.set(s[0], s[1]).has(s[2])
 	}
+	// Calc's objects keep their text when a cell is emptied: that of the active cell, and those of the rest of a range.
+	a.do("computer_type", `{"label":"A4","text":"Gone\tLost\n"}`)
+	a.do("computer_batch", `{"steps":[{"action":"click","label":"A4"},{"action":"key","key":"shift+right"}]}`)
+	a.do("computer_key", `{"key":"delete"}`).has(`cell "A4"`, `cell "B4"`).lacks("Gone", "Lost")
+	a.do("screen_read", `{}`).has("App\t42").lacks("Apples", "Gone", "Lost")
+	a.do("computer_key", `{"key":"ctrl+z"}`).has(`cell "A4" value="Gone"`, `cell "B4" value="Lost"`)
 	a.do("computer_batch", `{"steps":[{"action":"key","key":"ctrl+s"},{"action":"set","label":"Name","value":%s},{"action":"key","key":"enter"}]}`, js(path))
-	documentHolds(t, path, "<text:p>App</text:p>", `table:formula="of:=[.B1]*2" office:value-type="float" office:value="42"`)
+	documentHolds(t, path, "<text:p>App</text:p>", `table:formula="of:=[.B1]*2" office:value-type="float" office:value="42"`,
+		`<table:table-cell/><table:table-cell office:value-type="float" office:value="21"`, "<text:p>Lost</text:p>")
 }
 
 func TestWritersWordsAreSelected(t *testing.T) {

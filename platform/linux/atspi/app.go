@@ -31,6 +31,8 @@ type app struct {
 	awake    bool
 	cells    cellObjects
 	selected selected
+	// formulaBars has the bar of each sheet, by the sheet's path.
+	formulaBars map[string]formulaBar
 	// containsNothing: it denies that even a window which shows contains its own centre.
 	containsNothing bool
 	// filled has the part of a widget that its children take up, where that tells its padding.

@@ -44,7 +44,9 @@ func (r *reader) resolve(ref platform.Ref) (*node, error) {
 		if !ok || !n.isSheet() {
 			return nil, errElementGone
 		}
-		n = r.readCell(n, at)
+		sheet := n
+		n = r.readCell(sheet, at)
+		r.blankActiveCell(sheet)
 	}
 	if n == nil {
 		return nil, errElementGone

@@ -69,6 +69,7 @@ func (r *reader) focusIn(w *walk) (focus *node) {
 	for _, t := range w.tables {
 		if t.states.has(stateFocused) || r.app.focusMarksCurrent {
 			r.readActiveCell(t)
+			r.blankActiveCell(t)
 		}
 	}
 	best, tied := noClaim, false

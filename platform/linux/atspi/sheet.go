@@ -92,7 +92,10 @@ func (r *reader) readSheet(t *node, area image.Rectangle) {
 		r.incomplete = "cells may show no value until the formula has been entered"
 	}
 	for _, n := range t.children {
-		if r.place(n); t.states.has(stateEditable) {
+		// An object that has had text would not show that its cell has been emptied.
+		if r.place(n); n.value != "" {
+			delete(known.paths, *n.cell)
+		} else if t.states.has(stateEditable) {
 			known.paths[*n.cell] = n.path
 		}
 	}
@@ -178,13 +181,7 @@ func (r *reader) markActiveCell(t *node) (found bool) {
 	var guesses []image.Point
 	for _, n := range r.nodes {
 		if n.role == roleText && !n.states.has(stateMultiLine) {
-			r.Ask(n.path, getText, wholeText, func(d *wire.Decoder) {
-				for corner := range strings.SplitSeq(d.Text(), ":") {
-					if at, ok := parseAddress(corner); ok {
-						guesses = append(guesses, at)
-					}
-				}
-			})
+			r.Ask(n.path, getText, wholeText, func(d *wire.Decoder) { guesses = append(guesses, corners(d.Text())...) })
 		}
 	}
 	r.Flush()

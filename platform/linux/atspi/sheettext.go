@@ -23,6 +23,7 @@ func (r *reader) sheetText(t *node, limit int) (rows [][]string, whole bool) {
 	size := r.size(t)
 	width, cells, length := emptyColumns, 0, 0
 	whole = true
+	emptied, anyEmptied := r.emptyActiveCell(t)
 	for used := true; used && len(rows) < size.Y && length <= limit && r.Err == nil; {
 		if whole = cells < maxSheetCells; !whole {
 			break
@@ -34,7 +35,11 @@ func (r *reader) sheetText(t *node, limit int) (rows [][]string, whole bool) {
 			for y := range block {
 				block[y] = append(block[y], make([]string, area.Dx())...)
 				for x := area.Min.X; x < area.Max.X; x++ {
-					r.askValueAt(t, image.Pt(x, len(rows)+y), func(value string) {
+					at := image.Pt(x, len(rows)+y)
+					if anyEmptied && at == emptied {
+						continue
+					}
+					r.askValueAt(t, at, func(value string) {
 						block[y][x], used, length = value, true, length+len(value)/utf8.UTFMax+1
 						width = max(width, x+emptyColumns/2)
 					})

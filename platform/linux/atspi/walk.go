@@ -119,6 +119,8 @@ func (r *reader) readScreen() {
 	for _, t := range w.tables {
 		if r.readTable(t, t.seen); t.isSheet() {
 			r.markCells(t)
+			r.noteFormulaBar(t)
+			r.blankActiveCell(t)
 		}
 	}
 }
