@@ -13,27 +13,33 @@ import (
 	"deskhand/test/desk"
 )
 
-// openControls opens controls.html, whose changes and selections are its lines, and gives its input events too.
-func openControls(t *testing.T, browser string) (controls, *syncBuffer) {
-	var changes, inputs syncBuffer
+// serveControls gives the address of controls.html, its changes and selections, and its input events.
+func serveControls(t *testing.T) (url string, changes, inputs *syncBuffer) {
+	changes, inputs = &syncBuffer{}, &syncBuffer{}
 	routes := http.NewServeMux()
 	routes.Handle("GET /", http.FileServer(http.Dir("testdata")))
 	routes.HandleFunc("POST /{kind}/{what...}", func(_ http.ResponseWriter, r *http.Request) {
-		log := map[string]*syncBuffer{"change": &changes, "selected": &changes, "input": &inputs}[r.PathValue("kind")]
+		log := map[string]*syncBuffer{"change": changes, "selected": changes, "input": inputs}[r.PathValue("kind")]
 		if log != nil {
 			_, _ = log.Write([]byte(r.PathValue("what") + "\n"))
 		}
 	})
 	server := httptest.NewServer(routes)
 	t.Cleanup(server.Close)
+	return server.URL + "/controls.html", changes, inputs
+}
+
+// openControls opens controls.html, whose changes and selections are its lines, and gives its input events too.
+func openControls(t *testing.T, browser string) (controls, *syncBuffer) {
+	url, changes, inputs := serveControls(t)
 	var a *agent
 	if browser == "firefox" {
-		a = withFirefox(t, &site{url: server.URL})
+		a = withFirefox(t, &site{url: strings.TrimSuffix(url, "/controls.html")})
 	} else {
 		a = withBrowser(t)
 	}
-	a.browse(server.URL+"/controls.html", "Volume")
-	return controls{a, changes.String}, &inputs
+	a.browse(url, "Volume")
+	return controls{a, changes.String}, inputs
 }
 
 func TestAPagesControlsAreSet(t *testing.T) {
@@ -161,4 +167,11 @@ func TestWritersWordsAreSelected(t *testing.T) {
 		a.do("computer_select", `{"text":%s}`, js(text)).has("selected " + js(text))
 		selection(text)
 	}
+
+	// Enter has Writer correct the word before it, and the answer says so.
+	a.do("computer_key", `{"key":"ctrl+end"}`)
+	a.do("computer_type", `{"text":"\nAll is well.\n"}`).lacks("corrected")
+	a.do("computer_type", `{"text":"We saw teh\nend"}`).has(`corrected a paragraph to "We saw the"`)
+	a.do("computer_select", `{"text":"saw the\nend"}`)
+	selection("saw the\nend")
 }

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"context"
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
@@ -118,6 +119,39 @@ func TestTypingWithAnInputMethodOn(t *testing.T) {
 	}
 }
 
+// Qt and Chromium each talk to an input method in their own way.
+func TestInputMethodsInQtAndChromium(t *testing.T) {
+	t.Parallel()
+	const text = `echo hello, "world" é中 1.5`
+	for name, begin := range map[string]func(*testing.T) inputMethod{
+		"fcitx5": func(t *testing.T) inputMethod { return startFcitx(t, "keyboard-us", "pinyin") },
+		"IBus":   func(t *testing.T) inputMethod { return startIBus(t, "libpinyin") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			m := begin(t)
+			// A person's Pinyin before and after shows that the method is on.
+			typesExactly := func(c controls, prefix string) {
+				t.Helper()
+				m.do("computer_click", `{"label":"Name"}`)
+				m.turnOn()
+				m.shell("xdotool key --delay 60 End n i space")
+				c.hears(prefix + "Ada你")
+				m.do("computer_type", `{"label":"Name","text":%s,"replace":true}`, js(text))
+				m.isOn()
+				m.shell("xdotool key --delay 60 n i space")
+				c.hears(prefix + text + "你")
+			}
+			typesExactly(m.runControls("/usr/bin/python3", must(filepath.Abs("testdata/controls.py")), "qt"), "Name ")
+
+			url, _, inputs := serveControls(t)
+			m.configure(instant + "  apps:\n    browser: " + string(must(json.Marshal(append([]string{"chromium"}, desk.ChromiumArgs(t)...)))) + "\n")
+			m.browse(url, "Volume")
+			typesExactly(controls{m.agent, inputs.String}, "name/")
+		})
+	}
+}
+
 func TestTheInputMethodIsPutBack(t *testing.T) {
 	t.Parallel()
 	for name, begin := range map[string]func(*testing.T) inputMethod{
@@ -140,21 +174,33 @@ func TestTheInputMethodIsPutBack(t *testing.T) {
 			isBack := func(after string) {
 				desk.Eventually(t, "the input method after "+after, func() bool { return m.current() == m.name })
 			}
+			// A mark comes after all the keys that were still queued.
+			nothingWasConverted := func() {
+				t.Helper()
+				m.shell("xdotool search --name '^sink$' windowactivate --sync key ctrl+b")
+				var typed string
+				desk.Eventually(t, "the mark", func() bool {
+					typed = string(must(os.ReadFile(file)))
+					return strings.HasSuffix(typed, "\x02")
+				})
+				if rest := strings.Trim(typed, "helo \x02"); rest != "" {
+					t.Errorf("the terminal got %.200q", rest)
+				}
+			}
 
 			typeAtLength(t.Context())
 			thief := m.desktop.Run(t, "xterm", "-T", "thief")
 			m.observeWhen("thief", "thief")
 			thief.Kill()
 			isBack("another window took the keyboard")
-			if typed := string(must(os.ReadFile(file))); strings.Trim(typed, "helo ") != "" {
-				t.Errorf("the terminal got %q", typed)
-			}
+			nothingWasConverted()
 
 			m.do("screen_observe", `{"window":"sink"}`)
 			typeAtLength(t.Context())
 			m.kill()
 			isBack("a kill")
 			m.noKeeperIsLeft()
+			nothingWasConverted()
 		})
 	}
 }

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/godbus/dbus/v5"
+
+	"deskhand/platform/linux/process"
 )
 
 const (
@@ -169,17 +171,10 @@ func addModes(modes map[string]mode, list dbus.Variant) {
 }
 
 // processes gives the daemon and its children, which are the engines and the server for plain X applications.
-func (b ibus) processes(context.Context) (pids []int) {
-	lists, _ := filepath.Glob(filepath.Join("/proc", b.daemonPID, "task/*/children")) // a bad pattern has no children
-	numbers := b.daemonPID
-	for _, list := range lists {
-		children, _ := os.ReadFile(list)
-		numbers += " " + string(children)
+func (b ibus) processes(context.Context) []int {
+	daemon, err := strconv.Atoi(b.daemonPID)
+	if err != nil {
+		return nil
 	}
-	for number := range strings.FieldsSeq(numbers) {
-		if pid, err := strconv.Atoi(number); err == nil {
-			pids = append(pids, pid)
-		}
-	}
-	return pids
+	return append(process.Children(daemon), daemon)
 }

@@ -51,6 +51,8 @@ type Method struct {
 	conn *dbus.Conn
 	name string
 	framework
+	// pids are its processes, once they have been looked for since the last switch.
+	pids []int
 }
 
 // Find gives the input method of the desktop whose environment getenv reads, or nil if none runs.
@@ -58,10 +60,10 @@ type Method struct {
 func Find(ctx context.Context, getenv func(string) string) *Method {
 	// fcitx5 comes first, because it also poses as IBus.
 	if conn := dial(ctx, sessionBus(getenv), fcitxName); conn != nil {
-		return &Method{conn, "fcitx5", fcitx{conn}}
+		return &Method{conn: conn, name: "fcitx5", framework: fcitx{conn}}
 	}
 	if conn := dial(ctx, ibusAddress(getenv), ibusName); conn != nil {
-		return &Method{conn, "IBus", ibus{conn, ibusSetting(getenv, "IBUS_DAEMON_PID")}}
+		return &Method{conn: conn, name: "IBus", framework: ibus{conn, ibusSetting(getenv, "IBUS_DAEMON_PID")}}
 	}
 	return nil
 }
@@ -104,7 +106,11 @@ func dial(ctx context.Context, address, service string) *dbus.Conn {
 func (m *Method) Suspend(ctx context.Context, layout string, l Loan, record func(Loan)) error {
 	ctx, cancel := context.WithTimeout(ctx, switchLimit)
 	defer cancel()
-	if err := m.suspend(ctx, layout, l, record); err != nil {
+	switched := func(l Loan) {
+		m.pids = nil // the plain keyboard may be a process of its own
+		record(l)
+	}
+	if err := m.suspend(ctx, layout, l, switched); err != nil {
 		return fmt.Errorf("the input method %s would change the keys, and could not be switched off for them: %w", m.name, err)
 	}
 	return nil
@@ -124,9 +130,12 @@ func (m *Method) Restore(l Loan) (Loan, error) {
 
 // Processes gives those that a key passes through.
 func (m *Method) Processes(ctx context.Context) []int {
-	ctx, cancel := context.WithTimeout(ctx, findLimit)
-	defer cancel()
-	return m.processes(ctx)
+	if m.pids == nil {
+		ctx, cancel := context.WithTimeout(ctx, findLimit)
+		defer cancel()
+		m.pids = m.processes(ctx)
+	}
+	return m.pids
 }
 
 // Flush returns once the bus has passed on what it had been given.

@@ -125,6 +125,18 @@ func Polling(pid int) bool {
 	return Waiting(pid) && !bytes.Contains(channel, []byte("futex"))
 }
 
+// Children gives the processes that one has started. Not every kernel lists them under the parent.
+func Children(parent int) (pids []int) {
+	files, _ := filepath.Glob("/proc/[0-9]*") // the pattern is sound
+	for _, file := range files {
+		pid, _ := strconv.Atoi(filepath.Base(file))
+		if _, own := processState(pid); own == parent {
+			pids = append(pids, pid)
+		}
+	}
+	return pids
+}
+
 // Named gives the processes that have a name.
 func Named(name string) (pids []int) {
 	files, _ := filepath.Glob("/proc/[0-9]*/comm") // the pattern is sound

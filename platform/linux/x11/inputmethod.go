@@ -20,6 +20,9 @@ import (
 const (
 	// drainLimit is how long an input method may stay busy before its keys are taken to be through.
 	drainLimit = 2 * time.Second
+	// maxQueued is how many keys may be on their way through an input method. Each takes a round of
+	// messages there, and all must be through within drainLimit if the typing is cut short.
+	maxQueued = 16
 	// restoreLimit is how long Release waits for an input method to come back.
 	restoreLimit = 8 * time.Second
 	// A field that lost the focus while its input method was off is looked for every owedPoll, which
@@ -84,6 +87,13 @@ func (d *Display) layoutName() string {
 	return layout + ":" + variant
 }
 
+// queueIsFull reports whether the keys sent so far must be through the input method before the next.
+// An application that answers no pings, such as xterm, gets one at a time: it speaks XIM, which leaves
+// queued keys stuck when the focus goes, and hands them on once the method is back.
+func (k *keyboard) queueIsFull(w platform.Window, sent int) bool {
+	return !k.loan.InputMethod.Empty() && (sent%maxQueued == 0 || k.d.requireProtocol(w, k.d.atoms.ping) != nil)
+}
+
 // drainInputMethod returns once no key is on its way between w's application and the input method.
 // An application answers a ping while its keys are still there, so the proof is that the input
 // method sleeps through one.
@@ -130,6 +140,17 @@ func (k *keyboard) releaseInputMethod() error {
 		_ = k.drainInputMethod(ctx, k.method.window) // a frozen application must not keep it off
 	}
 	return k.resumeInputMethod()
+}
+
+// reclaimInputMethod is releaseInputMethod for the loan of a dead process, whose last keys went to
+// the window that has the focus.
+func (k *keyboard) reclaimInputMethod(owed ime.Loan) error {
+	k.loan.InputMethod, k.method.window = owed, platform.Window{ID: platform.WholeScreen}
+	if k.method.running == nil {
+		k.method.running = k.d.findInputMethod(context.Background())
+	}
+	k.method.switched.Store(true)
+	return k.releaseInputMethod()
 }
 
 // resumeInputMethod gives back what it can now, and the rest as each field gets the focus again.

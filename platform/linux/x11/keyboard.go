@@ -121,7 +121,8 @@ func (k *keyboard) typeText(ctx context.Context, w platform.Window, out keySende
 			if !onLayout {
 				s, missing = keystroke{code: t.lent[sym], group: group}, missing[1:]
 			}
-			if i > 0 && (syms[i-1] == symTab || syms[i-1] == symReturn) { // the focus may be on its way to another field
+			// After a Tab or Enter, the focus may be on its way to another field.
+			if i > 0 && (syms[i-1] == symTab || syms[i-1] == symReturn || k.queueIsFull(w, i)) {
 				if err := k.drainInputMethod(ctx, w); err != nil {
 					return err
 				}

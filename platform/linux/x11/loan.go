@@ -84,8 +84,7 @@ func (d *Display) reclaim() error {
 	}
 	xproto.DeleteProperty(d.conn, d.root, d.atoms.loan)
 	if !l.InputMethod.Empty() {
-		d.keyboard.loan.InputMethod = l.InputMethod
-		_ = d.keyboard.resumeInputMethod() // what failed is now ours to try again
+		_ = d.keyboard.reclaimInputMethod(l.InputMethod) // what failed is now ours to try again
 	}
 	return d.roundTrip()
 }
