@@ -35,7 +35,7 @@ test-full: test test-windows
 # What does not fit in CI's 40 minutes on two cores: scaled displays, shadows, Java, the OCR figures,
 # eight simulated hours, and the tasks that `make tasks` also runs. The test of an input method's return
 # is here because it can meet a known fault of xterm under IBus, which docs/platforms.md describes.
-SLOWEST := ^Test(ScaledToolkits|ClientSideShadows|Chromium|Firefox|Swing.*|TheInputMethodIsPutBack|OCRAgainstTrees|EightHours|Task.*)$$
+SLOWEST := ^Test(ScaledToolkits|ClientSideShadows|Chromium|Firefox|Swing.*|TheInputMethodIsPutBack|InputMethodsInQtAndChromium|TypingClearsAPlaceholdersPrompt|OCRAgainstTrees|EightHours|Task.*)$$
 test-slow:
 	@scripts/install-packages.sh desktop test full slow
 	scripts/test-tagged.sh full -timeout 30m -run '$(SLOWEST)'

@@ -87,6 +87,8 @@ const (
 	NamedByText
 	// ReadOnly marks a page's field that takes a click, but no text.
 	ReadOnly
+	// InShape marks a Paragraph of a slide or drawing. Its text may be a prompt, which Tree.Focus does not clear.
+	InShape
 )
 
 // Has reports whether any of the flags is set.

@@ -51,6 +51,8 @@ const (
 	Reformatted
 	// PassedOn: the text became tags, or filled a row of boxes.
 	PassedOn
+	// Corrected: the application changed the text at the Tab or Enter that followed it.
+	Corrected
 )
 
 // Named is a target as the answer names it: an element by its number, or a point of the image.

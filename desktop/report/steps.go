@@ -119,6 +119,8 @@ func typed(s step.Type, r plan.Result) string {
 			parts = append(parts, "the field completed it to "+words.Quote(o.Text, words.MaxProse))
 		case o.ReadBack == plan.Reformatted:
 			parts = append(parts, "the field made it "+words.Quote(o.Text, words.MaxProse))
+		case o.ReadBack == plan.Corrected:
+			parts = append(parts, "the application corrected a paragraph to "+words.Quote(o.Text, words.MaxProse))
 		case o.ReadBack == plan.PassedOn:
 			parts = append(parts, "the field passed it on as "+words.Quote(strings.Join(o.Parts, " | "), words.MaxProse))
 		case o.ReadBack == plan.Unreadable:

@@ -59,6 +59,21 @@ func byKey(chord platform.Chord, times int) choice {
 	return nil
 }
 
+// InnerField moves a target that is a drop-down to the field that it holds, if it has one. The
+// answer still names the drop-down, since its field seldom has a name.
+func (r *Resolver) InnerField(ctx context.Context, t Target, how Approach) (Target, error) {
+	if t.Element == nil {
+		return t, nil
+	}
+	field, ok := t.Scene.FieldOf(*t.Element)
+	if !ok {
+		return t, nil
+	}
+	inner, err := r.Reach(ctx, t.Scene, field, how)
+	inner.Named = t.Named
+	return inner, err
+}
+
 // chosenIn gives the entries that input would select, if box is a closed drop-down.
 func (r *Resolver) chosenIn(ctx context.Context, s *scene.Scene, box platform.Element, pick choice) ([]safety.Control, safety.Reach) {
 	if pick == nil || box.Role != platform.Combobox || scene.IsField(box) || len(s.Window.Popups) > 0 {

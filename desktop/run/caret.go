@@ -50,11 +50,32 @@ func (ty *typist) placeCaret(ctx context.Context, t resolve.Target) error {
 		return ty.placeInDocument(ctx, t)
 	case e.State.Has(platform.Focused):
 		return nil
+	case e.State.Has(platform.InShape) && !ty.replace:
+		if err := ty.editShape(ctx, t); err != nil {
+			return err
+		}
 	}
 	if err := ty.focusField(ctx, t); err != nil || ty.replace || e.Value == "" || e.Role == platform.Terminal || e.State.Has(platform.Paragraph) {
 		return err
 	}
 	return ty.toEnd(ctx, *e)
+}
+
+// editShape opens a shape's text as a person does, so that the application clears a prompt, which
+// nothing else tells from text. A click beside the letters only selects the shape, and F2 then opens it.
+func (ty *typist) editShape(ctx context.Context, t resolve.Target) error {
+	if _, _, err := ty.r.press(ctx, t, step.Click{}, true); err != nil {
+		return err
+	}
+	s, err := ty.here(ctx)
+	if err != nil {
+		return err
+	}
+	f, err := ty.r.resolver.Focus(ctx, s, nil)
+	if e, _ := s.Element(f.Ref); err != nil || f.State.Has(platform.InShape) && e.Parent == t.Element.Parent {
+		return err
+	}
+	return ty.prepare(ctx, platform.Chord{Key: "f2"})
 }
 
 func (ty *typist) toEnd(ctx context.Context, field platform.Element) error {

@@ -3,7 +3,6 @@ package run
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -26,8 +25,7 @@ func isDial(s *scene.Scene, e platform.Element) bool {
 	case platform.Spinner:
 		return !scene.IsField(e) || !s.InPage(e)
 	case platform.Combobox:
-		// One that takes any text may be, or hold, a field.
-		holdsField := slices.ContainsFunc(s.Elements, func(inner platform.Element) bool { return inner.Parent == e.Ref && scene.IsField(inner) })
+		_, holdsField := s.FieldOf(e) // it may claim the focus for its field
 		return !scene.IsField(e) && !holdsField && len(s.Window.Popups) == 0
 	}
 	return false

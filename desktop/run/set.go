@@ -40,6 +40,9 @@ func (r *runner) set(ctx context.Context, s step.Set) (result plan.Result, err e
 	if err == nil {
 		t, err = r.resolver.Settable(ctx, t)
 	}
+	if err == nil {
+		t, err = r.resolver.InnerField(ctx, t, resolve.Approach{})
+	}
 	if err != nil {
 		return result, err
 	}

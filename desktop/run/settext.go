@@ -77,11 +77,14 @@ func (c *setter) setText(ctx context.Context) (plan.Value, error) {
 		made, _ := c.content(ctx)
 		return plan.Value{}, c.putTextBack(ctx, old, "makes "+words.Quote(made, words.MaxProse)+" of that")
 	}
-	if err == nil && c.Element.Role == platform.Combobox {
+	if err == nil && c.Scene.InDropDown(*c.Element) {
 		err = c.pickSuggestion(ctx, before)
 	}
 	if err == nil {
 		err = c.leave(ctx)
+	}
+	if err == nil {
+		err = c.apply(ctx, old)
 	}
 	now := ""
 	if err == nil {

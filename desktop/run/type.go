@@ -40,6 +40,9 @@ func (r *runner) typeText(ctx context.Context, s step.Type) (result plan.Result,
 	if err == nil {
 		t, err = r.resolver.Captioned(ctx, t, how, func(e platform.Element) bool { return scene.IsField(e) || isDial(t.Scene, e) })
 	}
+	if err == nil {
+		t, err = r.resolver.InnerField(ctx, t, how)
+	}
 	if err != nil {
 		return result, err
 	}
@@ -67,11 +70,13 @@ func (r *runner) typeInto(ctx context.Context, t resolve.Target, s step.Type, fo
 		o, err = ty.next(ctx, text[r.record.Delivered:])
 		result.Outcomes, r.record.Delivered = append(result.Outcomes, o), r.record.Delivered+o.Delivered
 	}
-	if n := len(result.Outcomes); err == nil && s.Submit && n > 0 {
+	if n := len(result.Outcomes); err == nil && (s.Submit || forSet && t.Element != nil && t.Scene.InDropDown(*t.Element)) && n > 0 {
 		err = ty.dropSuggestion(ctx, &result.Outcomes[n-1], text)
 	}
 	if err == nil && s.Submit {
-		_, err = ty.key(ctx, platform.Chord{Key: platform.KeyEnter}, false)
+		var o plan.Outcome
+		o, err = ty.finishWord(ctx, platform.Chord{Key: platform.KeyEnter})
+		result.Outcomes = append(result.Outcomes, o)
 	}
 	return result, err
 }
@@ -154,7 +159,7 @@ func (ty *typist) next(ctx context.Context, text string) (plan.Outcome, error) {
 		return ty.setDial(ctx, s, f, text)
 	}
 	if piece == "" && !ty.replace {
-		o, err := ty.key(ctx, step.ChordFor(rune(text[0])), false)
+		o, err := ty.finishWord(ctx, step.ChordFor(rune(text[0])))
 		ty.field, ty.moved = nil, false
 		return o, err
 	}

@@ -72,7 +72,7 @@ func (c controls) setsAndSelects() {
 	}, func() { c.do("computer_type", `{"label":"Volume","text":"66"}`) }, "Volume 66")
 	for _, s := range [][3]string{
 		{"Guests", "7", "7"}, {"Price", "3.5", "3.5"}, {"Gift wrap", "true", "True"}, {"Wi-Fi", "on", "True"},
-		{"Name", "Grace", "Grace"},
+		{"Town", "Osaka", "Osaka"}, {"Town", "Par", "Par"}, {"Name", "Grace", "Grace"},
 	} {
 		c.set(s[0], s[1])
 		c.hears(s[0] + " " + s[2])

@@ -51,6 +51,12 @@ func TestAPDFIsSearchedByPage(t *testing.T) {
 	a.do("computer_wait", `{"text":"warranty","ms":30000}`).has("on page 23")
 	a.do("screen_observe", `{"query":"lasts nine years"}`).has(`page 23: "The warranty lasts\nnine years"`)
 	a.do("screen_read", `{}`).has("| [page 23]\n| General terms\n| The warranty")
+
+	// The field acts only on Enter. The key for the next page shows where Evince really is.
+	c := controls{agent: a}
+	c.set("page-label-entry", "23").has(`to "23"`)
+	a.do("computer_key", `{"key":"n"}`).has(`"page-label-entry" value="24"`)
+	c.cannot("text_mismatch", "page-label-entry", "99").has(`shows "24"`)
 }
 
 func TestADatabaseBrowsersRowIsFoundAndChanged(t *testing.T) {

@@ -42,7 +42,7 @@ func unsupported(what string) error {
 // Focus implements platform.Tree.
 func (t *Tree) Focus(ctx context.Context, w platform.Window, ref platform.Ref) error {
 	return t.withElement(ctx, w, ref, func(r *reader, n *node) error {
-		if n.states.has(stateFocused) && !r.marksCurrent(n) {
+		if n.states.has(stateFocused) && !r.marksCurrent(n) && !n.isEditableParagraph() {
 			return nil
 		}
 		if !r.try(n.path, grabFocus, nil) {

@@ -157,6 +157,7 @@ func (r *reader) element(n *node) platform.Element {
 		{platform.Editable, s.has(stateEditable) && !s.has(stateReadOnly) && (field || n.cell != nil || e.Role == platform.Document)},
 		{platform.Multiline, s.has(stateMultiLine) && e.Role == platform.Text && !n.isEditableParagraph()},
 		{platform.Paragraph, n.isEditableParagraph()},
+		{platform.InShape, n.isEditableParagraph() && n.parent != nil && n.parent.isShape()},
 		{platform.Invalid, s.has(stateInvalid)},
 		{platform.Swatch, n.swatch},
 		{platform.ReadOnly, n.isReadOnlyField()},

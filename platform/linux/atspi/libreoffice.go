@@ -25,6 +25,8 @@ func (n *node) allowForMenuBar() {
 
 func isRootPane(n *node) bool { return n.role == roleRootPane }
 
+func (n *node) isShape() bool { return n.role == rolePanel && n.states.has(stateResizable) }
+
 // askIfCaretLeft allows for a paragraph of Writer, which may claim the focus after the caret has left it.
 func (r *reader) askIfCaretLeft(n *node) {
 	if n.isEditableParagraph() && n.states.has(stateFocused) {

@@ -133,6 +133,7 @@ const (
 	stateModal         states = 1 << 16
 	stateMultiLine     states = 1 << 17
 	statePressed       states = 1 << 20
+	stateResizable     states = 1 << 21
 	stateSelected      states = 1 << 23
 	stateSensitive     states = 1 << 24
 	stateShowing       states = 1 << 25

@@ -35,6 +35,9 @@ public class Controls {
             }
             JComboBox<String> country = row("Country", new JComboBox<>(new String[] {"France", "Peru", "Japan"}));
             country.addActionListener(e -> say("Country", country.getSelectedItem()));
+            JComboBox<String> town = row("Town", new JComboBox<>(new String[] {"Lima", "Osaka", "Paris"}));
+            town.setEditable(true);
+            town.addActionListener(e -> say("Town", town.getSelectedItem()));
             JTextField name = row("Name", new JTextField("Ada"));
             name.addCaretListener(e -> say("Name", name.getText()));
             DefaultTableModel parts = new DefaultTableModel(new Object[][] {{"Bolts", "17"}}, new String[] {"Part", "Stock"});

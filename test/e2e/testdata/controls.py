@@ -2,6 +2,7 @@
 import sys
 
 NOTES = "😀😀 one fish, two fish\n" + "".join(f"line {n}\n" for n in range(200)) + "the last fish"
+TOWNS = ["Lima", "Osaka", "Paris"]
 
 
 def say(*words):
@@ -48,6 +49,10 @@ def gtk(version):
         row("Parts", table)
     else:
         row("Country", Gtk.DropDown.new_from_strings(countries), "selected", countries.__getitem__)
+    town = Gtk.ComboBoxText.new_with_entry()
+    for name in TOWNS:
+        town.append_text(name)
+    row("Town", town).connect("changed", lambda _: say("Town", town.get_active_text()))
     row("Name", Gtk.Entry(text="Ada"), "text")
     row("Ink", Gtk.ColorButton(), "rgba", lambda color: color.to_string())
     row("Upload", Gtk.ProgressBar(fraction=0.4))
@@ -94,6 +99,9 @@ def qt():
     row("Gift wrap", Q.QCheckBox("Gift wrap"), "toggled")
     row("Wi-Fi", Q.QPushButton("Wi-Fi", checkable=True), "toggled")
     row("Country", Q.QComboBox(), "currentTextChanged").addItems(["France", "Peru", "Japan"])
+    town = row("Town", Q.QComboBox(editable=True))
+    town.addItems(TOWNS)
+    town.lineEdit().editingFinished.connect(lambda: say("Town", town.currentText()))
     row("Name", Q.QLineEdit("Ada"), "textChanged")
     row("Arrival", Q.QDateEdit(QtCore.QDate(2026, 1, 31), displayFormat="dd.MM.yyyy"), "dateChanged", lambda date: date.toString("yyyy-MM-dd"))
     row("Alarm", Q.QTimeEdit(QtCore.QTime(7, 30), displayFormat="h:mm AP"), "timeChanged", lambda time: time.toString("HH:mm"))
