@@ -24,7 +24,8 @@ type inputMethod struct {
 
 func startWithModule(t *testing.T, module string) *agent {
 	t.Helper()
-	return start(t, options{Desk: desk.Start(t, desk.Options{Env: []string{"GTK_IM_MODULE=" + module, "QT_IM_MODULE=" + module, "XMODIFIERS=@im=" + module}})})
+	browser := must(json.Marshal(append([]string{"chromium"}, desk.ChromiumArgs(t)...)))
+	return start(t, options{Settings: instant + "  apps:\n    browser: " + string(browser) + "\n", Desk: desk.Start(t, desk.Options{Env: []string{"GTK_IM_MODULE=" + module, "QT_IM_MODULE=" + module, "XMODIFIERS=@im=" + module}})})
 }
 
 // startFcitx gives fcitx5 a list of methods, among them pinyin.
@@ -145,7 +146,6 @@ func TestInputMethodsInQtAndChromium(t *testing.T) {
 			typesExactly(m.runControls("/usr/bin/python3", must(filepath.Abs("testdata/controls.py")), "qt"), "Name ")
 
 			url, _, inputs := serveControls(t)
-			m.configure(instant + "  apps:\n    browser: " + string(must(json.Marshal(append([]string{"chromium"}, desk.ChromiumArgs(t)...)))) + "\n")
 			m.browse(url, "Volume")
 			typesExactly(controls{m.agent, inputs.String}, "name/")
 		})
