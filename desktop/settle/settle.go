@@ -79,8 +79,9 @@ func (w *Watch) Wait(ctx context.Context, o *plan.Outcome) error {
 		o.Changed = reacted || now.Focus() != before.Focus() && !w.plan.Activates()
 		o.Working = now.Busy || w.unfinished(now)
 		longer := w.patience(now, reacted || !before.HasTree && len(w.watcher.places) > 0)
-		// A page's script holds up neither the browser's pings nor its tree.
-		if longer <= 0 && before.ShowsPage() && (w.plan.Activates() || w.plan.Evidence.Verb == safety.Click && !w.plan.Preparatory || now.Navigated(before)) && v.Computing(ctx, now.Window) {
+		// A page's script holds up neither the browser's pings nor its tree. Nor does that of a
+		// window which is built as a page is, such as a mail program's.
+		if longer <= 0 && (before.ShowsPage() || before.Browser && !reacted) && (w.plan.Activates() || w.plan.Evidence.Verb == safety.Click && !w.plan.Preparatory || now.Navigated(before)) && v.Computing(ctx, now.Window) {
 			limit := WindowLimit
 			if o.Working = true; reacted && !now.Navigated(before) {
 				limit = commandLimit // some pages are never idle
@@ -133,7 +134,7 @@ func (w *Watch) patience(now *scene.Scene, reacted bool) time.Duration {
 		return min(left(flashLimit), quietTime)
 	case reacted, !p.Activates() && now.Focus() != before.Focus():
 		return 0
-	case p.Activates() && (inDialog || p.Evidence.Verb != safety.Click || before.ShowsPage()):
+	case p.Activates() && (inDialog || p.Evidence.Verb != safety.Click || before.ShowsPage() || before.Browser):
 		return left(commandLimit)
 	case p.Expect.Hurried:
 		return left(quietTime)

@@ -99,7 +99,9 @@ func TestTaskThunderbirdDraft(t *testing.T) {
 	a.do("app_launch", `{"name":"browser"}`)
 	// Its panes fill some time after the window has opened.
 	a.do("computer_wait", `{"text":"Set Up Another Account","ms":30000}`)
-	a.do("computer_click", `{"label":"New Message"}`)
+	if clicked := a.do("computer_click", `{"label":"New Message"}`); !strings.Contains(clicked.Text, "still working") {
+		clicked.has("Write:")
+	}
 	a.do("computer_wait", `{"text":"Message body","window":"Write:","ms":30000}`)
 	a.do("computer_batch", `{"steps":[{"action":"type","label":"To","text":%q,"submit":true},{"action":"set","label":"Subject","value":%q},
 		{"action":"type","label":"Message body","text":"Two brass hinges, please.\nThank you."},{"action":"key","key":"ctrl+s"}]}`, to, subject)
