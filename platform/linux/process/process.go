@@ -1,6 +1,5 @@
 //go:build linux
 
-// Package process tells, from /proc, what the program behind a window is and what it is doing.
 package process
 
 import (
