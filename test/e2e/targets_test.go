@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -111,6 +112,10 @@ func TestMenusAndDropDowns(t *testing.T) {
 
 	before := a.do("screen_observe", `{"mode":"native"}`)
 	menu := a.do("computer_right_click", `{"label":"Notes"}`).has(`menuitem "Select All"`)
+	if os.Getenv("DESKHAND_DESK") == "kde" {
+		menu.has("without OpenGL") // so there is no image to look in
+		return
+	}
 	at := menu.place(`menuitem "Select All"`)
 	if shown := menu.image(); !at.In(shown.Bounds()) || sameAround(before.image(), shown, at) {
 		t.Errorf("the menu's item at %v is not in the image", at)

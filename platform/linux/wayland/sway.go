@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/binary"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"image"
 	"io"
@@ -14,7 +15,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"syscall"
+	"time"
 
+	"deskhand/internal/wait"
 	"deskhand/platform"
 	"deskhand/platform/linux/wayland/install"
 	"deskhand/platform/linux/wayland/wire"
@@ -63,6 +67,10 @@ func ask[T any](ctx context.Context, c *sway, kind uint32, payload string) (answ
 		}
 	}()
 	socket, err := new(net.Dialer).DialContext(ctx, "unix", c.ipc)
+	// sway lets only three connections wait, and the next is turned away until it has taken one.
+	for errors.Is(err, syscall.EAGAIN) && wait.Sleep(ctx, time.Millisecond) == nil {
+		socket, err = new(net.Dialer).DialContext(ctx, "unix", c.ipc)
+	}
 	if err != nil {
 		return answer, err
 	}
