@@ -124,7 +124,7 @@ func (a *agent) recordedReply(r reply, tool, arguments string) reply {
 	if trace.Acts(tool) && !slices.ContainsFunc(task.Calls[task.next:], func(e exchange) bool { return trace.Acts(e.Tool) }) {
 		a.replayRoutine()
 	}
-	r.Text, r.JPEG, r.Refused, r.recorded = was.Text, was.JPEG, was.Refused, true
+	r.Raw, r.Text, r.JPEG, r.Refused, r.recorded = was.Text, unfolded(was.Text), was.JPEG, was.Refused, true
 	return r
 }
 
