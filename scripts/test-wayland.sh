@@ -22,7 +22,7 @@ everywhere='Suite|Wayland.*|GuardsHoldInGTK4'
 on_sway='HarmlessWordsPassAndDialogsAreJudgedByTheirText|PasswordsAreNeitherEnteredNorShown|AppListsCoverLookingAndTouching'
 on_sway+='|AHeldCallResumesOnceInItsOwnWindow|EnterSubmitsWhatWasTypedAndNoSuggestion'
 on_sway+='|EveryRouteToADangerousControlIsHeld'
-rest='TypingStopsWhenAnotherWindowTakesTheKeyboard|MenusAndDropDowns|AButtonsFlashIsNotItsState|InputThatLeadsOnIsJudgedWhereItEnds'
+rest='SelfTestOnWayland|TypingStopsWhenAnotherWindowTakesTheKeyboard|MenusAndDropDowns|AButtonsFlashIsNotItsState|InputThatLeadsOnIsJudgedWhereItEnds'
 rest+='|ApprovalIsForOneActionOnce|ApprovalDoesNotCoverAChangedTarget|AHeldCallGoesOnFromWhereItStopped|StopHaltsABatchUntilResume'
 for desktop; do
 	echo "== $desktop"

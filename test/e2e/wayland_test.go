@@ -121,7 +121,6 @@ func TestWaylandEditorSavesAndDoctorPasses(t *testing.T) {
 	// The window floats, so that it has libadwaita's wide shadow.
 	a := onWayland(t, desk.Wayland{Layouts: []string{"ru", "us"}})
 	a.owner("doctor")
-	a.owner("doctor", "--selftest")
 
 	path := filepath.Join(a.desktop.Home, "letter.txt")
 	check(t, os.WriteFile(path, []byte("Dear all,\n"), 0o600))
@@ -135,6 +134,11 @@ func TestWaylandEditorSavesAndDoctorPasses(t *testing.T) {
 	a.do("computer_click", `{"label":"Main Menu"}`)
 	a.do("computer_click", `{"label":"Save"}`)
 	fileHolds(t, path, "Dear you, café 世界 😀 Привет\n")
+}
+
+func TestSelfTestOnWayland(t *testing.T) {
+	t.Parallel()
+	onWayland(t, desk.Wayland{Layouts: []string{"ru", "us"}}).owner("doctor", "--selftest")
 }
 
 func TestWaylandClipboardOutlivesItsWriter(t *testing.T) {
