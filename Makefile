@@ -33,8 +33,7 @@ test-full: test test-windows
 	scripts/test-tagged.sh full -timeout 30m -skip '$(SLOWEST)'
 
 # What does not fit in CI's 40 minutes on two cores: scaled displays, shadows, Java, the OCR figures,
-# eight simulated hours, and the tasks that `make tasks` also runs. The test of an input method's return
-# is here because it can meet a known fault of xterm under IBus, which docs/platforms.md describes.
+# eight simulated hours, Impress, more input methods, and the tasks that `make tasks` also runs.
 SLOWEST := ^Test(ScaledToolkits|ClientSideShadows|Chromium|Firefox|Swing.*|TheInputMethodIsPutBack|InputMethodsInQtAndChromium|TypingClearsAPlaceholdersPrompt|OCRAgainstTrees|EightHours|Task.*)$$
 test-slow:
 	@scripts/install-packages.sh desktop test full slow

@@ -54,6 +54,8 @@ type input struct {
 	held []event
 	// entered is the pop-up that the pointer has moved in since the last key.
 	entered platform.WindowID
+	// repeatingAt is where the pointer was when the key that is being held went down, if that is known.
+	repeatingAt *box
 }
 
 func newInput(d *desktop, c *clipboard) *input {
@@ -133,6 +135,11 @@ func (in *input) pointAt(ctx context.Context, w platform.Window, p image.Point, 
 
 func (in *input) Idle(ctx context.Context) (since time.Duration, err error) {
 	err = in.with(ctx, platform.Window{}, func(s scene, _ *surface) (err error) {
+		// GNOME and KWin count their own repeats of a key as input, so only the pointer tells of a person then.
+		if in.repeatingAt != nil && s.Pointer != nil && *s.Pointer == *in.repeatingAt {
+			since = idle.HoldLimit
+			return nil
+		}
 		since, err = in.idle(s)
 		since = idle.Since(since, s.Pressed && len(in.held) == 0)
 		return err
@@ -197,6 +204,7 @@ func (in *input) Release() error {
 	ctx := context.Background()
 	_ = in.lock.Acquire(ctx, 1) // it fails only when ctx ends
 	defer in.lock.Release(1)
+	in.repeatingAt = nil
 	return in.deliver(ctx, undone(in.held)...)
 }
 

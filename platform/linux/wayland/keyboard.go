@@ -62,7 +62,7 @@ func (in *input) Hold(ctx context.Context, m platform.Modifiers, down bool) erro
 }
 
 // chord runs send on the presses that make c, if w has the keyboard.
-func (in *input) chord(ctx context.Context, w platform.Window, c platform.Chord, send func([]event) error) error {
+func (in *input) chord(ctx context.Context, w platform.Window, c platform.Chord, send func(scene, []event) error) error {
 	return in.with(ctx, w, func(s scene, f *surface) error {
 		to, err := in.keyTarget(s, f)
 		leavesShell := to != nil && to.Role == shellRole && c == platform.Chord{Key: platform.KeyEscape}
@@ -80,7 +80,7 @@ func (in *input) chord(ctx context.Context, w platform.Window, c platform.Chord,
 		presses, found := keys.chord(c)
 		switch {
 		case found:
-			return send(presses)
+			return send(s, presses)
 		case character != "" && c.Modifiers&^platform.Shift == 0:
 			if c.Modifiers != 0 {
 				character = strings.ToUpper(character)
@@ -92,11 +92,14 @@ func (in *input) chord(ctx context.Context, w platform.Window, c platform.Chord,
 }
 
 func (in *input) Press(ctx context.Context, w platform.Window, c platform.Chord) error {
-	return in.chord(ctx, w, c, func(presses []event) error { return in.tap(ctx, presses) })
+	return in.chord(ctx, w, c, func(_ scene, presses []event) error { return in.tap(ctx, presses) })
 }
 
 func (in *input) KeyDown(ctx context.Context, w platform.Window, c platform.Chord) error {
-	return in.chord(ctx, w, c, func(presses []event) error { return in.deliver(ctx, append(undone(in.heldKeys()), presses...)...) })
+	return in.chord(ctx, w, c, func(s scene, presses []event) error {
+		in.repeatingAt = s.Pointer
+		return in.deliver(ctx, append(undone(in.heldKeys()), presses...)...)
+	})
 }
 
 func (in *input) Type(ctx context.Context, w platform.Window, text string) (sent int, err error) {
