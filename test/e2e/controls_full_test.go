@@ -171,7 +171,7 @@ func TestWritersWordsAreSelected(t *testing.T) {
 	// Enter has Writer correct the word before it, and the answer says so.
 	a.do("computer_key", `{"key":"ctrl+end"}`)
 	a.do("computer_type", `{"text":"\nAll is well.\n"}`).lacks("corrected")
-	a.do("computer_type", `{"text":"We saw teh\nend"}`).has(`corrected a paragraph to "We saw the"`)
+	a.do("computer_type", `{"text":"We saw teh\nend"}`).has(`corrected a paragraph to "We saw the"`) //nolint:misspell // it is there to be corrected
 	a.do("computer_select", `{"text":"saw the\nend"}`)
 	selection("saw the\nend")
 }
