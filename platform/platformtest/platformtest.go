@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"deskhand/platform"
 	"deskhand/test/desk"
@@ -53,6 +54,9 @@ const (
 	// QuickDrag is that a drag with no pauses works. Wine merges moves that an application has yet
 	// to read, and does not say when it has read them. Without it, the drag is tried until it works.
 	QuickDrag Ability = "quick drag"
+	// Steady is that a window stays as it is first seen to be. Wine hears late of what X's window manager
+	// does when a window comes or goes. Without it, the editor is put back until it stays in its place.
+	Steady Ability = "steady"
 )
 
 // Run runs the suite as subtests of t, one after another.
@@ -143,12 +147,25 @@ func (s *suite) await(t *testing.T, e *editor, what string, done func(platform.W
 	})
 }
 
+// steadyFor is several times as long as Wine takes to hear from the window manager on a busy machine.
+const steadyFor = 400 * time.Millisecond
+
 // place puts e in front, with the keyboard, at r.
 func (s *suite) place(t *testing.T, e *editor, r image.Rectangle) {
 	t.Helper()
-	must(t, s.screen.SetBounds(t.Context(), e.w, r))
-	must(t, s.screen.Activate(t.Context(), e.w))
-	s.await(t, e, fmt.Sprint("the window focused at ", r), func(w platform.Window) bool { return w.Bounds == r && w.Focused })
+	put := func() time.Time {
+		must(t, s.screen.SetBounds(t.Context(), e.w, r))
+		must(t, s.screen.Activate(t.Context(), e.w))
+		return time.Now()
+	}
+	since := put()
+	s.await(t, e, fmt.Sprint("the window focused at ", r), func(w platform.Window) bool {
+		there := w.Bounds == r && w.Focused
+		if !there && s.lacks(Steady) {
+			since = put()
+		}
+		return there && (!s.lacks(Steady) || time.Since(since) > steadyFor)
+	})
 }
 
 func (s *suite) empty(t *testing.T, e *editor) {

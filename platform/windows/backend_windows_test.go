@@ -23,7 +23,7 @@ func TestSharedSuite(t *testing.T) {
 	// An inactive thread has no focused control to post keys to.
 	lacks := []platformtest.Ability{platformtest.Sync, platformtest.BackgroundKeys}
 	if sys.NewLazySystemDLL("ntdll.dll").NewProc("wine_get_version").Find() == nil {
-		lacks = append(lacks, platformtest.QuickDrag)
+		lacks = append(lacks, platformtest.QuickDrag, platformtest.Steady)
 		lacks = append(lacks, platformtest.CoveredCapture) // Wine's PrintWindow succeeds and draws nothing
 	}
 	platformtest.Run(t, platformtest.Fixture{
