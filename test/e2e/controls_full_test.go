@@ -42,6 +42,16 @@ func openControls(t *testing.T, browser string) (controls, *syncBuffer) {
 	return controls{a, changes.String}, inputs
 }
 
+// Chromium's text for such a field stays as it was after about one digit in three.
+func TestANumberThatIsTypedOverIsReadAsItIs(t *testing.T) {
+	t.Parallel()
+	c, inputs := openControls(t, "chromium")
+	for _, digit := range strings.Split("73849165", "") {
+		c.do("computer_type", `{"label":"Guests","text":"%s","replace":true}`, digit).has(`spinbutton "Guests" value="` + digit + `"`)
+		controls{c.agent, inputs.String}.hears("guests/" + digit)
+	}
+}
+
 func TestAPagesControlsAreSet(t *testing.T) {
 	t.Parallel()
 	for _, browser := range []string{"chromium", "firefox"} {

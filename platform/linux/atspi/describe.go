@@ -100,7 +100,7 @@ func (r *reader) askValue(n *node, kind platform.Role) {
 	case n.web && kind == platform.Spinner && !n.states.has(stateEditable) && n.can.has(hasValue):
 		r.askNumber(n)
 	case (kind == platform.Text || kind == platform.Spinner) && n.can.has(hasText):
-		r.askContent(n.path, platform.MaxValue, innerDepth, func(s string) { n.value = s })
+		r.askContent(n.path, platform.MaxValue, innerDepth, r.withCurrentNumber(n, func(s string) { n.value = s }))
 	case n.can.has(hasValue):
 		r.askNumber(n)
 	case n.web && n.can.has(canAct) && (!isControl(kind) || kind == platform.Cell):

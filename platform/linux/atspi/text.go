@@ -93,7 +93,7 @@ func (x *textReader) askNode(n *node) {
 			return
 		}
 		if n.can.has(hasText) {
-			x.askText(n.path, x.out.Room()+1, func(s string) { x.own[n] = s })
+			x.askText(n.path, x.out.Room()+1, x.withCurrentNumber(n, func(s string) { x.own[n] = s }))
 		}
 		x.Then(func() { x.Then(func() { x.askInside(n) }) })
 	})

@@ -32,6 +32,29 @@ func (r *reader) isInput(n *node) (is bool) {
 	return is
 }
 
+// withCurrentNumber wraps a reply that takes n's text. Where that text may be stale, the reply gets
+// what the attributes say, which is current.
+func (r *reader) withCurrentNumber(n *node, reply func(string)) func(string) {
+	if !r.app.staleNumbers || n.role != roleSpinButton {
+		return reply
+	}
+	isNumber, current := false, ""
+	r.askAttributes(n.path, getAttributes, func(key, value string) {
+		switch key {
+		case "text-input-type":
+			isNumber = value == "number"
+		case "valuetext":
+			current = value
+		}
+	})
+	return func(text string) {
+		if isNumber {
+			text = current
+		}
+		reply(text)
+	}
+}
+
 // plainNumber is one number, perhaps with a unit. Its group is the decimals.
 var plainNumber = regexp.MustCompile(`^\D*\d+(?:[.,](\d+))?\D*$`)
 
