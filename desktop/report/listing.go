@@ -49,7 +49,7 @@ func (p *Page) Listing(l Listing) {
 	}
 	p.fold(s, "", listed...)
 	if len(blank) > 0 {
-		p.Add("(%d more empty cells, up to %s; an address works as a label)", len(blank), blank[len(blank)-1].Name)
+		p.Add("(%d more empty cells, up to %s; an address works as a label)", len(blank), blank[len(blank)-1])
 	}
 	p.selection(s, platform.Selection{})
 }

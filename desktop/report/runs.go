@@ -73,6 +73,9 @@ type folder struct {
 func newFolder(s *scene.Scene) folder {
 	f := folder{scene: s, names: map[string]int{}}
 	for _, e := range s.Listed {
+		if scene.IsBlankCell(e) {
+			continue // a sheet has a thousand, and no two share a name
+		}
 		f.names[scene.Plain(e.Name)]++
 		content := e.Role == platform.Document || e.Role == platform.Terminal || e.State.Has(platform.Multiline)
 		f.framed = f.framed || content && s.Window.Kind != platform.DialogWindow && 3*scene.Area(e.Bounds) > scene.Area(s.Window.Content())

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"deskhand/internal/list"
 	"deskhand/platform"
 )
 
@@ -52,7 +51,7 @@ func (s *Scene) readingOrder() []platform.Element {
 		}
 		children[parent] = append(children[parent], e)
 	}
-	var listed []platform.Element
+	listed := make([]platform.Element, 0, len(s.Elements))
 	var visit func(parent platform.Ref, inDocument bool)
 	visit = func(parent platform.Ref, inDocument bool) {
 		siblings := children[parent]
@@ -93,7 +92,7 @@ func selectedOnce(listed []platform.Element) []platform.Element {
 
 // withoutEchoes drops a caption, or a frame, that only repeats the name of the control next to it.
 func withoutEchoes(listed []platform.Element) []platform.Element {
-	var kept []platform.Element
+	kept := make([]platform.Element, 0, len(listed))
 	for i, e := range listed {
 		named := func(other platform.Element) bool {
 			// Some browsers put a field's value in the name of the caption that wraps it.
@@ -131,20 +130,30 @@ func sortByRows(elements []platform.Element) {
 // columns and rows lie. A screenful is some eight hundred.
 const maxBlankCells = 4
 
-// ThinBlankCells keeps the empty cells nearest the top left, and gives the others apart.
-func ThinBlankCells(elements []platform.Element) (kept, dropped []platform.Element) {
-	blank := list.Filter(elements, IsBlankCell)
+// ThinBlankCells keeps the empty cells nearest the top left, and gives the names of the others.
+func ThinBlankCells(elements []platform.Element) (kept []platform.Element, dropped []string) {
+	var blank []int
+	for i, e := range elements {
+		if IsBlankCell(e) {
+			blank = append(blank, i)
+		}
+	}
 	if len(blank) <= maxBlankCells {
 		return elements, nil
 	}
-	origin := blank[0].Bounds.Min
 	// Counting in cells keeps a block, not a column.
-	size := blank[0].Bounds.Size()
-	distance := func(e platform.Element) int {
-		return max((e.Bounds.Min.X-origin.X)*size.Y, (e.Bounds.Min.Y-origin.Y)*size.X)
+	first := elements[blank[0]].Bounds
+	distance := func(i int) int {
+		away := elements[i].Bounds.Min.Sub(first.Min)
+		return max(away.X*first.Dy(), away.Y*first.Dx())
 	}
-	slices.SortStableFunc(blank, func(a, b platform.Element) int { return cmp.Compare(distance(a), distance(b)) })
-	far := RefSet(blank[maxBlankCells:])
-	return list.Filter(elements, func(e platform.Element) bool { return !far[e.Ref] }),
-		list.Filter(elements, func(e platform.Element) bool { return far[e.Ref] })
+	slices.SortFunc(blank, func(a, b int) int { return cmp.Or(cmp.Compare(distance(a), distance(b)), cmp.Compare(a, b)) })
+	for i, e := range elements {
+		if IsBlankCell(e) && !slices.Contains(blank[:maxBlankCells], i) {
+			dropped = append(dropped, e.Name)
+		} else {
+			kept = append(kept, e)
+		}
+	}
+	return kept, dropped
 }
