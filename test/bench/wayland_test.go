@@ -17,8 +17,8 @@ import (
 func BenchmarkWayland(b *testing.B) {
 	b.Chdir("../..")
 	type side struct {
-		server         *ours
-		observe, click []time.Duration
+		server                 *ours
+		atOnce, observe, click []time.Duration
 	}
 	var sides []*side
 	for _, desk.Compositor = range []string{"", "gnome", "sway"} {
@@ -32,7 +32,10 @@ func BenchmarkWayland(b *testing.B) {
 	for range *rounds + 1 {
 		for _, s := range sides {
 			s.server.call("computer_click", `"label":"7"`)
-			s.observe = append(s.observe, s.server.call("screen_observe", `"window":"galculator"`).expect(`value="7"`).took)
+			// The first waits for the picture that the click's trace takes after its answer.
+			for _, times := range []*[]time.Duration{&s.atOnce, &s.observe} {
+				*times = append(*times, s.server.call("screen_observe", `"window":"galculator"`).expect(`value="7"`).took)
+			}
 			s.click = append(s.click, s.server.call("computer_click", `"label":"AC"`).expect(`value="0"`).took)
 		}
 	}
@@ -43,5 +46,6 @@ func BenchmarkWayland(b *testing.B) {
 	}
 	fmt.Println("\n| Work | X11 | GNOME | sway |\n|---|---|---|---|")
 	row("Observe galculator", func(s *side) []time.Duration { return s.observe })
+	row("The same, with no pause after a click", func(s *side) []time.Duration { return s.atOnce })
 	row("Click, then know the result", func(s *side) []time.Duration { return s.click })
 }
