@@ -17,7 +17,7 @@ func (chromium) traits() traits {
 	// Once a page has loaded, changes are gathered for 150 ms. A title is followed by the profile's name and the like.
 	return traits{
 		lag: 160 * time.Millisecond, browser: true, publishesWhole: true, longTitles: true, textRuns: true,
-		pageKeepsFocus: true, hitTestGuesses: true, scrollsEveryPane: true, miscountsSelection: true, staleNumbers: true,
+		pageKeepsFocus: true, hitTestGuesses: true, scrollsEveryPane: true, miscountsSelection: true, staleControls: true,
 	}
 }
 

@@ -23,6 +23,7 @@ const (
 // describe reads names, values and keys. What it gives for a node does not depend on how
 // the node was found, or an element would seem to change between two kinds of reading.
 func (r *reader) describe(nodes []*node) {
+	r.refreshSliders(refreshPause, nodes...)
 	for _, n := range nodes {
 		if !n.described && !r.isLayout(n) && !n.isDatePart() {
 			r.askDescription(n)
@@ -189,6 +190,8 @@ func (r *reader) askChoice(n *node) {
 		r.Ask(list, getSelectedChild, wire.Ints(0), func(d *wire.Decoder) {
 			if path := r.path(d); path != "" {
 				r.askName(path, &n.value)
+			} else if r.app.staleControls {
+				r.askChoiceByPlace(n)
 			}
 		})
 	}

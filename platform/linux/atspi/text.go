@@ -92,6 +92,10 @@ func (x *textReader) askNode(n *node) {
 			x.askChoice(n)
 			return
 		}
+		if n.isDate() {
+			x.askDate(n)
+			return
+		}
 		if n.can.has(hasText) {
 			x.askText(n.path, x.out.Room()+1, x.withCurrentNumber(n, func(s string) { x.own[n] = s }))
 		}
@@ -139,7 +143,7 @@ func (x *textReader) skips(n *node) bool {
 func (x *textReader) write(n *node) {
 	switch own := x.own[n]; {
 	case x.full() || x.skips(n):
-	case n.role == roleComboBox:
+	case n.role == roleComboBox, n.isDate():
 		x.out.Add(n.value)
 	case x.isGrid(n):
 		x.writeGrid(n)

@@ -110,8 +110,8 @@ type traits struct {
 	miscountsSelection bool
 	// stallsOnSelection: it makes a new selection, but never answers the request for it.
 	stallsOnSelection bool
-	// staleNumbers: the text of a page's input for a number may stay as it was before the last key.
-	staleNumbers bool
+	// staleControls: a page's numbers, sliders and drop-downs may not tell what they now hold.
+	staleControls bool
 	// fixedDecimals: a spin button shows as many decimals as it takes.
 	fixedDecimals bool
 	// wholeSliders: a slider takes only whole numbers.

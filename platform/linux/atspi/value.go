@@ -12,7 +12,8 @@ import (
 
 // askNumber reads where a slider, spin button or progress bar stands.
 func (r *reader) askNumber(n *node) {
-	r.Get(n.path, propCurrentValue, func(d *wire.Decoder) { n.value = strconv.FormatFloat(decimal(d.Float()), 'f', -1, 64) })
+	set := r.withCurrentNumber(n, func(s string) { n.value = s })
+	r.Get(n.path, propCurrentValue, func(d *wire.Decoder) { set(strconv.FormatFloat(decimal(d.Float()), 'f', -1, 64)) })
 }
 
 // decimal undoes the noise in a number that a browser has kept as a float32, or a toolkit has added up from steps.
@@ -32,29 +33,6 @@ func (r *reader) isInput(n *node) (is bool) {
 	return is
 }
 
-// withCurrentNumber wraps a reply that takes n's text. Where that text may be stale, the reply gets
-// what the attributes say, which is current.
-func (r *reader) withCurrentNumber(n *node, reply func(string)) func(string) {
-	if !r.app.staleNumbers || n.role != roleSpinButton {
-		return reply
-	}
-	isNumber, current := false, ""
-	r.askAttributes(n.path, getAttributes, func(key, value string) {
-		switch key {
-		case "text-input-type":
-			isNumber = value == "number"
-		case "valuetext":
-			current = value
-		}
-	})
-	return func(text string) {
-		if isNumber {
-			text = current
-		}
-		reply(text)
-	}
-}
-
 // plainNumber is one number, perhaps with a unit. Its group is the decimals.
 var plainNumber = regexp.MustCompile(`^\D*\d+(?:[.,](\d+))?\D*$`)
 
@@ -66,6 +44,7 @@ func (t *Tree) Range(ctx context.Context, w platform.Window, ref platform.Ref) (
 		if r.Flush(); !n.can.has(hasValue) {
 			return unsupported("read as a number")
 		}
+		r.refreshSliders(hitHold, n) // longer than for a listing, since a verdict on a value rests on it
 		ask := func(prop wire.Encoder, into *float64) {
 			r.Get(n.path, prop, func(d *wire.Decoder) { *into = decimal(d.Float()) })
 		}
