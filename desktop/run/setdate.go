@@ -34,7 +34,7 @@ func (c *setter) setDate(ctx context.Context) (plan.Value, error) {
 	case err != nil || taken && (!c.Element.State.Has(platform.Invalid) || goal == ""):
 		return c.result(goal, true, err)
 	case c.Element.Value == was:
-		return plan.Value{}, refusal.New(refusal.Disabled, "%s took none of %s, so it is read-only or held to its value. Nothing was changed", c.Target, words.Name(c.text))
+		return plan.Value{}, refusal.New(refusal.Disabled, "%s took none of %s: it is read-only, or the application put its value back. Nothing was changed", c.Target, words.Name(c.text))
 	}
 	why := "made " + words.Name(c.Element.Value) + " of that"
 	if taken {

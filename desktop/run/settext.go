@@ -92,8 +92,11 @@ func (c *setter) setText(ctx context.Context) (plan.Value, error) {
 			now, err = c.content(ctx)
 		}
 	}
-	if err == nil && now == old {
+	switch same, other := value.Compare(c.text, now); {
+	case err == nil && now == old && !same:
 		return c.result(now, false, nil)
+	case err == nil && other && !secret.Masked(old):
+		return plan.Value{}, c.putTextBack(ctx, old, "makes "+words.Quote(now, words.MaxProse)+" of that")
 	}
 	v, err := c.result(now, true, err)
 	v.Rewritten = strings.TrimSuffix(now, "\n") != strings.TrimSuffix(c.text, "\n")

@@ -76,3 +76,20 @@ func TestOccurrences(t *testing.T) {
 		}
 	}
 }
+
+func TestAFormatIsToldFromAnotherAmount(t *testing.T) {
+	for verdict, pairs := range map[string][][2]string{
+		"same": {
+			{"7", "7.00"}, {"1500", "1,500.00"}, {"1500.5", "1.500,50 €"}, {"1500", "1\u202f500"}, {"-5", "−$5.00"}, {"-5", "$-5"}, {"1,5", "1.50"},
+			{"150000", "1,50,000"}, {"2 cm", "2.00 cm"}, {"5551234567", "(555) 123-4567"}, {"ab12cd", "AB12 CD"},
+		},
+		"other":   {{"12.75", "12.00"}, {"1,500", "1.00"}, {"-0.5", "0.50"}, {"1275", "12.75"}, {"$99.99", "$99"}, {"500", "100 kg"}},
+		"unknown": {{"2 in", "5.08 cm"}, {"1.5k", "1500"}, {"5551234567", "+1 555 123 4567"}, {"tomorrow", "2027-01-01"}, {"", "0"}, {"…", "."}},
+	} {
+		for _, pair := range pairs {
+			if same, other := Compare(pair[0], pair[1]); same != (verdict == "same") || other != (verdict == "other") {
+				t.Errorf("%q shown as %q: want %s, got same=%v other=%v", pair[0], pair[1], verdict, same, other)
+			}
+		}
+	}
+}

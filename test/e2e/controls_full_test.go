@@ -31,6 +31,10 @@ func serveControls(t *testing.T) (url string, changes, inputs *syncBuffer) {
 
 // openControls opens controls.html, whose changes and selections are its lines, and gives its input events too.
 func openControls(t *testing.T, browser string) (controls, *syncBuffer) {
+	return openPageOfControls(t, browser, "controls.html")
+}
+
+func openPageOfControls(t *testing.T, browser, page string) (controls, *syncBuffer) {
 	url, changes, inputs := serveControls(t)
 	var a *agent
 	if browser == "firefox" {
@@ -38,7 +42,7 @@ func openControls(t *testing.T, browser string) (controls, *syncBuffer) {
 	} else {
 		a = withBrowser(t)
 	}
-	a.browse(url, "Volume")
+	a.browse(strings.TrimSuffix(url, "controls.html")+page, "Volume")
 	return controls{a, changes.String}, inputs
 }
 
@@ -49,6 +53,30 @@ func TestANumberThatIsTypedOverIsReadAsItIs(t *testing.T) {
 	for _, digit := range strings.Split("73849165", "") {
 		c.do("computer_type", `{"label":"Guests","text":"%s","replace":true}`, digit).has(`spinbutton "Guests" value="` + digit + `"`)
 		controls{c.agent, inputs.String}.hears("guests/" + digit)
+	}
+}
+
+func TestWhatAScriptPutsInAControlIsRead(t *testing.T) {
+	t.Parallel()
+	for _, browser := range []string{"chromium", "firefox"} {
+		t.Run(browser, func(t *testing.T) {
+			t.Parallel()
+			c, _ := openPageOfControls(t, browser, "scripted.html")
+			c.do("screen_observe", `{}`).has(`"Total" value="199999.99"`)
+			c.do("screen_read", `{}`).has("2027-01-31")
+			c.do("computer_click", `{"label":"Suggest"}`).has(`"Volume" value="5"`, `"Bass" value="6"`, `"Country" value="Japan"`).lacks(`"Seat" value`)
+			c.set("Volume", "80")
+			c.hears("volume/80")
+			c.do("computer_click", `{"label":"Defaults"}`).has(`"Volume" value="50"`, `"Country" value="France"`)
+
+			c.set("Amount", "7").has(`"7.00"`)
+			c.hears("amount/7.00")
+			c.set("Volume", "80").lacks("already")
+			c.hears("volume/80")
+			c.set("Amount", "7").has(`"7.00"`)
+			c.cannot("invalid_argument", "Amount", "12.75").has(`makes "12.00" of that`)
+			c.hears("amount/12.00\namount/7.00")
+		})
 	}
 }
 
