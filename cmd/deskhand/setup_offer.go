@@ -16,11 +16,12 @@ import (
 
 // noHostError gives the entry for a host that set-up does not know, with the full path, since a host
 // that starts from a desktop's menu does not have the shell's PATH.
-func noHostError(remove bool) error {
+func noHostError(options setup.Options) error {
 	text := "no agent host was found here; install one, or name one of: " + strings.Join(setup.Names(), ", ")
-	if self, err := installedPath(); err == nil && !remove && !inNpxCache(self) {
+	if self, err := installedPath(); err == nil && !options.Remove && !inNpxCache(self) {
 		command, _ := json.Marshal(self) // a string always can be
-		text += fmt.Sprintf("\nFor any other MCP host, this is the whole configuration:\n"+`  { "mcpServers": { "deskhand": { "command": %s, "args": ["serve"] } } }`, command)
+		args, _ := json.Marshal(options.ServeArgs())
+		text += fmt.Sprintf("\nFor any other MCP host, this is the whole configuration:\n"+`  { "mcpServers": { "deskhand": { "command": %s, "args": %s } } }`, command, args)
 	}
 	return errors.New(text)
 }
@@ -30,7 +31,7 @@ func noHostError(remove bool) error {
 func offerHosts(cmd *cobra.Command, options setup.Options, printOnly bool) error {
 	out, found := cmd.OutOrStdout(), setup.Installed()
 	if len(found) == 0 {
-		return noHostError(options.Remove)
+		return noHostError(options)
 	}
 	question, flags := "Set deskhand up in %s? [y/n] ", ""
 	if options.Remove {

@@ -10,8 +10,8 @@ import (
 	"github.com/tailscale/hujson"
 )
 
-// serveArgs are the arguments that start the server.
-func (o Options) serveArgs() []string {
+// ServeArgs are the arguments that start the server.
+func (o Options) ServeArgs() []string {
 	args := []string{"serve"}
 	if o.Display != "" {
 		args = append(args, "--display", o.Display)

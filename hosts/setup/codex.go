@@ -41,7 +41,7 @@ func codexServer(o Options) editor {
 			return edited, nil
 		}
 
-		entry := codexEntry{o.Command, o.serveArgs(), slices.Clone(old.EnvVars)}
+		entry := codexEntry{o.Command, o.ServeArgs(), slices.Clone(old.EnvVars)}
 		for _, name := range codexVariables {
 			if !slices.Contains(entry.EnvVars, name) {
 				entry.EnvVars = append(entry.EnvVars, name)

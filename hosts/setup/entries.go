@@ -31,7 +31,7 @@ func jsonServer(section string, typed bool, o Options) editor {
 			set(server, "type", "stdio")
 		}
 		set(server, "command", o.Command)
-		set(server, "args", o.serveArgs())
+		set(server, "args", o.ServeArgs())
 		return nil
 	})
 }

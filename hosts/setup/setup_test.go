@@ -130,7 +130,7 @@ func TestALaterRunKeepsTheDisplayAndTheHome(t *testing.T) {
 func TestArgumentsThatTheUserAddedStay(t *testing.T) {
 	path := filepath.Join(newUser(t), "mcp.json")
 	put(t, path, "\ufeff"+`{"n": 1, "servers": {"db": {"args": 1}, "deskhand": {"args": ["serve", "--size", "800x600", "--display=virtual"]}}} // mine`)
-	if got := strings.Join(installed.keeping(jsonArgs(path, "servers")).serveArgs(), " "); got != "serve --display virtual --size 800x600" {
+	if got := strings.Join(installed.keeping(jsonArgs(path, "servers")).ServeArgs(), " "); got != "serve --display virtual --size 800x600" {
 		t.Errorf("got %s", got)
 	}
 }

@@ -44,6 +44,7 @@ func TestSetupOffersTheInstalledHosts(t *testing.T) {
 	user := t.TempDir()
 	a := &agent{t: t, env: []string{"HOME=" + user}}
 	a.ownerSays(a.command("setup"), false).has("no agent host was found", "claude-code", `"command": `+js(binary))
+	a.ownerSays(a.command("setup", "--display", "virtual"), false).has(`"args": ["serve","--display","virtual"`)
 	for _, folder := range []string{".codex", ".cursor"} {
 		check(t, os.Mkdir(filepath.Join(user, folder), 0o700))
 	}
