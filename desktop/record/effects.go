@@ -56,7 +56,7 @@ func (c comparison) effects() (effects []trace.Effect) {
 		if len(effects) == maxEffects || ch.rank >= went && (len(effects) > 0 || c.working) || ch.rank >= newText && c.working && c.after.Busy {
 			break
 		}
-		if ch.rank != ownChange && (inBrowser && c.inBrowsersFrame(ch.element) || c.isTip(ch.element)) {
+		if ch.rank != ownChange && (inBrowser && c.inBrowsersFrame(ch.element) || c.isTip(ch.element) || c.trailsSelection(ch.element)) {
 			continue
 		}
 		if ch.effect.Shows != nil && c.inTargetsRow(ch.element) {
@@ -87,6 +87,19 @@ func (c comparison) isTip(e platform.Element) bool {
 	return e.Role == platform.Label && strings.Contains(e.Name, " ") && slices.ContainsFunc(c.tips, func(tip string) bool { return strings.Contains(tip, e.Name) })
 }
 
+// trailsSelection reports whether e only describes an entry that an earlier step selected. A status
+// bar does that some moments late, and so may seem to answer the next step.
+func (c comparison) trailsSelection(e platform.Element) bool {
+	subject := quotedSubject.FindStringSubmatch(e.Name)
+	selected := func(entry platform.Element) bool {
+		return entry.State.Has(platform.Selected) && entry.Name == subject[1] && entry.Ref != c.target
+	}
+	return e.Role == platform.Label && subject != nil && slices.ContainsFunc(c.before.Listed, selected) && slices.ContainsFunc(c.after.Listed, selected)
+}
+
+// quotedSubject matches the name with which such a description starts.
+var quotedSubject = regexp.MustCompile(`^["“„«](.+?)["”“»]`)
+
 // inTargetsRow reports whether e is in the row by which the step's target is known.
 func (c comparison) inTargetsRow(e platform.Element) bool {
 	return c.selector != nil && c.selector.Context != "" && slices.Contains(strings.Split(c.after.RowText(e), " | "), c.selector.Context) &&
@@ -105,9 +118,12 @@ func (c comparison) inBrowsersFrame(e platform.Element) bool {
 // coordinates matches what a drawing program's status bar says of the pointer.
 var coordinates = regexp.MustCompile(`^\s*-?[\d.]+, +-?[\d.]+\s*$`)
 
+// wordCount matches an editor's count of its text, which it renews on a timer, perhaps some steps later.
+var wordCount = regexp.MustCompile(`(?i)^\d[\d,.]* ?(words?|characters?|个?字词?)(,|，|$)`)
+
 // isNoise reports whether e changes by itself or with the pointer, or has nothing to be known by.
 func isNoise(e platform.Element) bool {
-	return e.Role == platform.Label && coordinates.MatchString(e.Name) ||
+	return e.Role == platform.Label && (coordinates.MatchString(e.Name) || wordCount.MatchString(e.Name)) ||
 		scene.HasRole(platform.Progress, platform.Terminal, platform.Image, platform.Group, platform.Row)(e) || scene.IsBlankCell(e) ||
 		scene.IsPane(e) && e.Role != platform.Dialog && !scene.IsField(e)
 }

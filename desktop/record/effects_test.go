@@ -23,6 +23,20 @@ func TestWhatAHoverShowsIsNoEffect(t *testing.T) {
 	}
 }
 
+func TestAStatusThatCatchesUpIsNoEffect(t *testing.T) {
+	window := func(status string) *scene.Scene {
+		return scene.New(platform.Window{Bounds: image.Rect(0, 0, 200, 100)}, scene.Space{}, platform.Reading{Elements: []platform.Element{
+			{Ref: "file", Role: platform.Item, Name: "a.txt", State: platform.Selected, Bounds: image.Rect(0, 0, 200, 30)},
+			{Ref: "status", Role: platform.Label, Name: status, Bounds: image.Rect(0, 50, 200, 80)},
+		}})
+	}
+	for status, want := range map[string]int{`"a.txt" (12 bytes)`: 0, "1,033 words, 5,163 characters": 0, "3 items": 1, `Copied "a.txt"`: 1, `"b.txt" was made`: 1} {
+		if effects := (comparison{before: window("2 items"), after: window(status), target: "copy"}).effects(); len(effects) != want {
+			t.Errorf("with the status %q, the effects are %v", status, effects)
+		}
+	}
+}
+
 func TestADragsEffectIsWhereItsCardArrives(t *testing.T) {
 	card := platform.Element{Ref: "card", Role: platform.Label, Name: "Mend the gate"}
 	board := func(column platform.Ref) *scene.Scene {
