@@ -24,7 +24,8 @@ const (
 	newValue
 	newControl
 	went
-	switched // enabled or disabled
+	wentOrScrolled // an entry, while others moved
+	switched       // enabled or disabled
 )
 
 type change struct {
@@ -49,7 +50,7 @@ type comparison struct {
 // effects gives the most telling of the changes.
 func (c comparison) effects() (effects []trace.Effect) {
 	difference := scene.Compare(c.before.Listed, c.after.Listed)
-	changes := slices.Concat(c.altered(difference.Altered), c.appeared(difference), c.gone(difference.Gone))
+	changes := slices.Concat(c.altered(difference.Altered), c.appeared(difference), c.gone(difference))
 	slices.SortStableFunc(changes, func(a, b change) int { return cmp.Compare(a.rank, b.rank) })
 	inBrowser := c.after.Browser && c.after.ShowsPage()
 	for _, ch := range changes {
@@ -261,17 +262,21 @@ func (c comparison) appeared(difference scene.Difference) (changes []change) {
 	return changes
 }
 
-func (c comparison) gone(elements []platform.Element) (changes []change) {
-	if len(elements) == 0 || c.after.Incomplete != "" {
+func (c comparison) gone(difference scene.Difference) (changes []change) {
+	if len(difference.Gone) == 0 || c.after.Incomplete != "" {
 		return nil
 	}
 	now := looksOf(c.after.Listed)
-	for _, e := range elements {
+	for _, e := range difference.Gone {
 		switch own := e.Ref == c.target && c.selector != nil && c.selector.Context != ""; {
 		case own && !c.stillShows(c.selector.Context):
 			changes = append(changes, change{ownChange, e, trace.Effect{Gone: c.selector}})
 		case !isNoise(e) && e.Name != "" && !now[lookOf(e)] && !scene.IsSheetCell(e):
-			changes = append(changes, change{went, e, trace.Effect{Gone: new(named(e))}})
+			rank := went
+			if difference.Moved > 0 && scene.HasRole(platform.Item, platform.Cell)(e) && !e.State.Has(platform.Selected) && e.Ref != c.target {
+				rank = wentOrScrolled
+			}
+			changes = append(changes, change{rank, e, trace.Effect{Gone: new(named(e))}})
 		}
 	}
 	return changes

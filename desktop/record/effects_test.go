@@ -37,6 +37,19 @@ func TestAStatusThatCatchesUpIsNoEffect(t *testing.T) {
 	}
 }
 
+func TestAnEntryThatMayHaveScrolledAwayIsTheLastResort(t *testing.T) {
+	entry := func(name string, role platform.Role, y int) platform.Element {
+		return platform.Element{Ref: platform.Ref(name), Role: role, Name: name, Bounds: image.Rect(0, y, 200, y+30)}
+	}
+	window := func(elements ...platform.Element) *scene.Scene {
+		return scene.New(platform.Window{Bounds: image.Rect(0, 0, 200, 200)}, scene.Space{}, platform.Reading{Elements: elements})
+	}
+	before := window(entry("a.txt", platform.Item, 0), entry("b.txt", platform.Item, 50), entry("Rename", platform.MenuItem, 100))
+	if effects := (comparison{before: before, after: window(entry("b.txt", platform.Item, 0))}).effects(); len(effects) != 1 || effects[0].Gone.Name != "Rename" {
+		t.Errorf("the effects are %v", effects)
+	}
+}
+
 func TestADragsEffectIsWhereItsCardArrives(t *testing.T) {
 	card := platform.Element{Ref: "card", Role: platform.Label, Name: "Mend the gate"}
 	board := func(column platform.Ref) *scene.Scene {
