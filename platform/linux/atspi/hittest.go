@@ -21,6 +21,9 @@ const (
 	hitPause = 4 * time.Millisecond
 	// hitLimit is how long a busy page gets to answer at all, and then to stop changing.
 	hitLimit = time.Second
+	// longHitLimit is the first of those for a long page, which is busy for longer once it has loaded.
+	// With the reading before it, that is about all the time that one request gets.
+	longHitLimit = 2300 * time.Millisecond
 )
 
 var errPageChanging = errors.New("the page keeps changing at that point; wait and try again")
@@ -167,7 +170,11 @@ func (h *hitTest) labelled(n *node) (control *node) {
 // round likely, by asking about a bare spot of one. Once that comes back for our point, any
 // other answer can only be the page's own.
 func (h *hitTest) decoy(likely *node, spots []image.Point) bool {
-	for try, start := 0, time.Now(); len(spots) > 0 && h.Err == nil && time.Since(start) < hitLimit; try++ {
+	limit := hitLimit
+	if h.isLong(h.page) {
+		limit = longHitLimit
+	}
+	for try, start := 0, time.Now(); len(spots) > 0 && h.Err == nil && time.Since(start) < limit; try++ {
 		h.Ask(h.page.path, getAccessibleAtPoint, h.app.point(h.spaceOf(h.page).toToolkit(spots[try%len(spots)])), nil)
 		if h.Flush() {
 			h.Err = wait.Sleep(h.Ctx, min(hitPause+time.Since(start)/2, hitHold))
