@@ -7,6 +7,7 @@ import (
 
 	"deskhand/desktop/plan"
 	"deskhand/desktop/scene"
+	"deskhand/desktop/value"
 	"deskhand/platform"
 )
 
@@ -27,20 +28,10 @@ const (
 
 func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
-// skeleton gives the letters and digits of text, in lower case.
-func skeleton(text string) string {
-	return strings.Map(func(r rune) rune {
-		if isAlphanumeric(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, text)
-}
-
 // reformatted reports whether a field holds all that was typed, in a format of its own.
 func reformatted(want plan.TextEffect, typed, after string) bool {
 	before := strings.ToLower(want.Before)
-	if after == want.Before || skeleton(typed) == "" {
+	if after == want.Before || value.Skeleton(typed) == "" {
 		return false
 	}
 	typed, after = strings.ToLower(typed), strings.ToLower(after)
@@ -53,7 +44,7 @@ func reformatted(want plan.TextEffect, typed, after string) bool {
 	}
 	typed = strings.TrimSpace(typed)
 	// The old content stays in front, unless it was selected.
-	return formats(skeleton(before)+typed, after) || skeleton(after) == skeleton(typed) && skeleton(after) != skeleton(before) && formats(typed, after)
+	return formats(value.Skeleton(before)+typed, after) || value.Skeleton(after) == value.Skeleton(typed) && value.Skeleton(after) != value.Skeleton(before) && formats(typed, after)
 }
 
 // formats reports whether shown is typed with punctuation added or exchanged, and perhaps words round

@@ -11,6 +11,7 @@ import (
 	"deskhand/desktop/plan"
 	"deskhand/desktop/scene"
 	"deskhand/desktop/step"
+	"deskhand/desktop/value"
 	"deskhand/internal/refusal"
 	"deskhand/internal/wait"
 	"deskhand/platform"
@@ -161,7 +162,7 @@ func (s *sender) awaitEcho(ctx context.Context, before *scene.Scene, field platf
 	}
 	for deadline := time.Now().Add(patience); time.Now().Before(deadline); {
 		now, err := s.view.Focused(ctx, before)
-		if err != nil || now.Ref != field.Ref || now.Value != field.Value && (strings.Contains(scene.EvenOut(now.Value), keys) || skeleton(keys) != "" && formats(strings.ToLower(strings.TrimSpace(keys)), strings.ToLower(now.Value))) {
+		if err != nil || now.Ref != field.Ref || now.Value != field.Value && (strings.Contains(scene.EvenOut(now.Value), keys) || value.Skeleton(keys) != "" && formats(strings.ToLower(strings.TrimSpace(keys)), strings.ToLower(now.Value))) {
 			return true, err
 		}
 		if err := wait.Sleep(ctx, echoPoll); err != nil {

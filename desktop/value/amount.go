@@ -35,16 +35,19 @@ func only(keep func(rune) bool, text string) string {
 	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !keep(r) }), "")
 }
 
+// Skeleton gives the letters and digits of text, in lower case.
+func Skeleton(text string) string {
+	return strings.ToLower(only(func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }, text))
+}
+
 // Compare says whether what a field shows is the text that it was given in a format of its own,
 // or surely another amount. It is neither where only the application can know.
 func Compare(text, shown string) (same, other bool) {
 	wanted, unit := amounts(text)
 	got, shownUnit := amounts(shown)
 	if wanted == nil || got == nil {
-		bare := func(s string) string {
-			return strings.ToLower(only(func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }, s))
-		}
-		return bare(text) != "" && bare(text) == bare(shown), false
+		bare := Skeleton(text)
+		return bare != "" && bare == Skeleton(shown), false
 	}
 	if unit != "" && unit != shownUnit {
 		return false, false // "2 in" may become "5.08 cm"
