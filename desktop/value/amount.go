@@ -16,9 +16,12 @@ var notations = [...]*regexp.Regexp{
 	regexp.MustCompile(`^(\d+|\d{1,3}(?:[.'’\pZ]\d{3})+)(?:,(\d+))?$`),
 }
 
+// barePoint matches a decimal mark with no digit before it, as in ".5", but not the stop of "Rs.5".
+var barePoint = regexp.MustCompile(`^([^\pL\d]*)([.,]\d)`)
+
 // amounts gives each number that text may mean, since "1,500" is two, and the letters round it.
 func amounts(text string) (numbers []float64, unit string) {
-	m := amount.FindStringSubmatch(strings.ReplaceAll(text, "−", "-"))
+	m := amount.FindStringSubmatch(barePoint.ReplaceAllString(strings.ReplaceAll(text, "−", "-"), "${1}0$2"))
 	if m == nil {
 		return nil, ""
 	}
