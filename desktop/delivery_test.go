@@ -84,6 +84,14 @@ func TestAPressIsNotSentOnceItsTargetHasChanged(t *testing.T) {
 	})
 }
 
+func TestAPressIsNotSentToAControlThatHasJustBeenDisabled(t *testing.T) {
+	each(t, func(r *rig) {
+		r.at("Capture", 1, func() { r.mail.Named("Save draft").State |= platform.Disabled })
+		r.says(r.refused(refusal.Disabled, click("Save draft")), "just before the click")
+		r.pressed()
+	})
+}
+
 func TestAnApprovalOutlastsInputThatWasNotSent(t *testing.T) {
 	each(t, func(r *rig) {
 		r.answer(true, click("Delete all mail"))

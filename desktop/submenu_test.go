@@ -2,6 +2,7 @@ package desktop
 
 import (
 	"image"
+	"strings"
 	"testing"
 
 	"deskhand/desktop/step"
@@ -43,5 +44,19 @@ func TestASubmenuThatLacksTheEntryIsClickedOnce(t *testing.T) {
 		r.withSubmenu(false)
 		r.says(r.refused(refusal.NotFound, step.Menu{Path: []string{"Image", "Transform", "Rotate"}}), `"Flip"`)
 		r.pressed("Image", "Transform")
+	})
+}
+
+func TestAMenuThatIgnoresItsClickIsSaidToBeStillOpen(t *testing.T) {
+	each(t, func(r *rig) {
+		r.withSubmenu(false)
+		if text := r.do(step.Menu{Path: []string{"Image", "Transform", "Flip"}}); strings.Contains(text, "still open") {
+			r.t.Errorf("the menu took the click, and the answer was:\n%s", text)
+		}
+		r.withSubmenu(false)
+		r.do(step.Menu{Path: []string{"Image", "Transform"}})
+		r.mail.OnPress = func(string) { r.mail.Title += "*" } // a change that is not the click's doing
+		r.says(r.do(click("Flip")), "the menu is still open")
+		r.says(r.do(step.Menu{Path: []string{"Flip"}}), "the menu is still open")
 	})
 }

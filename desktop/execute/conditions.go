@@ -67,6 +67,10 @@ func (s *sender) check(ctx context.Context, before *scene.Scene, p plan.Plan) er
 		if err != nil && !errors.Is(err, platform.ErrUnsupported) {
 			return err
 		}
+		// An application may lock a control for a moment, as an editor does Save while it writes a draft.
+		if was, ok := before.Element(want.Ref); ok && p.Input.Click != nil && now.State.Has(platform.Disabled) && !was.State.Has(platform.Disabled) {
+			return refusal.New(refusal.Disabled, "%s was disabled just before the click, so nothing was sent. The application may be busy; call again", words.Title(want.Role, want.Name))
+		}
 	}
 	return nil
 }

@@ -93,6 +93,8 @@ type Result struct {
 	Unconfirmed bool
 	// MenuWasOpen: the click was beside an open menu.
 	MenuWasOpen bool
+	// MenuStayed: an item was clicked, and its menu is just as it was.
+	MenuStayed bool
 	// NoWindow: the window has closed, or the one waited for is not open.
 	NoWindow bool
 	// Waited is how long a Wait took, and Clamped says that the call's time cut it short.

@@ -59,7 +59,7 @@ func Step(r plan.Result) string {
 		if r.Unconfirmed {
 			line += " (it did not take the focus, so something that the page does not list may have got the click)"
 		}
-		return line
+		return line + menuStayed(r)
 	case step.Move:
 		return fmt.Sprintf("moved to %s in %s", words.Target(r.Targets[0]), app)
 	case step.Scroll:
@@ -74,7 +74,7 @@ func Step(r plan.Result) string {
 		for _, entry := range r.Targets {
 			names = append(names, words.Name(entry.Name))
 		}
-		return fmt.Sprintf("chose %s in %s", strings.Join(names, " > "), app)
+		return fmt.Sprintf("chose %s in %s", strings.Join(names, " > "), app) + menuStayed(r)
 	case step.Type:
 		return typed(s, r)
 	case step.Set:
@@ -98,6 +98,13 @@ func Step(r plan.Result) string {
 		return managed(s, r)
 	}
 	return "done"
+}
+
+func menuStayed(r plan.Result) string {
+	if r.MenuStayed {
+		return " (the menu is still open, so it may not have taken the click)"
+	}
+	return ""
 }
 
 func typed(s step.Type, r plan.Result) string {

@@ -29,7 +29,19 @@ func (r *runner) click(ctx context.Context, c step.Click) (plan.Result, error) {
 	// A menu may list nothing, as that of a GTK 4 field does.
 	blind := s.HasTree && !s.Browser && len(s.Window.Popups) > 0 && len(inPopups) == 0
 	besideMenu := (blind || slices.ContainsFunc(inPopups, scene.IsMenuPart)) && !onPopup && (t.Element == nil || !scene.IsMenuPart(*t.Element))
-	return plan.Result{Window: s.Window, Targets: []plan.Named{named}, MenuWasOpen: besideMenu, Unconfirmed: o.Unconfirmed}, err
+	stayed := err == nil && c.Manner() == "" && r.menuStayed(ctx, t)
+	return plan.Result{Window: s.Window, Targets: []plan.Named{named}, MenuWasOpen: besideMenu, MenuStayed: stayed, Unconfirmed: o.Unconfirmed}, err
+}
+
+// menuStayed reports whether the menu of an item that has been clicked is just as it was. A menu closes
+// or changes when it takes a click, so whatever else the window shows, that one was probably lost.
+func (r *runner) menuStayed(ctx context.Context, t resolve.Target) bool {
+	before := t.Scene
+	if t.Element == nil || t.Element.Role != platform.MenuItem || t.Element.State.Has(platform.Checked) || !before.InPopup(*t.Element) {
+		return false
+	}
+	now, err := r.view.Scene(ctx, before.Window.ID)
+	return err == nil && slices.EqualFunc(list.Filter(before.Elements, before.InPopup), list.Filter(now.Elements, now.InPopup), scene.Alike)
 }
 
 // press clicks a target, and gives the name of what it pressed.
@@ -138,6 +150,7 @@ func (r *runner) followPath(ctx context.Context, t resolve.Target, rest []string
 			}
 		}
 		if err != nil || len(rest) == 0 {
+			result.MenuStayed = err == nil && r.menuStayed(ctx, t)
 			break
 		}
 		opener = t

@@ -405,8 +405,14 @@ func (a *agent) approveNow(id string) {
 // fileHolds waits until a file has exactly this content.
 func fileHolds(t *testing.T, path, want string) {
 	t.Helper()
+	var content []byte
+	defer func() {
+		if t.Failed() {
+			t.Logf("%s holds %.200q", path, content)
+		}
+	}()
 	desk.Eventually(t, fmt.Sprintf("%s holding %.200q", path, want), func() bool {
-		content, _ := os.ReadFile(path)
+		content, _ = os.ReadFile(path)
 		return string(content) == want
 	})
 }

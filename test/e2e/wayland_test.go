@@ -122,6 +122,8 @@ func TestWaylandEditorSavesAndDoctorPasses(t *testing.T) {
 	a := onWayland(t, desk.Wayland{Layouts: []string{"ru", "us"}})
 	a.owner("doctor")
 
+	// The editor disables Save while it writes a draft, every three seconds. This test is of where a click lands.
+	a.desktop.Output(t, "gsettings", "set", "org.gnome.TextEditor", "auto-save-delay", "300")
 	path := filepath.Join(a.desktop.Home, "letter.txt")
 	check(t, os.WriteFile(path, []byte("Dear all,\n"), 0o600))
 	a.do("app_launch", `{"name":"org.gnome.TextEditor","open":%s}`, js(path))
