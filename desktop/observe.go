@@ -12,6 +12,7 @@ import (
 	"deskhand/desktop/scene"
 	"deskhand/desktop/session"
 	"deskhand/desktop/words"
+	"deskhand/internal/frame"
 	"deskhand/internal/list"
 	"deskhand/platform"
 	"deskhand/vision"
@@ -108,6 +109,7 @@ func illustrate(ctx context.Context, v *session.View, p *report.Page, s *scene.S
 	}
 	jpeg, blanked, err := v.Image(ctx, s.Window, func(pixels *image.RGBA) ([]byte, error) {
 		scaled := vision.Scale(pixels, s.Space.Size)
+		defer frame.Recycle(scaled)
 		if len(marks) > 0 {
 			vision.DrawMarks(scaled, marks)
 		}

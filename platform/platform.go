@@ -64,8 +64,8 @@ type Backend struct {
 	// where that cannot be told.
 	Computing func(ctx context.Context, w Window) bool
 
-	// CapturePart is Screen.Capture of one area of a window. It is nil where that would be no quicker.
-	CapturePart func(ctx context.Context, w Window, area image.Rectangle) (*image.RGBA, error)
+	// CapturePart is nil where it would be no quicker than Screen.Capture.
+	CapturePart CapturePart
 
 	// Grid reads a capture of a terminal that has no tree, exactly, or gives ErrUnsupported. It is
 	// nil where that cannot be done.
@@ -74,6 +74,9 @@ type Backend struct {
 	// Close releases every held key and button, then everything else.
 	Close func() error
 }
+
+// CapturePart is Screen.Capture of one area of a window.
+type CapturePart func(ctx context.Context, w Window, area image.Rectangle) (*image.RGBA, error)
 
 // Grid is text in cells of one size.
 type Grid struct {

@@ -9,6 +9,8 @@ import (
 	"sync"
 
 	"github.com/disintegration/imaging"
+
+	"deskhand/internal/frame"
 )
 
 // Scale gives a new image of this size, starting at 0,0. src must be opaque.
@@ -18,7 +20,7 @@ func Scale(src *image.RGBA, size image.Point) *image.RGBA {
 		large := imaging.Resize(src, size.X, size.Y, imaging.CatmullRom)
 		return &image.RGBA{Pix: large.Pix, Stride: large.Stride, Rect: large.Rect}
 	}
-	dst := image.NewRGBA(image.Rectangle{Max: size})
+	dst := frame.New(image.Rectangle{Max: size})
 	if size == from {
 		draw.Draw(dst, dst.Rect, src, src.Rect.Min, draw.Src)
 	} else if !src.Rect.Empty() && !dst.Rect.Empty() {

@@ -45,7 +45,7 @@ func openX11(ctx context.Context, env []string) (platform.Backend, error) {
 	if err != nil {
 		return platform.Backend{}, err
 	}
-	tree := atspi.New(atspi.Options{Env: env, BusAddress: display.AccessibilityBus})
+	tree := atspi.New(atspi.Options{Env: env, BusAddress: display.AccessibilityBus, Capture: display.CapturePart})
 	return closingAlso(display.Backend(tree, apps.New(env)), tree.Close), nil
 }
 

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"deskhand/desktop/scene"
+	"deskhand/internal/frame"
 	"deskhand/internal/list"
 	"deskhand/platform"
 	"deskhand/safety/secret"
@@ -31,6 +32,7 @@ func (v *View) Image(ctx context.Context, w platform.Window, encode func(*image.
 	if err != nil {
 		return nil, false, err
 	}
+	defer frame.Recycle(pixels)
 	var encoding errgroup.Group
 	encoding.Go(func() (err error) {
 		jpeg, err = encode(pixels)

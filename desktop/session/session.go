@@ -58,7 +58,7 @@ type Reader struct {
 	Tree        Tree
 	Computing   func(context.Context, platform.Window) bool
 	Grid        func(context.Context, platform.Window, *image.RGBA) (platform.Grid, error)
-	CapturePart func(context.Context, platform.Window, image.Rectangle) (*image.RGBA, error)
+	CapturePart platform.CapturePart
 	Installed   func(context.Context) ([]platform.App, error)
 	Clipboard   func(context.Context) (string, error)
 }

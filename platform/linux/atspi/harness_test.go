@@ -40,7 +40,7 @@ func newRig(t testing.TB, env ...string) *rig {
 	desktop := desk.Start(t, desk.Options{Size: image.Pt(1920, 1080), Env: env})
 	display, err := x11.Open(t.Context(), desktop.Env)
 	must(t, err)
-	tree := atspi.New(atspi.Options{Env: desktop.Env, BusAddress: display.AccessibilityBus})
+	tree := atspi.New(atspi.Options{Env: desktop.Env, BusAddress: display.AccessibilityBus, Capture: display.CapturePart})
 	backend := display.Backend(tree, nil)
 	t.Cleanup(func() {
 		must(t, tree.Close())

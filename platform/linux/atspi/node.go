@@ -78,6 +78,8 @@ type reader struct {
 	space  space
 	// wayland is nil unless the window is a native Wayland one.
 	wayland *wayland
+	// capture is that of the Options.
+	capture platform.CapturePart
 	top     *node
 	// roots are top, then the top-levels of the window's pop-ups, the topmost last.
 	roots []*node

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"time"
 
-	"deskhand/platform/transcript"
-
+	"deskhand/internal/list"
 	"deskhand/platform"
 	"deskhand/platform/linux/atspi/wire"
+	"deskhand/platform/transcript"
 )
 
 // cellLife is how long a cell's object is used again. Making one is most of the cost of
@@ -55,9 +55,9 @@ func (r *reader) askPosition(path string, reply func(image.Point)) {
 	})
 }
 
-// readSheet reads the cells in area. The grid's lines give the place of an empty cell, which
-// saves a call on most of a thousand cells.
-func (r *reader) readSheet(t *node, area image.Rectangle) {
+// laySheet adds the cells in area, as yet unread. The grid's lines give the place of an empty cell,
+// which saves a call on most of a thousand cells.
+func (r *reader) laySheet(t *node, area image.Rectangle) {
 	known := &r.app.cells
 	if known.sheet != t.path || time.Since(known.since) > cellLife {
 		*known = cellObjects{sheet: t.path, since: time.Now(), paths: map[image.Point]string{}}
@@ -73,17 +73,24 @@ func (r *reader) readSheet(t *node, area image.Rectangle) {
 	across := slices.Sorted(maps.Keys(columns))
 	for _, row := range slices.Sorted(maps.Keys(rows)) {
 		for _, column := range across {
-			n := r.addCell(t, image.Pt(column, row))
-			if n == nil {
-				continue
+			if n := r.addCell(t, image.Pt(column, row)); n != nil {
+				n.extents = image.Rect(columns[column].Min.X, rows[row].Min.Y, columns[column].Max.X, rows[row].Max.Y)
+				r.place(n)
 			}
-			n.extents = image.Rect(columns[column].Min.X, rows[row].Min.Y, columns[column].Max.X, rows[row].Max.Y)
-			read := func() { r.askCellText(n, func() { r.askExtents(n) }) }
-			if n.path = known.paths[*n.cell]; n.path == "" {
-				r.askCellObject(n, read)
-			} else {
-				read()
-			}
+		}
+	}
+}
+
+// readCells reads those of some cells of the last sheet laid that have not been read.
+func (r *reader) readCells(t *node, cells []*node) {
+	known := &r.app.cells
+	cells = list.Filter(cells, func(n *node) bool { return n.path == "" })
+	for _, n := range cells {
+		read := func() { r.askCellText(n, func() { r.askExtents(n) }) }
+		if n.path = known.paths[*n.cell]; n.path == "" {
+			r.askCellObject(n, read)
+		} else {
+			read()
 		}
 	}
 	r.Flush()
@@ -91,7 +98,7 @@ func (r *reader) readSheet(t *node, area image.Rectangle) {
 	if !t.states.has(stateEditable) && len(t.parent.children) > 1 {
 		r.incomplete = "cells may show no value until the formula has been entered"
 	}
-	for _, n := range t.children {
+	for _, n := range cells {
 		// An object that has had text would not show that its cell has been emptied.
 		if r.place(n); n.value != "" {
 			delete(known.paths, *n.cell)
@@ -99,6 +106,15 @@ func (r *reader) readSheet(t *node, area image.Rectangle) {
 			known.paths[*n.cell] = n.path
 		}
 	}
+}
+
+// readShownSheet reads what a sheet has on screen.
+func (r *reader) readShownSheet(t *node) {
+	r.laySheet(t, t.seen)
+	r.readCells(t, r.usedCells(t))
+	r.markCells(t)
+	r.noteFormulaBar(t)
+	r.blankActiveCell(t)
 }
 
 // readEdge finds the cells along the bottom and the right of area, which are the least likely to be
@@ -191,13 +207,14 @@ func (r *reader) markActiveCell(t *node) (found bool) {
 	})
 }
 
-// markCells reads which of the cells that have been read are selected or focused.
+// markCells reads which of the cells on screen are selected or focused.
 func (r *reader) markCells(t *node) {
 	selected := 0
 	r.Get(t.path, propSelectedCount, func(d *wire.Decoder) { selected = d.Int() })
 	if r.Flush(); selected == 0 && (!t.states.has(stateFocused) || r.markActiveCell(t)) {
 		return
 	}
+	r.readCells(t, t.children)
 	for _, n := range t.children {
 		if n.path != "" {
 			r.askCellState(n)

@@ -56,7 +56,8 @@ func (r *reader) readTable(t *node, area image.Rectangle) {
 		return
 	}
 	if t.isSheet() {
-		r.readSheet(t, area)
+		r.laySheet(t, area)
+		r.readCells(t, t.children)
 		return
 	}
 	first, last := inset(area)

@@ -25,6 +25,8 @@ type Options struct {
 	Env []string
 	// BusAddress, if set, gives the address that the display advertises, or "".
 	BusAddress func() string
+	// Capture, if set, spares a reading the cells of a sheet that are plainly empty.
+	Capture platform.CapturePart
 	// Buffer is set on a Wayland desktop. It gives all that a window or pop-up draws, shadow
 	// included, relative to its bounds; that is empty if the compositor does not say. native is false
 	// for an X11 window.

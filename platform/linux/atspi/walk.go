@@ -117,10 +117,10 @@ func (r *reader) readScreen() {
 		r.readPage(page)
 	}
 	for _, t := range w.tables {
-		if r.readTable(t, t.seen); t.isSheet() {
-			r.markCells(t)
-			r.noteFormulaBar(t)
-			r.blankActiveCell(t)
+		if t.isSheet() && !t.seen.Empty() {
+			r.readShownSheet(t)
+		} else {
+			r.readTable(t, t.seen)
 		}
 	}
 }

@@ -172,7 +172,7 @@ func (t *Tree) openIn(ctx context.Context, a *app, w platform.Window, owns bool)
 	if owns {
 		wait = wire.Patience
 	}
-	r := &reader{Pipeline: a.open(ctx, wait), app: a, window: w, nodes: map[string]*node{}}
+	r := &reader{Pipeline: a.open(ctx, wait), app: a, window: w, capture: t.bus.options.Capture, nodes: map[string]*node{}}
 	r.wayland = nativeWindow(t.bus.options, w)
 	tops := r.topLevels()
 	err := r.failure()

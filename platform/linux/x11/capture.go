@@ -15,14 +15,16 @@ import (
 	"github.com/jezek/xgb/shape"
 	"github.com/jezek/xgb/xproto"
 
+	"deskhand/internal/frame"
 	"deskhand/platform"
 )
 
 func (d screen) Capture(ctx context.Context, w platform.Window) (*image.RGBA, error) {
-	return d.capturePart(ctx, w, w.View())
+	return d.CapturePart(ctx, w, w.View())
 }
 
-func (d *Display) capturePart(ctx context.Context, w platform.Window, area image.Rectangle) (*image.RGBA, error) {
+// CapturePart is a platform.CapturePart.
+func (d *Display) CapturePart(ctx context.Context, w platform.Window, area image.Rectangle) (*image.RGBA, error) {
 	return call(ctx, d, func() (img *image.RGBA, err error) {
 		if err := d.keepBacking(ctx); err != nil {
 			return nil, err
@@ -30,7 +32,7 @@ func (d *Display) capturePart(ctx context.Context, w platform.Window, area image
 		// The server refuses a picture of a window that shrank or closed since the scene was read.
 		const attempts = 3
 		for range attempts {
-			img = image.NewRGBA(area.Intersect(w.View()))
+			img = frame.New(area.Intersect(w.View()))
 			if w.ID == platform.WholeScreen {
 				err = d.captureScreen(ctx, img)
 			} else {

@@ -152,7 +152,7 @@ func (d *Display) Backend(tree platform.Tree, apps platform.Apps) platform.Backe
 	b := platform.Backend{
 		Name: d.name, Limits: d.limits(), Shortcuts: platform.PCShortcuts,
 		Screen: screen{d}, Tree: tree, Input: input{d}, Clipboard: d.board, Apps: apps,
-		Computing: process.Computing, Grid: d.readGrid, CapturePart: d.capturePart, Close: d.Close,
+		Computing: process.Computing, Grid: d.readGrid, CapturePart: d.CapturePart, Close: d.Close,
 	}
 	// Without these the overlay would take clicks, or make the windows under it repaint.
 	if d.ext.shape && d.ext.composite {
