@@ -21,7 +21,9 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"deskhand/internal/frame"
 	"deskhand/internal/list"
+	"deskhand/internal/wait"
 	"deskhand/safety"
 )
 
@@ -32,6 +34,9 @@ const (
 	maxSteps    = 1000
 	// maxWaiting bounds the memory of pictures that are not yet encoded. Past it a step gets none.
 	maxWaiting = 16
+	// developPause keeps the work on a picture out of the way of a step that follows at once. By then
+	// that has sent its input, and only waits for the application.
+	developPause = 50 * time.Millisecond
 	// pictureQuality keeps a label readable at about 40 kB a window.
 	pictureQuality = 60
 	// maxPictureBytes is far more than that, and guards a reader against a damaged line.
@@ -40,7 +45,8 @@ const (
 	lastPicturesLimit = 3 * time.Second
 )
 
-// Develop gives a step's picture with its secrets blanked, or nil. It is called after the call has answered.
+// Develop gives a step's picture with its secrets blanked, or nil. It is called after the call has
+// answered, and keeps no hold on the image.
 type Develop func(context.Context) *image.RGBA
 
 // Writer adds a session's steps to its trace. It is safe for concurrent use.
@@ -50,6 +56,9 @@ type Writer struct {
 
 	developing context.Context
 	abandon    context.CancelFunc
+	// open ends with Close, after which no picture pauses.
+	open  context.Context
+	hurry context.CancelFunc
 	// waiting counts the pictures on their way, and encoder lets them take one core only.
 	waiting, encoder *semaphore.Weighted
 	background       sync.WaitGroup
@@ -68,11 +77,13 @@ type Writer struct {
 func NewWriter(store Store, guard *safety.Guard) *Writer {
 	w := &Writer{store: store, guard: guard, waiting: semaphore.NewWeighted(maxWaiting), encoder: semaphore.NewWeighted(1)}
 	w.developing, w.abandon = context.WithCancel(context.Background())
+	w.open, w.hurry = context.WithCancel(context.Background())
 	return w
 }
 
 // Close waits for the last pictures.
 func (w *Writer) Close() {
+	w.hurry()
 	defer time.AfterFunc(lastPicturesLimit, w.abandon).Stop()
 	w.background.Wait()
 }
@@ -182,12 +193,14 @@ func (w *Writer) expectPicture(id, step string) func(Develop) {
 		case develop = <-taken:
 		case <-w.developing.Done():
 		}
+		_ = wait.Sleep(w.open, developPause)
 		if develop == nil || w.encoder.Acquire(w.developing, 1) != nil {
 			return
 		}
 		defer w.encoder.Release(1)
 		if pixels := develop(w.developing); pixels != nil {
 			w.failed(w.addPicture(id, step, pixels))
+			frame.Recycle(pixels)
 		}
 	})
 	return func(develop Develop) { taken <- develop }

@@ -9,6 +9,7 @@ import (
 
 	"deskhand/desktop/scene"
 	"deskhand/desktop/session"
+	"deskhand/internal/frame"
 	"deskhand/platform"
 	"deskhand/trace"
 	"deskhand/vision"
@@ -56,21 +57,22 @@ func picture(ctx context.Context, v *session.View, id platform.WindowID, shared 
 	if err != nil {
 		return nil
 	}
-	var frame []image.Rectangle
+	var outline []image.Rectangle
 	if now, err := v.Scene(ctx, id); err == nil && now.Has(target) {
 		e, _ := now.Element(target)
-		frame = scene.Subtract([]image.Rectangle{e.Bounds.Inset(-frameWidth)}, []image.Rectangle{e.Bounds})
+		outline = scene.Subtract([]image.Rectangle{e.Bounds.Inset(-frameWidth)}, []image.Rectangle{e.Bounds})
 	}
 	return func(ctx context.Context) *image.RGBA {
 		pixels, err := finish(ctx)
 		if err != nil || pixels.Rect.Empty() {
 			return nil
 		}
-		for _, side := range frame {
+		for _, side := range outline {
 			draw.Draw(pixels, side, image.NewUniform(color.RGBA{R: 230, G: 30, B: 30, A: 255}), image.Point{}, draw.Src)
 		}
 		size := pixels.Rect.Size()
 		if longest := max(size.X, size.Y); longest > pictureSide {
+			defer frame.Recycle(pixels)
 			return vision.Scale(pixels, image.Pt(max(1, size.X*pictureSide/longest), max(1, size.Y*pictureSide/longest)))
 		}
 		return pixels

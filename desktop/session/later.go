@@ -3,14 +3,15 @@ package session
 import (
 	"context"
 	"image"
-	"slices"
+	"image/draw"
 
 	"deskhand/desktop/scene"
+	"deskhand/internal/frame"
 	"deskhand/platform"
 )
 
 // ImageLater is Image in two parts, for a picture that nobody waits for. It reads the tree now, and
-// captures the window unless it is given pixels that show it as it is, which it only reads.
+// captures the window unless it is given pixels that show it as it is, which it copies.
 // finish runs any OCR and blanks the secrets, and may be called once the view has ended.
 func (v *View) ImageLater(ctx context.Context, id platform.WindowID, shared *image.RGBA) (finish func(context.Context) (*image.RGBA, error), err error) {
 	w, err := v.ByID(ctx, id)
@@ -20,10 +21,12 @@ func (v *View) ImageLater(ctx context.Context, id platform.WindowID, shared *ima
 	if id == platform.WholeScreen {
 		return nil, platform.ErrUnsupported
 	}
-	if shared == nil {
-		if shared, err = v.Capture(ctx, w); err != nil {
-			return nil, err
-		}
+	var pixels *image.RGBA
+	if shared != nil {
+		pixels = frame.New(shared.Rect)
+		draw.Draw(pixels, pixels.Rect, shared, shared.Rect.Min, draw.Src)
+	} else if pixels, err = v.Capture(ctx, w); err != nil {
+		return nil, err
 	}
 	s, err := v.Scene(ctx, id)
 	if err != nil {
@@ -34,7 +37,6 @@ func (v *View) ImageLater(ctx context.Context, id platform.WindowID, shared *ima
 		return nil, err // the search may have been cut short
 	}
 	return func(ctx context.Context) (*image.RGBA, error) {
-		pixels := &image.RGBA{Pix: slices.Clone(shared.Pix), Stride: shared.Stride, Rect: shared.Rect}
 		blank(pixels, append(areas, v.secretsByOCR(ctx, pixels, unread)...))
 		if err := ctx.Err(); err != nil {
 			return nil, err

@@ -6,6 +6,7 @@ import (
 
 	"deskhand/desktop/plan"
 	"deskhand/desktop/scene"
+	"deskhand/internal/frame"
 	"deskhand/platform"
 )
 
@@ -23,6 +24,7 @@ func (w *Watch) compareWithPixels(ctx context.Context, o *plan.Outcome) {
 	if err != nil {
 		return
 	}
+	defer frame.Recycle(after)
 	o.Repainted = changedArea(w.pixels, after, w.plan.Expect.Highlights)
 	o.Highlighted = o.Repainted.Empty() && !changedArea(w.pixels, after, nil).Empty()
 	o.Changed = o.Changed || !o.Repainted.Empty()

@@ -10,6 +10,7 @@ import (
 	"deskhand/desktop/plan"
 	"deskhand/desktop/scene"
 	"deskhand/desktop/session"
+	"deskhand/internal/frame"
 	"deskhand/platform"
 	"deskhand/safety"
 )
@@ -62,8 +63,9 @@ func Begin(ctx context.Context, scope *session.Scope, before *scene.Scene, p pla
 }
 
 // Wait waits until the application has finished with the input, goes with any window that it
-// opened, and fills in what changed.
+// opened, and fills in what changed. It is called once.
 func (w *Watch) Wait(ctx context.Context, o *plan.Outcome) error {
+	defer frame.Recycle(w.pixels)
 	v, before := w.scope.View, w.before
 	w.began = time.Now()
 	rest, err := w.watcher.untilStill(ctx, v, before, func(now *scene.Scene) time.Duration {

@@ -1,3 +1,5 @@
+//go:build linux
+
 package atspi
 
 import (
@@ -45,7 +47,7 @@ type app struct {
 func (a *app) open(ctx context.Context, wait time.Duration) wire.Pipeline {
 	p := wire.Pipeline{Ctx: ctx, Wait: wait}
 	if a.conn == nil || a.conn.Broken() {
-		c, err := wire.Dial(ctx, a.bus, true)
+		c, err := wire.Dial(a.bus, true)
 		if err != nil {
 			p.Err = fmt.Errorf("%w: %w", wire.ErrLost, err)
 			return p
@@ -77,7 +79,7 @@ func (a *app) introduce(p *wire.Pipeline) {
 	}
 	// The application's own socket spares the two hops through the bus. That of a sandboxed
 	// application is out of reach, and the bus serves.
-	peer, err := wire.Dial(p.Ctx, address, false)
+	peer, err := wire.Dial(address, false)
 	if err != nil {
 		return
 	}

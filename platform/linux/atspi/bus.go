@@ -1,3 +1,5 @@
+//go:build linux
+
 package atspi
 
 import (
@@ -68,7 +70,7 @@ func (b *bus) connect(ctx context.Context) error {
 	}
 	b.listening, b.advertised = false, advertised
 	try := func(address string) bool {
-		c, err := wire.Dial(ctx, address, true)
+		c, err := wire.Dial(address, true)
 		b.conn, b.address = c, address
 		return err == nil
 	}
@@ -92,7 +94,7 @@ func (b *bus) askSession(ctx context.Context) (address string, err error) {
 		if dir := b.getenv("XDG_RUNTIME_DIR"); session == "" && dir != "" {
 			session = "unix:path=" + dbus.EscapeBusAddressValue(filepath.Join(dir, "bus"))
 		}
-		if b.session, err = wire.Dial(ctx, session, true); err != nil {
+		if b.session, err = wire.Dial(session, true); err != nil {
 			return "", errNoBus
 		}
 	}

@@ -1,3 +1,5 @@
+//go:build linux
+
 // Package atspi reads and operates the elements of Linux applications over AT-SPI.
 //
 // A call finds the window's application and top-level (window.go, match.go), reads as much of the

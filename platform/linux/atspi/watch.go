@@ -1,3 +1,5 @@
+//go:build linux
+
 package atspi
 
 import (
@@ -31,7 +33,7 @@ func (t *Tree) Watch(ctx context.Context, w platform.Window) (<-chan platform.Ch
 	if err := t.bus.listen(ctx); err != nil {
 		return nil, err
 	}
-	c, err := wire.Dial(ctx, a.bus, true)
+	c, err := wire.Dial(a.bus, true)
 	if err != nil {
 		return nil, errNoBus
 	}

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"deskhand/internal/frame"
 	"deskhand/platform"
 	"deskhand/platform/poll"
 )
@@ -112,7 +113,7 @@ func (d screen) Capture(ctx context.Context, w platform.Window) (*image.RGBA, er
 		// Windows that the agent may not see could not be blanked there.
 		return nil, fmt.Errorf("%w: the desktop shows its overview; press escape, or focus a window", platform.ErrCovered)
 	}
-	picture := image.NewRGBA(w.View().Add(s.origin(f)))
+	picture := frame.New(w.View().Add(s.origin(f)))
 	draw.Draw(picture, picture.Rect, image.NewUniform(platform.Filler), image.Point{}, draw.Src)
 	if err := d.capture(ctx, s, f, picture); err != nil {
 		return nil, err

@@ -89,14 +89,17 @@ func (f *surface) window() *surface {
 }
 
 // readScene costs a handful of round trips however many windows there are: each step sends
-// all its requests before it reads any reply.
+// all its requests, in one write, before it reads any reply.
 func (d *Display) readScene() (scene, error) {
+	send := d.wire.batch()
 	treeCookie := xproto.QueryTree(d.conn, d.root)
 	sizeCookie := xproto.GetGeometry(d.conn, xproto.Drawable(d.root))
-	focusCookie := xproto.GetInputFocus(d.conn)
 	rootCookie := xproto.GetWindowAttributes(d.conn, d.root)
 	workspace := d.askProperty(d.root, d.atoms.currentWorkspace)
-	managed := values[xproto.Window](d.askProperty(d.root, d.atoms.clientList).bytes())
+	clientList := d.askProperty(d.root, d.atoms.clientList)
+	focusCookie := xproto.GetInputFocus(d.conn)
+	send()
+	managed := values[xproto.Window](clientList.bytes())
 	hasManager, current := redirects(rootCookie.Reply()), workspace.first()
 	tree, treeErr := treeCookie.Reply()
 	size, sizeErr := sizeCookie.Reply()
@@ -106,9 +109,11 @@ func (d *Display) readScene() (scene, error) {
 	}
 
 	attributes := make([]xproto.GetWindowAttributesCookie, len(tree.Children))
+	send = d.wire.batch()
 	for i, top := range tree.Children {
 		attributes[i] = xproto.GetWindowAttributes(d.conn, top)
 	}
+	send()
 	tops := d.topsOf(append(managed, focus.Focus), tree.Children)
 	clients := map[xproto.Window]xproto.Window{}
 	for _, client := range managed {
@@ -212,6 +217,7 @@ func (d *Display) clientWithin(top xproto.Window, isFrame bool) xproto.Window {
 // describe asks for all there is to know about f. finish reads the answers, and gives nil if
 // the window has gone.
 func (d *Display) describe(f *surface) (finish func() *surface) {
+	defer d.wire.batch()()
 	a := &d.atoms
 	ask := func(name xproto.Atom) property { return d.askProperty(f.client, name) }
 	frameCookie := xproto.GetGeometry(d.conn, xproto.Drawable(f.top))

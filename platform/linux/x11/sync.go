@@ -39,7 +39,7 @@ func (d *Display) pingTwice(ctx context.Context, w platform.Window, limit time.D
 	if err := d.ping(ctx, w, limit); err != nil {
 		return err
 	}
-	return d.ping(ctx, w, limit)
+	return d.exchangePing(ctx, w, limit)
 }
 
 // ping returns once w's application has answered a message, which it reads after all the

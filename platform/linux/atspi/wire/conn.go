@@ -1,3 +1,5 @@
+//go:build linux
+
 package wire
 
 import (
@@ -6,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"os"
 	"strconv"
 	"strings"
@@ -28,7 +29,7 @@ const (
 	// napPerCall is less than any application takes over a call, so a nap loses no time.
 	// Below napAbove calls, the timer is too coarse.
 	napPerCall = 12 * time.Microsecond
-	napAbove   = 64
+	napAbove   = 6
 	// readBuffer holds any usual reply; a larger one is allocated and let go.
 	readBuffer = 32 << 10
 
@@ -57,7 +58,7 @@ type call struct {
 // Conn is a connection to a bus, or straight to an application. It serves one goroutine at
 // a time and has none of its own, so it costs nothing while idle.
 type Conn struct {
-	socket net.Conn
+	socket socket
 	in     *bufio.Reader
 	out    []byte
 	one    Encoder
@@ -72,11 +73,11 @@ type Conn struct {
 
 // Dial connects to the first Unix socket of a D-Bus address that accepts. It sends the
 // handshake without waiting for the answer, so a frozen peer holds up only an exchange.
-func Dial(ctx context.Context, address string, isBus bool) (*Conn, error) {
+func Dial(address string, isBus bool) (*Conn, error) {
 	err := fmt.Errorf("%q names no Unix socket", address)
 	for _, path := range socketPaths(address) {
-		var socket net.Conn
-		if socket, err = (&net.Dialer{Timeout: Patience}).DialContext(ctx, "unix", path); err != nil {
+		var socket socket
+		if socket, err = connect(path, isBus); err != nil {
 			continue
 		}
 		c := &Conn{socket: socket, in: bufio.NewReaderSize(socket, readBuffer), opening: true}
@@ -111,7 +112,7 @@ func socketPaths(address string) []string {
 // Broken reports whether the connection has closed.
 func (c *Conn) Broken() bool { return c.broken }
 
-// Listen gives the connection over to signals. It calls heard for each, on a goroutine of its
+// Listen gives a connection to a bus over to signals. It calls heard for each, on a goroutine of its
 // own, until ctx ends.
 func (c *Conn) Listen(ctx context.Context, heard func()) {
 	_ = c.socket.SetReadDeadline(time.Time{})
@@ -176,7 +177,7 @@ func (c *Conn) exchange(ctx context.Context, destination string, calls []call, w
 		}
 		// Waking for each reply would cost both sides more than the reply does.
 		if unanswered > napAbove && c.in.Buffered() == 0 {
-			time.Sleep(time.Duration(unanswered) * napPerCall)
+			nap(time.Duration(unanswered) * napPerCall)
 		}
 		heard := time.Now()
 		m, err := c.next(ctx, wait)

@@ -1,3 +1,5 @@
+//go:build linux
+
 // Package wire is a D-Bus client that sends calls in batches, with the part of the wire format
 // that AT-SPI needs. Reading a window takes thousands of tiny calls, and a general library spends
 // more on each (a goroutine hand-over, reflection, a write of its own) than the application
