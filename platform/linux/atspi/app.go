@@ -33,6 +33,7 @@ type app struct {
 	awake    bool
 	cells    cellObjects
 	selected selected
+	trail    trail
 	// formulaBars has the bar of each sheet, by the sheet's path.
 	formulaBars map[string]formulaBar
 	// containsNothing: it denies that even a window which shows contains its own centre.

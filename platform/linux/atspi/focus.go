@@ -24,6 +24,7 @@ func (t *Tree) Focused(ctx context.Context, w platform.Window) (e platform.Eleme
 		}
 		r.describe([]*node{n})
 		e = r.element(n)
+		r.leaveTrail(n)
 		e.State |= platform.Focused
 		return nil
 	})

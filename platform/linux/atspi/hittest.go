@@ -36,6 +36,7 @@ func (t *Tree) ElementAt(ctx context.Context, w platform.Window, p image.Point) 
 		n, err := r.nodeAt(p)
 		if err == nil {
 			elements = r.chain(n)
+			r.leaveTrail(n)
 		}
 		return err
 	})

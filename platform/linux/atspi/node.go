@@ -185,6 +185,16 @@ func (r *reader) adopt(parent *node, path string) *node {
 	return n
 }
 
+// adoptRead is adopt for an object whose shape has been read, which it places.
+func (r *reader) adoptRead(parent, read *node) *node {
+	n := r.adopt(parent, read.path)
+	if n != nil {
+		n.role, n.states, n.extents, n.header, n.unmapped, n.surface = read.role, read.states, read.extents, read.header, read.unmapped, read.surface
+		r.place(n)
+	}
+	return n
+}
+
 // onScreen reports whether n answered and some of it can be seen.
 func (n *node) onScreen() bool { return n.role != 0 && !n.seen.Empty() }
 
@@ -268,13 +278,7 @@ func (r *reader) attach(paths []string) (nodes []*node) {
 		if parent == nil || found.role == 0 || found.states.has(stateDefunct) {
 			return nil
 		}
-		n := r.adopt(parent, path)
-		if n != nil {
-			n.role, n.states, n.extents, n.header, n.unmapped = found.role, found.states, found.extents, found.header, found.unmapped
-			n.surface = found.surface
-			r.place(n)
-		}
-		return n
+		return r.adoptRead(parent, found)
 	}
 	for _, path := range paths {
 		nodes = append(nodes, join(path))

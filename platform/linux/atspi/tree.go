@@ -84,6 +84,7 @@ func (t *Tree) with(ctx context.Context, w platform.Window, f func(*reader) erro
 // withElement runs f on the element that ref names.
 func (t *Tree) withElement(ctx context.Context, w platform.Window, ref platform.Ref, f func(*reader, *node) error) error {
 	return t.with(ctx, w, func(r *reader) error {
+		r.followTrail(ref)
 		n, err := r.resolve(ref)
 		if err != nil {
 			return err
