@@ -23,6 +23,9 @@ type Passage struct {
 func (p *Page) matches(l Listing) {
 	s := l.Scene
 	matches := append(list.Filter(s.Listed, func(e platform.Element) bool {
+		if slices.ContainsFunc(l.Offscreen, scene.HasRef(e.Ref)) {
+			return false // the search knows more of it
+		}
 		// A long toolbar is listed by its name.
 		return scene.Mentions(e, l.Query) || slices.ContainsFunc(s.Ancestors(e), func(bar platform.Element) bool {
 			return bar.Role == platform.Toolbar && strings.EqualFold(bar.Name, l.Query)

@@ -182,6 +182,13 @@ func (r *Resolver) throughScreen(ctx context.Context, screen platform.Window, p 
 
 // Reach makes sure that an element can take input, and is in view.
 func (r *Resolver) Reach(ctx context.Context, s *scene.Scene, e platform.Element, how Approach) (Target, error) {
+	if scene.IsBlankCell(e) { // it may only look empty
+		now, err := r.view.ReadElement(ctx, s.Window, e.Ref)
+		if err != nil {
+			return Target{}, err
+		}
+		e.Value = now.Value
+	}
 	t := Target{Scene: s, Element: &e, Named: r.view.Name(s, e)}
 	if s.Window.ID == platform.WholeScreen {
 		return r.throughScreen(ctx, s.Window, scene.Centre(e.Bounds), t.Named, how)

@@ -144,12 +144,15 @@ func (v *View) Find(ctx context.Context, w platform.Window, text string, limit i
 	return WithTimeout(ctx, find)
 }
 
-// FindOffscreen gives the elements that contain text and are not on screen.
+// FindOffscreen gives the elements that contain text and are not on screen, or are cells that only look empty.
 func (v *View) FindOffscreen(ctx context.Context, s *scene.Scene, text string, limit int) (found []platform.Element, incomplete string) {
 	reading, err := v.Find(ctx, s.Window, text, limit)
 	if err != nil {
 		return nil, err.Error()
 	}
 	all := scene.New(s.Window, s.Space, reading)
-	return list.Filter(reading.Elements, func(e platform.Element) bool { return !s.Has(e.Ref) && all.WorthListing(e) }), reading.Incomplete
+	return list.Filter(reading.Elements, func(e platform.Element) bool {
+		shown, onScreen := s.Element(e.Ref)
+		return (!onScreen || scene.IsBlankCell(shown) && e.Value != "") && all.WorthListing(e)
+	}), reading.Incomplete
 }

@@ -132,17 +132,62 @@ func TestWriterSaysWhatIsUnsavedAndIsSearchedWhole(t *testing.T) {
 	}
 }
 
+// spreadsheet writes a flat OpenDocument file, and gives its path.
+func spreadsheet(t *testing.T, name, styles, tables string) string {
+	t.Helper()
+	document := `<?xml version="1.0"?><office:document office:version="1.3" office:mimetype="application/vnd.oasis.opendocument.spreadsheet"
+		xmlns:fo="urn:oasis:names:tc:opendocument:xmlns:xsl-fo-compatible:1.0"`
+	for _, space := range []string{"office", "text", "table", "style"} {
+		document += fmt.Sprintf(` xmlns:%s="urn:oasis:names:tc:opendocument:xmlns:%[1]s:1.0"`, space)
+	}
+	document += `><office:automatic-styles>` + styles + `</office:automatic-styles><office:body><office:spreadsheet>` + tables + `</office:spreadsheet></office:body></office:document>`
+	path := filepath.Join(t.TempDir(), name)
+	check(t, os.WriteFile(path, []byte(document), 0o600))
+	return path
+}
+
+// A reading goes by a sheet's pixels for how far its cells are used. Each sheet here has one value, far from the cursor.
+func TestCalcListsCellsThatHardlyShow(t *testing.T) {
+	t.Parallel()
+	var styles, tables string
+	for name, properties := range map[string]string{
+		"centred": `<style:table-cell-properties style:text-align-source="fix" style:vertical-align="middle"/><style:paragraph-properties fo:text-align="center"/>`,
+		"filled":  `<style:table-cell-properties fo:background-color="#ffff00"/>`,
+		"pale":    `<style:text-properties fo:color="#fafafa"/>`,
+		"white":   `<style:text-properties fo:color="#ffffff"/>`,
+	} {
+		styles += fmt.Sprintf(`<style:style style:name=%q style:family="table-cell">%s</style:style>`, name, properties)
+	}
+	cells := [][2]string{
+		{"_", ""}, {".", ""}, {"|", ""}, {"-", `table:style-name="filled"`}, {"faint", `table:style-name="pale"`},
+		{"merged", `table:style-name="centred" table:number-columns-spanned="3" table:number-rows-spanned="5"`},
+		{"unseen", `table:style-name="white"`},
+	}
+	for i, cell := range cells {
+		tables += fmt.Sprintf(`<table:table table:name="S%d"><table:table-row table:number-rows-repeated="11"><table:table-cell/></table:table-row><table:table-row>
+			<table:table-cell table:number-columns-repeated="5"/><table:table-cell %s><text:p>%s</text:p></table:table-cell></table:table-row></table:table>`, i, cell[1], cell[0])
+	}
+	a := start(t, options{})
+	a.do("app_launch", `{"name":"LibreOffice Calc","open":%s}`, js(spreadsheet(t, "marks.fods", styles, tables)))
+	a.observeWhen("marks.fods", `"F12" value="_"`)
+	for _, cell := range cells[1 : len(cells)-1] {
+		a.do("computer_key", `{"key":"ctrl+pagedown"}`)
+		a.do("screen_observe", `{}`).has(`"F12" value=` + js(cell[0]))
+	}
+	a.do("computer_key", `{"key":"ctrl+pagedown"}`)
+	a.do("screen_observe", `{"query":"unseen"}`).has(`"F12" value="unseen"`)
+	a.do("screen_observe", `{"query":"F12"}`).has(`"F12" value="unseen"`)
+	a.do("computer_set", `{"label":"F12","value":""}`).lacks("already")
+	a.do("screen_observe", `{"query":"unseen"}`).has("nothing matches")
+}
+
 func TestCalcSaysWhatIsUnsavedAndGivesAMatchsRow(t *testing.T) {
 	t.Parallel()
 	var rows string
 	for i := range 90 {
 		rows += fmt.Sprintf(`<table:table-row><table:table-cell><text:p>part %d</text:p></table:table-cell><table:table-cell><text:p>%d left</text:p></table:table-cell></table:table-row>`, i+1, 7*(i+1))
 	}
-	path := filepath.Join(t.TempDir(), "stock.fods")
-	check(t, os.WriteFile(path, []byte(`<?xml version="1.0"?><office:document office:version="1.3" office:mimetype="application/vnd.oasis.opendocument.spreadsheet"
-		xmlns:office="urn:oasis:names:tc:opendocument:xmlns:office:1.0" xmlns:text="urn:oasis:names:tc:opendocument:xmlns:text:1.0"
-		xmlns:table="urn:oasis:names:tc:opendocument:xmlns:table:1.0"><office:body><office:spreadsheet><table:table table:name="Stock">`+rows+
-		`</table:table></office:spreadsheet></office:body></office:document>`), 0o600))
+	path := spreadsheet(t, "stock.fods", "", `<table:table table:name="Stock">`+rows+`</table:table>`)
 	a := start(t, options{})
 	a.do("app_launch", `{"name":"LibreOffice Calc","open":%s}`, js(path))
 	a.observeWhen("stock.fods", `value="14 left"`).lacks("unsaved")
