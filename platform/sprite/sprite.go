@@ -5,6 +5,7 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"sync"
 	"time"
 )
 
@@ -35,7 +36,7 @@ func Draw(age time.Duration, pulse float64) *image.RGBA {
 		for column := range Size {
 			x, y := float64(column-centre), float64(row-centre)
 			// A dark line inside a white one shows on any background.
-			switch depth := depthInArrow(x, y); {
+			switch depth := depths()[row][column]; {
 			case depth > 1.1:
 				img.SetRGBA(column, row, rainbow((x+y)/48-phase))
 			case depth > -0.2:
@@ -49,6 +50,17 @@ func Draw(age time.Duration, pulse float64) *image.RGBA {
 	}
 	return img
 }
+
+// depths has depthInArrow for each pixel. It is most of the work of a frame, and the same in all.
+var depths = sync.OnceValue(func() *[Size][Size]float64 {
+	var all [Size][Size]float64
+	for row := range Size {
+		for column := range Size {
+			all[row][column] = depthInArrow(float64(column-Size/2), float64(row-Size/2))
+		}
+	}
+	return &all
+})
 
 // depthInArrow is the distance from the arrow's edge: positive inside, negative outside.
 func depthInArrow(x, y float64) float64 {
