@@ -6,6 +6,7 @@ import (
 	"image"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"deskhand/desktop/session"
@@ -64,6 +65,10 @@ func (s *sender) glide(ctx context.Context, to image.Point, width int) (image.Po
 	// With a menu open, an arc would brush other entries and open or close submenus.
 	if s.view.Settings.ComputerUse.Motion == config.HumanMotion && len(s.window.Popups) == 0 {
 		path = humanPath(from, to, width)
+	}
+	// Some menus ignore the move that enters them, and would light the item only at the press.
+	if slices.ContainsFunc(s.window.Popups, func(p platform.Popup) bool { return to.In(p.Bounds) && !from.In(p.Bounds) }) {
+		path = []image.Point{to.Add(image.Pt(1, 0)), to}
 	}
 	return from, s.travel(ctx, s.window, path)
 }

@@ -99,6 +99,9 @@ func (gtk4) correct(r *reader, n *node) bool {
 	if r.wayland != nil && r.wayland.outlining && r.app.containsNothing && isPopover(n, n.box.Add(n.shift)) {
 		n.shift = r.workOutPopover(n)
 	}
+	if !r.mayBePopover(n) {
+		return false
+	}
 	slack := 2
 	if n.role == roleFiller || n.role == roleMenu {
 		slack = popoverMargin
@@ -117,9 +120,20 @@ func (gtk4) correct(r *reader, n *node) bool {
 			return true
 		}
 	}
-	// A menu is in the tree before the compositor has given it a place.
-	n.hidden = !free && n.role == roleMenu && r.wayland != nil && !r.wayland.outlining
+	// A menu is in the tree before the compositor has given it a place, and a submenu that the pointer
+	// has just opened is there before its window has been listed.
+	n.hidden = !free && n.role == roleMenu && (r.wayland == nil && n.parent.popup || r.wayland != nil && !r.wayland.outlining)
 	return false
+}
+
+// mayBePopover rules out a plain container, which may be of a pop-up's size by chance. One menu's
+// content is often about as large as the next menu.
+func (r *reader) mayBePopover(n *node) bool {
+	p := n.parent
+	if n.role == roleMenu || !n.extents.In(p.extents) {
+		return true
+	}
+	return !p.popup && n.extents != p.extents && (r.app.containsNothing || n.extents.Min == p.extents.Min)
 }
 
 // askChoice reads the label that shows the choice, which lies deep inside, below one for no choice.
