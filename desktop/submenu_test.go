@@ -55,8 +55,16 @@ func TestAMenuThatIgnoresItsClickIsSaidToBeStillOpen(t *testing.T) {
 		}
 		r.withSubmenu(false)
 		r.do(step.Menu{Path: []string{"Image", "Transform"}})
-		r.mail.OnPress = func(string) { r.mail.Title += "*" } // a change that is not the click's doing
+		shows := func(role platform.Role, name string) {
+			r.mail.OnPress = func(string) { r.mail.Elements = append(r.mail.Elements, element(role, name, 5, 0)) }
+		}
+		shows(platform.Progress, "Saving")
 		r.says(r.do(click("Flip")), "the menu is still open")
+		shows(platform.Label, "Flipped")
+		if text := r.do(click("Flip")); strings.Contains(text, "still open") {
+			r.t.Errorf("the item ran, and the answer was:\n%s", text)
+		}
+		r.mail.OnPress = func(string) { r.mail.Named("Flip").State |= platform.Disabled }
 		r.says(r.do(step.Menu{Path: []string{"Flip"}}), "the menu is still open")
 	})
 }

@@ -93,7 +93,7 @@ type Result struct {
 	Unconfirmed bool
 	// MenuWasOpen: the click was beside an open menu.
 	MenuWasOpen bool
-	// MenuStayed: an item was clicked, and its menu is just as it was.
+	// MenuStayed: an item was clicked, and its menu is still open, with no sign that it ran.
 	MenuStayed bool
 	// NoWindow: the window has closed, or the one waited for is not open.
 	NoWindow bool

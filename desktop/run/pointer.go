@@ -33,15 +33,22 @@ func (r *runner) click(ctx context.Context, c step.Click) (plan.Result, error) {
 	return plan.Result{Window: s.Window, Targets: []plan.Named{named}, MenuWasOpen: besideMenu, MenuStayed: stayed, Unconfirmed: o.Unconfirmed}, err
 }
 
-// menuStayed reports whether the menu of an item that has been clicked is just as it was. A menu closes
-// or changes when it takes a click, so whatever else the window shows, that one was probably lost.
+// menuStayed reports whether an item that has been clicked is still there, with no sign in the window
+// that it ran. A progress bar is no such sign, and nor is its being disabled: both come with being busy.
 func (r *runner) menuStayed(ctx context.Context, t resolve.Target) bool {
-	before := t.Scene
-	if t.Element == nil || t.Element.Role != platform.MenuItem || t.Element.State.Has(platform.Checked) || !before.InPopup(*t.Element) {
+	before, item := t.Scene, t.Element
+	if item == nil || item.Role != platform.MenuItem || item.State.Has(platform.Checked) || !before.InPopup(*item) {
 		return false
 	}
 	now, err := r.view.Scene(ctx, before.Window.ID)
-	return err == nil && slices.EqualFunc(list.Filter(before.Elements, before.InPopup), list.Filter(now.Elements, now.InPopup), scene.Alike)
+	if err != nil || len(now.Window.Popups) != len(before.Window.Popups) {
+		return false
+	}
+	after, there := now.Element(item.Ref)
+	d := scene.Compare(before.Listed, now.Listed)
+	return there && !slices.ContainsFunc(slices.Concat(d.Appeared, d.Altered, d.Gone), func(e platform.Element) bool {
+		return e.Role != platform.Progress && (e.Ref != item.Ref || !after.State.Has(platform.Disabled))
+	})
 }
 
 // press clicks a target, and gives the name of what it pressed.

@@ -6,6 +6,7 @@ import (
 
 	"deskhand/desktop/plan"
 	"deskhand/desktop/scene"
+	"deskhand/desktop/session"
 	"deskhand/internal/frame"
 	"deskhand/platform"
 )
@@ -25,9 +26,29 @@ func (w *Watch) compareWithPixels(ctx context.Context, o *plan.Outcome) {
 		return
 	}
 	defer frame.Recycle(after)
+	if o.Changed && !w.scope.OnScreen {
+		o.Repainted = w.changedBesideMenus(after)
+		return
+	}
 	o.Repainted = changedArea(w.pixels, after, w.plan.Expect.Highlights)
 	o.Highlighted = o.Repainted.Empty() && !changedArea(w.pixels, after, nil).Empty()
 	o.Changed = o.Changed || !o.Repainted.Empty()
+}
+
+// changedBesideMenus compares what the pop-ups did not cover, without the menus that were lit,
+// or a control that is lit now that the pointer is left on it.
+func (w *Watch) changedBesideMenus(after *image.RGBA) image.Rectangle {
+	var ignored []image.Rectangle
+	for _, popup := range w.before.Window.Popups {
+		ignored = append(ignored, popup.Bounds)
+	}
+	for _, e := range w.before.Elements {
+		if scene.IsMenuPart(e) || e.State.Has(platform.Expanded) || scene.Acts(e) && w.plan.Area.Overlaps(e.Bounds) {
+			ignored = append(ignored, e.Bounds.Inset(-animationSlack))
+		}
+	}
+	content := w.before.Window.Content()
+	return changedArea(session.Crop(w.pixels, content), session.Crop(after, content), ignored)
 }
 
 // caretWidth is the most that a blinking text caret covers, in pixels, also at double scale.

@@ -101,7 +101,8 @@ func (w *Watch) Wait(ctx context.Context, o *plan.Outcome) error {
 	if err := w.follow(ctx, o); err != nil {
 		return err
 	}
-	if !o.Changed || w.scope.OnScreen { // the screen has no elements to show a change by
+	// The screen has no elements to show a change by. Nor is a menu's closing a sign of what its item did.
+	if !o.Changed || w.scope.OnScreen || len(before.Window.Popups) > 0 && w.plan.Activates() && !w.plan.Preparatory {
 		w.compareWithPixels(ctx, o)
 	}
 	return nil
