@@ -181,6 +181,36 @@ func TestCalcListsCellsThatHardlyShow(t *testing.T) {
 	a.do("screen_observe", `{"query":"unseen"}`).has("nothing matches")
 }
 
+func TestCalcWithFrozenPanesAndSmallRows(t *testing.T) {
+	t.Parallel()
+	var rows string
+	for i := range 90 {
+		rows += fmt.Sprintf(`<table:table-row><table:table-cell><text:p>row %d</text:p></table:table-cell></table:table-row>`, i+1)
+	}
+	path := spreadsheet(t, "panes.fods", "", `<table:table table:name="Rows">`+rows+`</table:table>`)
+	a := start(t, options{})
+	a.do("app_launch", `{"name":"LibreOffice Calc","open":%s}`, js(path))
+	a.observeWhen("panes.fods", `value="row 2"`)
+	a.do("computer_menu", `{"path":["View","View Grid Lines"]}`).lacks("no visible change")
+
+	// One frozen row and column make four panes, of which three are one cell thin.
+	a.do("computer_click", `{"label":"B2"}`)
+	a.do("computer_menu", `{"path":["View","Freeze Rows and Columns"]}`)
+	cells := []string{"AD80", "A70", "C1", "B2"}
+	for _, cell := range cells {
+		a.do("computer_set", `{"label":%q,"value":"in %[1]s"}`, cell)
+	}
+	a.do("computer_menu", `{"path":["View","Zoom","50%%"]}`)
+	seen := a.do("screen_observe", `{"maxElements":500}`)
+	for row := 1; row <= 50; row++ {
+		seen.has(fmt.Sprintf(`"A%d" value="row %[1]d"`, row))
+	}
+	a.do("computer_key", `{"key":"ctrl+s"}`)
+	desk.Eventually(t, "the file to have the cells, in their order", func() bool {
+		return regexp.MustCompile(`(?s)row 1<.*in C1<.*row 2<.*in B2<.*row 3<.*row 69<.*in A70<.*row 71<.*row 80<.*in AD80<.*row 81<`).Match(must(os.ReadFile(path)))
+	})
+}
+
 func TestCalcSaysWhatIsUnsavedAndGivesAMatchsRow(t *testing.T) {
 	t.Parallel()
 	var rows string

@@ -46,7 +46,7 @@ func (s *search) run() []platform.Element {
 	for _, t := range w.tables {
 		s.searchTable(w, t)
 	}
-	nodes := s.all()
+	nodes := s.onceEach(s.all(), w.tables)
 	s.describe(nodes)
 	found := s.list(nodes, func(n *node) bool { return s.contains(n.name) || s.contains(n.value) })
 	if len(found) > s.limit {

@@ -76,7 +76,7 @@ func (r *reader) focusIn(w *walk) (focus *node) {
 		}
 	}
 	best, tied := noClaim, false
-	for _, n := range r.all() {
+	for _, n := range r.onceEach(r.all(), w.tables) {
 		if c := r.claim(n); c > noClaim && c >= best {
 			focus, best, tied = n, c, c == best
 		}

@@ -19,7 +19,7 @@ func (gtk3) afterRole(r *reader, n *node) { r.askIfCaretLeft(n) }
 // showing allows for a viewport, which claims to be out of sight and nowhere as soon as its
 // content has been scrolled.
 func (k gtk3) showing(n *node) bool {
-	if n.role == roleViewport {
+	if n.role == roleViewport || n.isSheetPane() {
 		return n.states.has(stateVisible)
 	}
 	return k.standard.showing(n)

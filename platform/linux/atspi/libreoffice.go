@@ -51,49 +51,6 @@ func (r *reader) askFrames(n *node, into *[]*string) {
 	}
 }
 
-// scrollSheet brings a cell to the corner of its sheet, whose bars count rows and columns.
-func (r *reader) scrollSheet(n *node) {
-	for _, pane := range n.lineage() {
-		for _, bar := range r.scrollBars(pane) {
-			target, shown := n.cell.X, n.box.Min.X >= n.clip.Min.X && n.box.Max.X <= n.clip.Max.X
-			if bar.extents.Dy() > bar.extents.Dx() {
-				target, shown = n.cell.Y, n.box.Min.Y >= n.clip.Min.Y && n.box.Max.Y <= n.clip.Max.Y
-			}
-			// A cell that is far away has no size, and its position means nothing.
-			if !shown || n.box.Empty() {
-				r.stepTo(bar, target)
-			}
-		}
-	}
-}
-
-// stepTo works a scroll bar by its actions, since it ignores a new value.
-func (r *reader) stepTo(bar *node, target int) {
-	const lineBack, pageBack = 0, 2 // Each is followed by the action that goes forward.
-	position := func() (value int) {
-		r.Get(bar.path, propCurrentValue, func(d *wire.Decoder) { value = int(d.Float()) })
-		r.Flush()
-		return value
-	}
-	at := position()
-	for _, back := range []int{pageBack, lineBack} {
-		for stride, tries := 1, 0; max(target-at, at-target) >= stride && tries < maxPages; tries++ {
-			move := back
-			if target > at {
-				move++
-			}
-			r.Ask(bar.path, doAction, wire.Ints(move), nil)
-			before := at
-			if at = position(); at == before {
-				break
-			}
-			if back == pageBack {
-				stride = max(at-before, before-at)
-			}
-		}
-	}
-}
-
 // lamps gives the icons of its status bar. One is all that tells of unsaved changes, and only by its colour.
 func (r *reader) lamps() (icons []image.Rectangle) {
 	for _, n := range r.nodes {

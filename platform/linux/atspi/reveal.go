@@ -21,6 +21,8 @@ const (
 	maxPages = 400
 	// maxNudges allows for a scroll bar whose units are not pixels.
 	maxNudges = 4
+	// maxPaneParts is more children than a sheet of four panes has round it. What has more is content.
+	maxPaneParts = 32
 )
 
 // Reveal implements platform.Tree.
@@ -95,7 +97,7 @@ func (r *reader) scrollBars(pane *node) (bars []*node) {
 	var look func(path string, depth int)
 	look = func(path string, depth int) {
 		r.Get(path, propChildCount, func(d *wire.Decoder) {
-			if count := d.Int(); count < 0 || count > 2*innerWidth {
+			if count := d.Int(); count < 0 || count > maxPaneParts {
 				return
 			}
 			r.Ask(path, getChildren, nil, func(d *wire.Decoder) {

@@ -3,6 +3,7 @@
 package atspi
 
 import (
+	"cmp"
 	"image"
 	"maps"
 	"slices"
@@ -126,9 +127,22 @@ func (r *reader) readEdge(t *node, area image.Rectangle) []edgeCell {
 	if known.area == area && r.standStill(known.edge) {
 		return known.edge
 	}
-	var edge []edgeCell
-	measure := func(points []image.Point, givesRow bool) {
-		met := map[image.Point]bool{} // a cell has a new path for each probe
+	first, last := inset(area)
+	edge := slices.Concat(
+		r.measure(t, r.line(image.Pt(first.X, last.Y), last, columnStep), false),
+		r.measure(t, r.line(image.Pt(last.X, first.Y), last, rowStep), true))
+	if r.Err == nil && area == t.seen {
+		known.edge, known.area = edge, area
+	}
+	return edge
+}
+
+// measure finds the cells along a line of points, which goes down if they are to give rows. A row
+// or column may be thinner than the points are apart, so it then looks in each gap between those found.
+func (r *reader) measure(t *node, points []image.Point, givesRow bool) (cells []edgeCell) {
+	start, met := points[0], map[image.Point]bool{} // a cell has a new path for each probe
+	for had := -1; len(points) > 0 && len(cells) > had; {
+		had = len(cells)
 		r.probe(t, points, func(path string) {
 			r.askPosition(path, func(at image.Point) {
 				if met[at] {
@@ -136,18 +150,25 @@ func (r *reader) readEdge(t *node, area image.Rectangle) []edgeCell {
 				}
 				met[at] = true
 				r.Ask(path, getExtents, wire.Ints(screenCoordinates), func(d *wire.Decoder) {
-					edge = append(edge, edgeCell{path, at, readRectangle(d), givesRow})
+					cells = append(cells, edgeCell{path, at, readRectangle(d), givesRow})
 				})
 			})
 		})
+		r.Flush()
+		slices.SortFunc(cells, func(a, b edgeCell) int {
+			return cmp.Or(a.extents.Min.Y-b.extents.Min.Y, a.extents.Min.X-b.extents.Min.X)
+		})
+		points = nil
+		for i := 1; i < len(cells); i++ {
+			end, next := r.space.toWindow(cells[i-1].extents).Add(t.shift).Max, r.space.toWindow(cells[i].extents).Add(t.shift).Min
+			if middle := end.Add(next).Div(2); givesRow && next.Y-end.Y > gridLines {
+				points = append(points, image.Pt(start.X, middle.Y))
+			} else if !givesRow && next.X-end.X > gridLines {
+				points = append(points, image.Pt(middle.X, start.Y))
+			}
+		}
 	}
-	first, last := inset(area)
-	measure(r.line(image.Pt(first.X, last.Y), last, columnStep), false)
-	measure(r.line(image.Pt(last.X, first.Y), last, rowStep), true)
-	if r.Flush() && area == t.seen {
-		known.edge, known.area = edge, area
-	}
-	return edge
+	return cells
 }
 
 func (r *reader) standStill(cells []edgeCell) bool {
