@@ -4,8 +4,8 @@
 //
 // A call finds the window's application and top-level (window.go, match.go), reads as much of the
 // structure as it needs (walk.go, table.go), works out what is on screen (place.go), and then
-// asks for names and values (describe.go). Nothing about an element is kept between calls,
-// so no answer is stale; speed comes from sending calls in batches (package wire).
+// asks for names and values (describe.go). An element is read anew at every call, so no answer
+// is stale; speed comes from sending calls in batches (package wire).
 // What one toolkit does differently is in its own file, behind toolkit.go.
 package atspi
 
