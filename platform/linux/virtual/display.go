@@ -3,12 +3,12 @@
 package virtual
 
 import (
+	"bytes"
 	"crypto/rand"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io/fs"
-	"net"
 	"os"
 	"slices"
 	"strings"
@@ -44,17 +44,14 @@ func (d *Desktop) claimDisplay() (int, error) {
 	return 0, fmt.Errorf("displays :%d to :%d are all taken; remove the stale /tmp/.X*-lock files", firstDisplay, lastDisplay)
 }
 
-// socketTaken also tries the abstract name, which a server with another /tmp may hold.
+// socketTaken also looks for the abstract name, which a server with another /tmp may hold. Trying
+// to bind it would take it, for that moment, from a server that is starting.
 func socketTaken(path string) bool {
 	if _, err := os.Lstat(path); err == nil {
 		return true
 	}
-	address := &net.UnixAddr{Name: "@" + path}
-	probe, err := net.ListenUnix("unix", address)
-	if err != nil {
-		return true
-	}
-	return probe.Close() != nil
+	sockets, _ := os.ReadFile("/proc/net/unix") // without it, the server itself finds out
+	return bytes.Contains(sockets, []byte(" @"+path+"\n"))
 }
 
 // newAuthority gives an Xauthority file with a fresh cookie for the display.
