@@ -58,7 +58,7 @@ func openGNOME(ctx context.Context, conn *wire.Conn, env install.Env) (composito
 		return nil, nil, fmt.Errorf("%w, and GNOME Shell is not on this session bus", ErrUnknownCompositor)
 	}
 	g := &gnome{bus: bus, env: env, keymap: followKeymap(conn), watches: map[uint32]func(platform.Change){}}
-	g.board = &mutterSelection{bus: bus, allowed: func(ctx context.Context) error { return g.call(ctx, "Unwatch", uint32(0)).Err }}
+	g.board = &mutterSelection{bus: bus, conn: conn, allowed: func(ctx context.Context) error { return g.call(ctx, "Unwatch", uint32(0)).Err }}
 	signals := make(chan *dbus.Signal, changeBuffer)
 	bus.Signal(signals)
 	go func() {

@@ -23,7 +23,8 @@ const (
 // offer several types nor tell when a paste has fetched them. A remote-desktop session can, and one
 // that is never started carries nothing but the clipboard.
 type mutterSelection struct {
-	bus *dbus.Conn
+	bus  *dbus.Conn
+	conn *wire.Conn
 	// allowed asks the extension, so that the clipboard is shut whenever the rest is.
 	allowed func(context.Context) error
 
@@ -48,6 +49,10 @@ func (m *mutterSelection) call(ctx context.Context, method string, args ...any) 
 // open makes a session unless there is one. The lock screen ends it.
 func (m *mutterSelection) open(ctx context.Context) error {
 	if err := m.allowed(ctx); err != nil {
+		return err
+	}
+	// A busy shell answers the bus before its clients, and may have yet to hear of what one has copied.
+	if err := m.conn.Sync(ctx); err != nil {
 		return err
 	}
 	m.mu.Lock()
