@@ -5,13 +5,18 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
 	"deskhand/server"
 )
+
+// startLength is several times what a host needs to greet a server and list its tools.
+const startLength = 50 * time.Millisecond
 
 func init() {
 	var flags sessionFlags
@@ -28,6 +33,9 @@ func init() {
 func serve(ctx context.Context, flags sessionFlags) error {
 	// Unhandled, a write to a host that has gone would end the process with buttons still down.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	// Starting makes just enough garbage for one collection, which would hold up the tool list by a tenth.
+	usual := debug.SetGCPercent(-1)
+	time.AfterFunc(startLength, func() { debug.SetGCPercent(usual) })
 	s, err := openSession(ctx, flags.displayFlags)
 	if err != nil {
 		return err
