@@ -34,7 +34,7 @@ const (
 func (s *sender) click(ctx context.Context, before *scene.Scene, p plan.Plan, o *plan.Outcome) error {
 	c := p.Input.Click
 	if s.cursor != nil {
-		s.cursor.Pulse()
+		defer s.cursor.Pulse() // drawing it first would hold up the press
 	}
 	if c.Action != "" {
 		if err := s.backend.Tree.Press(ctx, s.window, c.Action); !errors.Is(err, platform.ErrUnsupported) {

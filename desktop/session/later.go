@@ -25,6 +25,8 @@ func (v *View) ImageLater(ctx context.Context, id platform.WindowID, shared *ima
 	if shared != nil {
 		pixels = frame.New(shared.Rect)
 		draw.Draw(pixels, pixels.Rect, shared, shared.Rect.Min, draw.Src)
+	} else if v.kept != nil && v.keptOf == id {
+		pixels, v.kept = v.kept, nil
 	} else if pixels, err = v.Capture(ctx, w); err != nil {
 		return nil, err
 	}
@@ -43,6 +45,12 @@ func (v *View) ImageLater(ctx context.Context, id platform.WindowID, shared *ima
 		}
 		return pixels, nil
 	}, nil
+}
+
+// KeepCapture takes over a capture of a window at rest, which spares ImageLater another.
+func (v *View) KeepCapture(id platform.WindowID, pixels *image.RGBA) {
+	frame.Recycle(v.kept)
+	v.keptOf, v.kept = id, pixels
 }
 
 // OnCapture has a function called once, by the next ShareCapture.

@@ -30,6 +30,9 @@ type View struct {
 	reader  Reader
 	// scenes are readings that nothing has happened since.
 	scenes map[platform.WindowID]*scene.Scene
+	// kept is a capture that nothing has happened since, and keptOf is its window.
+	kept   *image.RGBA
+	keptOf platform.WindowID
 	locked bool
 	lock   *flock.Flock
 	// afterwards is work that the caller does not wait for.

@@ -22,6 +22,7 @@ import (
 // Refresh drops what was read, and lists the windows again.
 func (v *View) Refresh(ctx context.Context) error {
 	clear(v.scenes)
+	v.KeepCapture(platform.WholeScreen, nil)
 	return v.listWindows(ctx)
 }
 

@@ -7,7 +7,6 @@ import (
 	"deskhand/desktop/plan"
 	"deskhand/desktop/scene"
 	"deskhand/desktop/session"
-	"deskhand/internal/frame"
 	"deskhand/platform"
 )
 
@@ -25,7 +24,7 @@ func (w *Watch) compareWithPixels(ctx context.Context, o *plan.Outcome) {
 	if err != nil {
 		return
 	}
-	defer frame.Recycle(after)
+	defer v.KeepCapture(now.ID, after)
 	if o.Changed && !w.scope.OnScreen {
 		o.Repainted = w.changedBesideMenus(after)
 		return

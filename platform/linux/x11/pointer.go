@@ -191,17 +191,18 @@ func (d input) releaseButton(ctx context.Context, button byte, at image.Point) e
 // waited for on both sides, while the server is not grabbed. The release waits for it too: one that
 // was held back is reported wherever the mouse has got to by then.
 func (d input) pressButton(ctx context.Context, w platform.Window, p image.Point, number byte, hold bool) error {
-	button, err := d.physicalButton(number)
-	if err != nil {
+	mappingCookie, rootCookie := xproto.GetPointerMapping(d.conn), xproto.GetWindowAttributes(d.conn, d.root)
+	if err := d.awaitManager(ctx); err != nil {
 		return err
 	}
-	if err := d.awaitManager(ctx); err != nil {
+	mapping, err := mappingCookie.Reply()
+	if err != nil {
 		return err
 	}
 	if hold {
 		d.keeper.start(d.Display)
 	}
-	at, releaseLater := p.Add(w.Bounds.Min), hold || d.hasManager()
+	button, at, releaseLater := physicalIn(mapping, number), p.Add(w.Bounds.Min), hold || redirects(rootCookie.Reply())
 	if err := d.press(ctx, &pointerTarget{w: w, at: at}, button, releaseLater); err != nil {
 		return err
 	}
