@@ -191,18 +191,17 @@ func (d input) releaseButton(ctx context.Context, button byte, at image.Point) e
 // waited for on both sides, while the server is not grabbed. The release waits for it too: one that
 // was held back is reported wherever the mouse has got to by then.
 func (d input) pressButton(ctx context.Context, w platform.Window, p image.Point, number byte, hold bool) error {
-	mappingCookie, rootCookie := xproto.GetPointerMapping(d.conn), xproto.GetWindowAttributes(d.conn, d.root)
-	if err := d.awaitManager(ctx); err != nil {
+	button, err := d.physicalButton(number)
+	if err != nil {
 		return err
 	}
-	mapping, err := mappingCookie.Reply()
-	if err != nil {
+	if err := d.awaitManager(ctx); err != nil {
 		return err
 	}
 	if hold {
 		d.keeper.start(d.Display)
 	}
-	button, at, releaseLater := physicalIn(mapping, number), p.Add(w.Bounds.Min), hold || redirects(rootCookie.Reply())
+	at, releaseLater := p.Add(w.Bounds.Min), hold || d.hasManager()
 	if err := d.press(ctx, &pointerTarget{w: w, at: at}, button, releaseLater); err != nil {
 		return err
 	}
