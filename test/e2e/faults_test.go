@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"crypto/rand"
 	"fmt"
 	"io/fs"
 	"os"
@@ -328,8 +329,12 @@ func TestTheHostVanishesInADrag(t *testing.T) {
 		"both pipes closed": func(a *agent) { _, _ = a.stdout.Close(), a.stdin.Close() },
 		"only stdout closed": func(a *agent) {
 			_ = a.stdout.Close()
-			// The server finds out by answering.
-			must(fmt.Fprintln(a.stdin, `{"jsonrpc":"2.0","id":"last","method":"ping"}`))
+			// The server finds out by answering. A program that another test is starting holds a copy of
+			// the pipe until its exec, so the pipe may take an answer or two after it was closed here.
+			desk.Eventually(a.t, "the server to stop reading", func() bool {
+				_, err := fmt.Fprintf(a.stdin, `{"jsonrpc":"2.0","id":%q,"method":"ping"}`+"\n", rand.Text())
+				return err != nil
+			})
 		},
 		"terminated":    signal(syscall.SIGTERM),
 		"terminal gone": signal(syscall.SIGHUP),
