@@ -186,6 +186,19 @@ func TestATitleThatAnApplicationOnlyStartsWith(t *testing.T) {
 	}
 }
 
+// Given "Gre" in place of "Red", the field rightly shows "Green".
+func TestAValueThatIsSetIsLeftToItsReadBack(t *testing.T) {
+	set := trace.Step{
+		Tool: "computer_set", Arguments: trace.Arguments{}, Window: trace.Window{ID: 1, App: "paint"},
+		Targets: trace.Targets{Target: &trace.Selector{Role: "combobox", Name: "Colour"}},
+		Effects: []trace.Effect{{Shows: &trace.Selector{Role: "combobox", Name: "Colour", Value: "Red"}}},
+	}
+	set.Arguments.SetText("value", "Red")
+	file, err := Export("id", []trace.Step{set})
+	check(t, err)
+	has(t, string(file), "value: ${colour}", "!expect")
+}
+
 func TestAStepWaitsForAnApplicationThatIsNotResponding(t *testing.T) {
 	onClock(t, "starting", func(t *testing.T) {
 		r := newRig(t, "")

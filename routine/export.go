@@ -300,8 +300,9 @@ func (x *exporter) effects(s trace.Step) []trace.Effect {
 			}
 		case e.Gone != nil && !onlyFilled:
 			others = append(others, trace.Effect{Gone: x.target(e.Gone)})
-		case e.Shows != nil && s.Action() == "set" && field != nil && e.Shows.Role == field.Role && e.Shows.Value != "" && e.Shows.Value != s.Arguments.Text("value"):
-			// The field writes the value in its own way, as 80.5 may be 80.500, and is read back.
+		case e.Shows != nil && s.Action() == "set" && field != nil && e.Shows.Role == field.Role && e.Shows.Value != "":
+			// The field is read back, and may write another value in its own way: 80.5 as 80.500, or a part
+			// of a choice as the whole.
 		case e.Shows != nil:
 			effect, echoes := x.shown(e)
 			if echoes {

@@ -70,6 +70,13 @@ func replayFile(ctx context.Context, out io.Writer, path string, flags replayFla
 	if flags.from < 1 || flags.from > len(r.Steps) {
 		return fmt.Errorf("--from must be from 1 to %d, the routine's steps", len(r.Steps))
 	}
+	for _, s := range r.Steps[flags.from-1:] {
+		if name := s.Arguments.Text("secret"); name != "" {
+			if _, err := a.guard.Secrets().Find(name); err != nil {
+				return fmt.Errorf("%s: line %d: %s\nNo step was run. `deskhand secret set` stores a secret", path, s.Line, refusal.From(err).Message)
+			}
+		}
+	}
 	box, closeTools, err := openTools(ctx, flags.sessionFlags)
 	if err != nil {
 		return err

@@ -107,6 +107,9 @@ func TestATraceIsExportedAndReplayed(t *testing.T) {
 	if got := app.Output(); strings.Contains(got, "Added") {
 		t.Errorf("the renamed button was pressed:\n%s", got)
 	}
+
+	check(t, os.WriteFile(file, []byte("steps:\n- {do: click, window: Roster, label: VIP}\n- {do: type, label: Password, secret: door}\n"), 0o600))
+	a.replay(false, file).has(`line 3: no secret is named "door"`, "No step was run").lacks("1. click")
 }
 
 func TestAReplayInASessionIsHeldAndGoesOn(t *testing.T) {
