@@ -17,8 +17,9 @@ import (
 )
 
 const (
-	// findLimit: a bus that is alive answers in a millisecond, and one that is not serves no input method.
-	findLimit = 500 * time.Millisecond
+	// findLimit is when a silent bus is taken to serve no input method. One that is alive answers in a
+	// millisecond, but to give up on one that is only starved would type through its input method.
+	findLimit = 2 * time.Second
 	// switchLimit allows for an engine that loads its dictionaries as it starts.
 	switchLimit = 5 * time.Second
 )
