@@ -10,12 +10,8 @@ import (
 	"deskhand/desktop/scene"
 	"deskhand/desktop/step"
 	"deskhand/internal/list"
-	"deskhand/internal/refusal"
 	"deskhand/platform"
 )
-
-// maxMenuDepth bounds how many levels are closed after a failure.
-const maxMenuDepth = 8
 
 func (r *runner) click(ctx context.Context, c step.Click) (plan.Result, error) {
 	t, err := r.resolver.LocateWord(ctx, c.Target, resolve.Approach{Background: c.Background}, c.Count > 1)
@@ -66,11 +62,15 @@ func (r *runner) move(ctx context.Context, m step.Move) (plan.Result, error) {
 	if err != nil {
 		return plan.Result{}, err
 	}
+	return plan.Result{Window: t.Scene.Window, Targets: []plan.Named{t.Named}}, r.hover(ctx, t)
+}
+
+func (r *runner) hover(ctx context.Context, t resolve.Target) error {
 	p, err := r.resolver.Hover(ctx, t)
 	if err == nil {
 		_, err = r.execute(ctx, p)
 	}
-	return plan.Result{Window: t.Scene.Window, Targets: []plan.Named{t.Named}}, err
+	return err
 }
 
 func (r *runner) scroll(ctx context.Context, s step.Scroll) (plan.Result, error) {
@@ -124,63 +124,4 @@ func draggedAt(t resolve.Target) (platform.Element, bool) {
 		return platform.Element{}, false
 	}
 	return chain[0], true
-}
-
-func (r *runner) menu(ctx context.Context, m step.Menu) (result plan.Result, err error) {
-	first, rest := step.Target{Window: m.Window, Label: m.Path[0]}, m.Path[1:]
-	if m.Element != 0 {
-		first, rest = step.Target{Element: m.Element}, m.Path
-	}
-	t, err := r.resolver.Locate(ctx, first, resolve.Approach{}, scene.HasRole(platform.Menu, platform.Combobox))
-	if err == nil && t.Scene.HasTree {
-		t, err = r.resolver.Captioned(ctx, t, resolve.Approach{}, scene.HasRole(platform.Combobox))
-	}
-	if err != nil {
-		return result, err
-	}
-	return r.followPath(ctx, t, rest)
-}
-
-// followPath clicks a target, and then each of some entries as it opens.
-func (r *runner) followPath(ctx context.Context, t resolve.Target, rest []string) (result plan.Result, err error) {
-	window, sent := t.Scene.Window.ID, r.record.Sent
-	var opener resolve.Target
-	for ; err == nil; rest = rest[1:] {
-		result.Window, result.Targets = t.Scene.Window, append(result.Targets, t.Named)
-		// Clicking a menu that is open would close it.
-		if len(rest) == 0 || r.record.Sent > sent || len(scene.Exactly(list.Filter(t.Scene.Listed, t.Scene.InPopup), rest[0])) == 0 {
-			_, _, err = r.press(ctx, t, step.Click{}, len(rest) > 0)
-		}
-		if refusal.Is(err, refusal.Covered) && isSubmenu(opener) {
-			if t, err = r.submenuEntry(ctx, opener, t.Element.Name, err); err == nil {
-				_, _, err = r.press(ctx, t, step.Click{}, len(rest) > 0)
-			}
-		}
-		if err != nil || len(rest) == 0 {
-			result.MenuStayed = err == nil && r.menuStayed(ctx, t)
-			break
-		}
-		opener = t
-		if t, err = r.resolver.MenuEntry(ctx, opener, rest[0]); refusal.Is(err, refusal.NotFound) && isSubmenu(opener) {
-			t, err = r.submenuEntry(ctx, opener, rest[0], err)
-		}
-	}
-	if err != nil && r.record.Sent > sent {
-		r.closeMenus(ctx, window)
-	}
-	return result, err
-}
-
-// closeMenus backs out of a path that failed or was held: an open menu locks the whole desktop.
-func (r *runner) closeMenus(ctx context.Context, window platform.WindowID) {
-	defer func(refused plan.Plan) { r.refused = refused }(r.refused)
-	for range maxMenuDepth {
-		s, err := r.view.Scene(ctx, window)
-		if err != nil || len(s.Window.Popups) == 0 {
-			return
-		}
-		if _, err := r.pressKey(ctx, s, keyPress{chord: platform.Chord{Key: platform.KeyEscape}, preparatory: true}); err != nil {
-			return
-		}
-	}
 }

@@ -28,3 +28,13 @@ func TestSubmenusRunTheItemThatWasNamed(t *testing.T) {
 		})
 	}
 }
+
+func TestAMenuThatClosesAtItsSubmenuIsOpenedAgain(t *testing.T) {
+	t.Parallel()
+	a := start(t, options{})
+	p := &probe{t: t, Process: a.desktop.Run(t, "/usr/bin/python3", must(filepath.Abs("testdata/menus.py")), "gtk3")}
+	a.observeWhen("gtk3", `"Stuff"`)
+	a.do("computer_menu", `{"path":["Stuff","Sub","Inner"]}`)
+	p.said("ran Inner", 1)
+	p.said("ran Sub", 1)
+}

@@ -1,6 +1,7 @@
-"""A menu with a submenu of about its own size, whose items print that they ran: menus.py gtk4|qt5
+"""A menu with a submenu of about its own size, whose items print that they ran: menus.py gtk3|gtk4|qt5
 
-In Qt, the item Fades is disabled as soon as it lights up.
+In Qt, the item Fades is disabled as soon as it lights up. In GTK 3, a press on Sub closes the whole
+menu, as it does on GNOME when it comes just as the submenu opens.
 """
 import sys
 
@@ -26,7 +27,25 @@ def qt():
     app.exec()
 
 
-def gtk():
+def gtk3():
+    import gi
+
+    gi.require_version("Gtk", "3.0")
+    from gi.repository import Gtk
+
+    bar, stuff, sub, inner = Gtk.MenuBar(valign=Gtk.Align.START), *(Gtk.MenuItem(label=n) for n in ("Stuff", "Sub", "Inner"))
+    for opener, item in ((stuff, sub), (sub, inner)):
+        opener.set_submenu(Gtk.Menu())
+        opener.get_submenu().append(item)
+    bar.append(stuff)
+    inner.connect("activate", lambda _: ran("Inner"))
+    sub.connect("button-press-event", lambda *_: ran("Sub") or bar.cancel() or True)
+    window = Gtk.Window(title=kind, default_width=400, default_height=300, child=bar)
+    window.show_all()
+    Gtk.main()
+
+
+def gtk4():
     import gi
 
     gi.require_version("Gtk", "4.0")
@@ -48,4 +67,4 @@ def gtk():
     GLib.MainLoop().run()
 
 
-qt() if kind == "qt5" else gtk()
+{"gtk3": gtk3, "gtk4": gtk4, "qt5": qt}[kind]()
