@@ -271,7 +271,7 @@ func (c comparison) gone(difference scene.Difference) (changes []change) {
 		switch own := e.Ref == c.target && c.selector != nil && c.selector.Context != ""; {
 		case own && !c.stillShows(c.selector.Context):
 			changes = append(changes, change{ownChange, e, trace.Effect{Gone: c.selector}})
-		case !isNoise(e) && e.Name != "" && !now[lookOf(e)] && !scene.IsSheetCell(e):
+		case !isNoise(e) && e.Name != "" && !now[lookOf(e)] && !scene.IsSheetCell(e) && !inStatusBar(c.before, e):
 			rank := went
 			if difference.Moved > 0 && scene.HasRole(platform.Item, platform.Cell)(e) && !e.State.Has(platform.Selected) && e.Ref != c.target {
 				rank = wentOrScrolled
@@ -280,6 +280,12 @@ func (c comparison) gone(difference scene.Difference) (changes []change) {
 		}
 	}
 	return changes
+}
+
+// inStatusBar reports whether e is a text along its window's foot. One of those goes whenever the
+// application gets round to it.
+func inStatusBar(s *scene.Scene, e platform.Element) bool {
+	return e.Role == platform.Label && e.Bounds.Min.Y > s.Window.Bounds.Dy()-scene.FirstLine && !s.InPage(e)
 }
 
 func (c comparison) stillShows(text string) bool {

@@ -37,6 +37,17 @@ func TestAStatusThatCatchesUpIsNoEffect(t *testing.T) {
 	}
 }
 
+func TestAStatusThatGoesIsNoEffect(t *testing.T) {
+	window := platform.Window{Bounds: image.Rect(0, 0, 200, 200)}
+	for y, want := range map[int]int{50: 1, 180: 0} {
+		label := platform.Element{Ref: "label", Role: platform.Label, Name: "Editing", Bounds: image.Rect(0, y, 200, y+20)}
+		c := comparison{before: scene.New(window, scene.Space{}, platform.Reading{Elements: []platform.Element{label}}), after: scene.New(window, scene.Space{}, platform.Reading{})}
+		if effects := c.effects(); len(effects) != want {
+			t.Errorf("with the label at %d, the effects are %v", y, effects)
+		}
+	}
+}
+
 func TestAnEntryThatMayHaveScrolledAwayIsTheLastResort(t *testing.T) {
 	entry := func(name string, role platform.Role, y int) platform.Element {
 		return platform.Element{Ref: platform.Ref(name), Role: role, Name: name, Bounds: image.Rect(0, y, 200, y+30)}
