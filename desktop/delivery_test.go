@@ -103,6 +103,22 @@ func TestAnApprovalOutlastsInputThatWasNotSent(t *testing.T) {
 	})
 }
 
+func TestALinkIsPressedThoughItsShadeComesLate(t *testing.T) {
+	each(t, func(r *rig) {
+		link := r.mail.Named("Save draft")
+		link.Role = platform.Link
+		shade := platform.Element{Ref: "shade", Parent: "page", Role: platform.Group, Bounds: link.Bounds}
+		inPage(r.mail)
+		r.observe("mail")
+		r.at("Capture", 1, func() {
+			r.mail.Elements = append(r.mail.Elements, shade)
+			time.Sleep(time.Second) // so that the hit test is old enough to be made again
+		})
+		r.do(click("Save draft"))
+		r.pressed("Save draft")
+	})
+}
+
 func TestAnyCoverInAPageIsInTheWay(t *testing.T) {
 	each(t, func(r *rig) {
 		r.mail.Elements = append(r.mail.Elements, platform.Element{Ref: "banner", Role: platform.Group, Bounds: image.Rect(0, 35, 400, 75)})

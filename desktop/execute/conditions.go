@@ -88,6 +88,11 @@ func (s *sender) checkUnderPointer(ctx context.Context, before *scene.Scene, in 
 			want = plan.SelectorOf(judged)
 		}
 	}
+	// A page may draw a control's hover shade late. Its own action then takes the press past that.
+	if e, ok := before.Element(want.Ref); ok && in.Click != nil && in.Click.Plain() && scene.Acts(e) && hit.Disguises(before, e) {
+		in.Click.Action = e.Ref
+		return nil
+	}
 	if now := hit.Receiver(); err == nil && (now.Ref != want.Ref || scene.Acts(now) && !want.Is(now)) {
 		return errChanged(want)
 	}

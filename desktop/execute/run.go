@@ -136,7 +136,7 @@ func (s *sender) verify(ctx context.Context, scope *session.Scope, before *scene
 		return s.readBack(ctx, before, *p.Expect.Text, p.Input.Text.Text, o)
 	case p.Expect.MovesFocus && before.Lag > 0 && scope.CurrentID() == s.window.ID:
 		return s.awaitFocusMove(ctx, before, p.Target.Ref)
-	case p.Expect.TakesFocus && !o.Changed && !o.Working:
+	case p.Expect.TakesFocus && p.Input.Click.Action == "" && !o.Changed && !o.Working:
 		now, err := s.view.Focused(ctx, before)
 		o.Unconfirmed = err == nil && now.Ref != p.Target.Ref
 	case p.Background && !p.Preparatory && !o.Changed:

@@ -37,6 +37,11 @@ type Click struct {
 	Action platform.Ref
 }
 
+// Plain reports whether it is one left click, for which an element's own action can stand.
+func (c Click) Plain() bool {
+	return c.Button == platform.LeftButton && c.Count == 1 && c.Modifiers == 0
+}
+
 // Hover moves the pointer. Width is the target's, which sets the pace.
 type Hover struct {
 	At    image.Point

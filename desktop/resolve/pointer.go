@@ -51,7 +51,7 @@ func (r *Resolver) Click(ctx context.Context, t Target, c step.Click) (plan.Plan
 	if operable {
 		p.Area = pressed.Bounds
 		p.Expect.OpensWindow = scene.Acts(pressed) && c.Button == platform.LeftButton && promisesDialog(pressed.Name)
-		p.Expect.TakesFocus = s.InPage(pressed) && scene.HasRole(platform.Button, platform.Link)(pressed) && click.Action == "" && c.Manner() == ""
+		p.Expect.TakesFocus = s.InPage(pressed) && scene.HasRole(platform.Button, platform.Link)(pressed) && click.Plain()
 		if t.Named.Point != nil {
 			t.Named.On = new(r.view.Name(s, pressed))
 		}
