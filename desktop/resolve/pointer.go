@@ -39,10 +39,10 @@ func (r *Resolver) Click(ctx context.Context, t Target, c step.Click) (plan.Plan
 		evidence.Controls = append(evidence.Controls, r.underMenu(s)...)
 	}
 	click := &plan.Click{At: a.Point, Button: c.Button, Count: max(c.Count, 1), Modifiers: c.Modifiers}
-	if c.Background && operable && c.Manner() == "" && !scene.IsField(pressed) {
+	if c.Background && operable && click.Plain() && !scene.IsField(pressed) {
 		click.Action = pressed.Ref
 	}
-	if a.Element != nil && c.Manner() == "" && a.hit.Disguises(s, *a.Element) {
+	if a.Element != nil && click.Plain() && a.hit.Disguises(s, *a.Element) {
 		click.Action = a.Element.Ref
 	}
 	p := r.pressPlan(ctx, a, evidence, plan.Input{Click: click})
