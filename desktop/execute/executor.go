@@ -95,6 +95,18 @@ func (e *Executor) sender(v *session.View, w platform.Window, background bool) (
 
 // Raise restores a window and gives it the keyboard.
 func (e *Executor) Raise(ctx context.Context, v *session.View, w platform.Window) error {
+	return e.arrange(ctx, v, w, "raising", func(ctx context.Context, screen platform.Screen) error { return screen.Activate(ctx, w) })
+}
+
+// Slide moves a window by some distance, as far as the window manager lets it.
+func (e *Executor) Slide(ctx context.Context, v *session.View, w platform.Window, by image.Point) error {
+	return e.arrange(ctx, v, w, "moving", func(ctx context.Context, screen platform.Screen) error {
+		return screen.SetBounds(ctx, w, w.Bounds.Add(by))
+	})
+}
+
+// arrange makes a request that readies a window for input, and drops what was read before it.
+func (e *Executor) arrange(ctx context.Context, v *session.View, w platform.Window, doing string, request func(context.Context, platform.Screen) error) error {
 	s, err := e.sender(v, w, false)
 	if err != nil {
 		return err
@@ -102,8 +114,8 @@ func (e *Executor) Raise(ctx context.Context, v *session.View, w platform.Window
 	if err := cmp.Or(s.awaitPerson(ctx), v.Guard.Stopped(ctx)); err != nil {
 		return err
 	}
-	if err := session.DoWithTimeout(ctx, func(ctx context.Context) error { return s.backend.Screen.Activate(ctx, w) }); err != nil {
-		return fmt.Errorf("raising %s: %w", words.Window(w), err)
+	if err := session.DoWithTimeout(ctx, func(ctx context.Context) error { return request(ctx, s.backend.Screen) }); err != nil {
+		return fmt.Errorf("%s %s: %w", doing, words.Window(w), err)
 	}
 	if err := v.Sync(ctx, w); err != nil {
 		return err

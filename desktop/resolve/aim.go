@@ -45,10 +45,10 @@ func (r *Resolver) aim(ctx context.Context, t Target, how Approach) (a aimed, er
 		if t, err = r.clearPoint(ctx, t); err != nil {
 			return a, err
 		}
-		a.Target = t
-		if a.from, err = r.point(ctx, t, how); err != nil {
+		if t, a.from, err = r.point(ctx, t, how); err != nil {
 			return a, err
 		}
+		a.Target = t
 		if a.hit, err = r.hitTest(ctx, t); err != nil {
 			return a, err
 		}
@@ -91,7 +91,7 @@ func (r *Resolver) aim(ctx context.Context, t Target, how Approach) (a aimed, er
 // lastLook comes before a page's target is given up as covered. A browser answers with a guess until
 // the page has been asked, and by now even a busy one has had the time for that.
 func (r *Resolver) lastLook(ctx context.Context, a aimed, how Approach, covered error) (_ aimed, err error) {
-	if _, err = r.point(ctx, a.Target, how); err == nil {
+	if a.Target, _, err = r.point(ctx, a.Target, how); err == nil {
 		a.hit, err = r.hitTest(ctx, a.Target)
 	}
 	if a.seen = time.Now(); err != nil || !onTarget(a.Target, a.hit) {
@@ -101,21 +101,21 @@ func (r *Resolver) lastLook(ctx context.Context, a aimed, how Approach, covered 
 }
 
 // point moves the pointer, and says where it was.
-func (r *Resolver) point(ctx context.Context, t Target, how Approach) (from image.Point, err error) {
-	w := t.Scene.Window
+func (r *Resolver) point(ctx context.Context, t Target, how Approach) (_ Target, from image.Point, err error) {
 	if !how.Background {
-		if err := r.uncover(ctx, t); err != nil {
-			return from, err
+		if t, err = r.uncover(ctx, t); err != nil {
+			return t, from, err
 		}
 	}
+	w := t.Scene.Window
 	if from, err = r.stage.Point(ctx, w, t.Point, t.Width(), how.Background); err != nil || how.Background {
-		return from, err
+		return t, from, err
 	}
-	return from, r.view.Sync(ctx, w)
+	return t, from, r.view.Sync(ctx, w)
 }
 
 // uncover makes sure that the pointer on a target would reach the target's own window.
-func (r *Resolver) uncover(ctx context.Context, t Target) error {
+func (r *Resolver) uncover(ctx context.Context, t Target) (Target, error) {
 	w := t.Scene.Window
 	id, err := r.view.WindowAt(ctx, w, t.Point)
 	if err == nil && id != w.ID && w.ID != platform.WholeScreen {
@@ -123,14 +123,20 @@ func (r *Resolver) uncover(ctx context.Context, t Target) error {
 			id, err = r.view.WindowAt(ctx, w, t.Point)
 		}
 	}
+	if err == nil && id != w.ID && w.ID != platform.WholeScreen {
+		var moved bool
+		if t, moved, err = r.slideIn(ctx, t); moved {
+			id, err = r.view.WindowAt(ctx, t.Scene.Window, t.Point)
+		}
+	}
 	if err != nil || id == w.ID {
-		return err
+		return t, err
 	}
 	cover := "is off the screen or outside the window"
 	if other, ok := r.view.Window(id); ok {
 		cover = "is under " + r.view.NameOf(other)
 	}
-	return refusal.New(refusal.Covered, "%s %s, so nothing was sent. Move the window with window_manage", t, cover)
+	return t, refusal.New(refusal.Covered, "%s %s, so nothing was sent. Move the window with window_manage", t, cover)
 }
 
 func (r *Resolver) hitTest(ctx context.Context, t Target) (hittest.Hit, error) {

@@ -92,7 +92,7 @@ func promisesDialog(name string) bool {
 func (r *Resolver) Hover(ctx context.Context, t Target) (plan.Plan, error) {
 	t, err := r.clearPoint(ctx, t)
 	if err == nil {
-		err = r.uncover(ctx, t)
+		t, err = r.uncover(ctx, t)
 	}
 	// A page's disabled control lets the pointer through, and is hovered over all the same.
 	if err == nil && t.Element != nil && t.Scene.InPage(*t.Element) && !t.Element.State.Has(platform.Disabled) {
@@ -109,7 +109,8 @@ func (r *Resolver) Hover(ctx context.Context, t Target) (plan.Plan, error) {
 
 // Scroll points at a target and plans turning the wheel there.
 func (r *Resolver) Scroll(ctx context.Context, t Target, notches image.Point, modifiers platform.Modifiers) (plan.Plan, error) {
-	if _, err := r.point(ctx, t, Approach{Hover: true}); err != nil {
+	t, _, err := r.point(ctx, t, Approach{Hover: true})
+	if err != nil {
 		return plan.Plan{}, err
 	}
 	s, evidence := t.Scene, safety.Action{Verb: safety.Scroll, Detail: platform.Chord{Modifiers: modifiers}.String(), Reach: known}

@@ -23,6 +23,8 @@ import (
 // Stage is all that resolving may do to the desktop.
 type Stage interface {
 	Raise(ctx context.Context, w platform.Window) error
+	// Slide moves a window by some distance.
+	Slide(ctx context.Context, w platform.Window, by image.Point) error
 	// Point moves the pointer to a target of some width, and says where it was.
 	Point(ctx context.Context, w platform.Window, at image.Point, width int, background bool) (image.Point, error)
 	// Reveal asks the toolkit to scroll an element into view.

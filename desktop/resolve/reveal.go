@@ -82,7 +82,7 @@ func (r *Resolver) scrollTo(ctx context.Context, s *scene.Scene, ref platform.Re
 }
 
 func (r *Resolver) wheel(ctx context.Context, s *scene.Scene, at, notches image.Point) error {
-	if _, err := r.point(ctx, Target{Scene: s, Point: at}, Approach{Hover: true}); err != nil {
+	if _, _, err := r.point(ctx, Target{Scene: s, Point: at}, Approach{Hover: true}); err != nil {
 		return err
 	}
 	return r.stage.Wheel(ctx, s, at, notches)

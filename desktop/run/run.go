@@ -172,6 +172,10 @@ func (s stage) Raise(ctx context.Context, w platform.Window) error {
 	return s.r.executor.Raise(ctx, s.r.view, w)
 }
 
+func (s stage) Slide(ctx context.Context, w platform.Window, by image.Point) error {
+	return s.r.executor.Slide(ctx, s.r.view, w, by)
+}
+
 func (s stage) Point(ctx context.Context, w platform.Window, at image.Point, width int, background bool) (image.Point, error) {
 	return s.r.executor.Point(ctx, s.r.view, w, at, width, background)
 }
