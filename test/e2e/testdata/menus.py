@@ -30,8 +30,8 @@ def qt():
 def gtk3():
     import gi
 
-    gi.require_version("Gtk", "3.0")
-    from gi.repository import Gtk
+    gi.require_versions({"Gdk": "3.0", "Gtk": "3.0"})
+    from gi.repository import Gdk, Gtk
 
     bar, stuff, sub, inner = Gtk.MenuBar(valign=Gtk.Align.START), *(Gtk.MenuItem(label=n) for n in ("Stuff", "Sub", "Inner"))
     for opener, item in ((stuff, sub), (sub, inner)):
@@ -39,7 +39,16 @@ def gtk3():
         opener.get_submenu().append(item)
     bar.append(stuff)
     inner.connect("activate", lambda _: ran("Inner"))
-    sub.connect("button-press-event", lambda *_: ran("Sub") or bar.cancel() or True)
+
+    # Once its submenu is open and holds the grab, Sub's own signal would not see the press.
+    def handle(event):
+        if event.type == Gdk.EventType.BUTTON_PRESS and Gtk.get_event_widget(event) is sub:
+            ran("Sub")
+            bar.cancel()
+        else:
+            Gtk.main_do_event(event)
+
+    Gdk.event_handler_set(handle)
     window = Gtk.Window(title=kind, default_width=400, default_height=300, child=bar)
     window.show_all()
     Gtk.main()
