@@ -29,6 +29,18 @@ func TestSubmenusRunTheItemThatWasNamed(t *testing.T) {
 	}
 }
 
+func TestASubmenuThatFoldsBackIsOnTop(t *testing.T) {
+	t.Parallel()
+	a := start(t, options{})
+	p := &probe{t: t, Process: a.desktop.Run(t, "/usr/bin/python3", must(filepath.Abs("testdata/menus.py")), "gtk4")}
+	a.observeWhen("gtk4", `"Folds"`)
+	a.do("window_manage", `{"action":"move","x":1150,"y":100}`)
+	a.do("computer_menu", `{"path":["Folds","Left","Back"]}`)
+	a.refused("covered", "computer_click", `{"label":"Under"}`).has(`"Over"`)
+	a.do("computer_click", `{"label":"Over"}`)
+	p.said("ran Over", 1)
+}
+
 func TestAMenuThatClosesAtItsSubmenuIsOpenedAgain(t *testing.T) {
 	t.Parallel()
 	a := start(t, options{})

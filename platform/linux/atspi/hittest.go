@@ -11,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"deskhand/internal/list"
 	"deskhand/internal/wait"
 	"deskhand/platform"
 	"deskhand/platform/linux/atspi/wire"
@@ -45,7 +46,8 @@ func (t *Tree) ElementAt(ctx context.Context, w platform.Window, p image.Point) 
 
 // nodeAt goes by geometry, because the toolkits' own hit tests know nothing of pop-ups.
 func (r *reader) nodeAt(p image.Point) (*node, error) {
-	inPopup := slices.ContainsFunc(r.window.Popups, func(popup platform.Popup) bool { return p.In(popup.Bounds) })
+	popups := list.Filter(r.window.Popups, func(popup platform.Popup) bool { return p.In(popup.Bounds) })
+	inPopup := len(popups) > 0
 	w := &walk{reader: r, enter: func(n *node) bool {
 		// A tab's page, and anything's pop-up, lie outside it.
 		return inPopup || p.In(n.box) || n.box.Empty() || n.role == rolePageTab || n.role == rolePageTabList
@@ -57,7 +59,11 @@ func (r *reader) nodeAt(p image.Point) (*node, error) {
 	for _, page := range w.pages {
 		r.readPage(page)
 	}
-	hit := topmost(r.all(), p, inPopup)
+	nodes := r.all()
+	if len(popups) > 1 {
+		nodes = inLastSubmenu(nodes, p)
+	}
+	hit := topmost(nodes, p, inPopup)
 	switch {
 	case hit == nil && inPopup:
 		return nil, fmt.Errorf("%w: the pop-up at that point has no accessible elements", platform.ErrUnsupported)
@@ -78,6 +84,18 @@ func topmost(nodes []*node, p image.Point, inPopup bool) (hit *node) {
 		}
 	}
 	return hit
+}
+
+// inLastSubmenu leaves out what a submenu lies over at p. Near the screen's edge one folds back over
+// the menus that it came from, whose later entries also come later in the tree.
+func inLastSubmenu(nodes []*node, p image.Point) []*node {
+	menuOf := func(n *node) *node {
+		return n.parent.nearest(func(a *node) bool { return a.role == roleMenu || a.role == rolePopupMenu })
+	}
+	here := list.Filter(nodes, func(n *node) bool { return n.popup && p.In(n.seen) })
+	return list.Filter(here, func(n *node) bool {
+		return !slices.ContainsFunc(here, func(other *node) bool { return menuOf(other) != nil && menuOf(other).within(menuOf(n)) })
+	})
 }
 
 // covers reports whether n, which comes later in the tree, takes a click in place of under.

@@ -1,7 +1,8 @@
 """A menu with a submenu of about its own size, whose items print that they ran: menus.py gtk3|gtk4|qt5
 
 In Qt, the item Fades is disabled as soon as it lights up. In GTK 3, a press on Sub closes the whole
-menu, as it does on GNOME when it comes just as the submenu opens.
+menu, as it does on GNOME when it comes just as the submenu opens. In GTK 4, at the screen's right
+edge, Folds > Left > Back opens over the item Under.
 """
 import sys
 
@@ -63,13 +64,17 @@ def gtk4():
     GLib.set_prgname(kind)
     window = Gtk.Window(title=kind, default_width=400, default_height=300)
     actions, bar, menu, sub = Gio.SimpleActionGroup(), Gio.Menu(), Gio.Menu(), Gio.Menu()
-    for name, place in (("Plain", menu), ("Inner", sub)):
+    folds, left, back = Gio.Menu(), Gio.Menu(), Gio.Menu()
+    folds.append_submenu("Left", left)
+    left.append_submenu("Back", back)
+    for name, place in (("Plain", menu), ("Inner", sub), ("Under", folds), ("Over", back)):
         action = Gio.SimpleAction(name=name)
         action.connect("activate", lambda a, _: ran(a.get_name()))
         actions.add_action(action)
         place.append(name, f"stuff.{name}")
     menu.append_submenu("Sub", sub)
     bar.append_submenu("Stuff", menu)
+    bar.append_submenu("Folds", folds)
     window.insert_action_group("stuff", actions)
     window.set_child(Gtk.PopoverMenuBar(menu_model=bar, valign=Gtk.Align.START))
     window.present()
