@@ -118,6 +118,8 @@ type Record struct {
 	Sent int
 	// Keyed: the model asked for keys, which may have moved the focus.
 	Keyed bool
+	// Slid: a window was moved, to bring a target onto the screen.
+	Slid bool
 	// Dragged are the elements that were dragged.
 	Dragged []platform.Ref
 	// Unverified: the guards could not see what some input reached.

@@ -198,7 +198,7 @@ func delivered(s step.Step, amount int, anySent bool) string {
 // Unchanged is the answer for a call after which nothing differs. It is empty if a step's own line says enough.
 func Unchanged(record plan.Record) string {
 	switch {
-	case slices.ContainsFunc(record.Results, saysItsEffect):
+	case slices.ContainsFunc(record.Results, saysItsEffect), record.Sent == 0 && record.Slid:
 		return ""
 	case record.Sent == 0:
 		return "nothing has changed since it was last seen"
@@ -222,9 +222,13 @@ func saysItsEffect(r plan.Result) bool {
 // StillWorking ends an answer whose state is not final.
 const StillWorking = "(the application is still working; computer_wait waits for it)"
 
-// Caveats are the lines that end an answer whose state is not final, or whose input was not verified.
+// Caveats are the lines that end an answer whose call moved a window, whose state is not final, or whose
+// input was not verified.
 func Caveats(record plan.Record) []string {
 	var lines []string
+	if record.Slid {
+		lines = append(lines, "(the window was moved, to bring its target into the open)")
+	}
 	if record.Working {
 		lines = append(lines, StillWorking)
 	}

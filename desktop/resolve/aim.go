@@ -64,6 +64,14 @@ func (r *Resolver) aim(ctx context.Context, t Target, how Approach) (a aimed, er
 				return a, cmp.Or(err, r.checkName(ctx, t, a.hit))
 			}
 		}
+		if round == 0 && !how.Background && t.Scene.InPage(*t.Element) {
+			var again bool
+			if t, again, err = r.afterHover(ctx, t, a.hit); err != nil {
+				return a, err
+			} else if again {
+				continue
+			}
+		}
 		covered := r.errCovered(t, a.hit)
 		if round == maxAimRounds || how.Background || !mayScrollClear(t, a.hit) {
 			return a, covered
@@ -86,6 +94,26 @@ func (r *Resolver) aim(ctx context.Context, t Target, how Approach) (a aimed, er
 			return r.lastLook(ctx, a, how, covered)
 		}
 	}
+}
+
+// afterHover follows a page's target through what the pointer's arrival did, and reports whether to aim
+// again. A card may have put up a button in its middle, or a script may have built the target anew.
+func (r *Resolver) afterHover(ctx context.Context, t Target, hit hittest.Hit) (_ Target, again bool, err error) {
+	was, there := *t.Element, hit.Receiver()
+	if there.Role == was.Role && there.Name == was.Name && there.Bounds == was.Bounds {
+		s, err := r.view.Reread(ctx, t.Scene.Window.ID)
+		if err != nil {
+			return t, false, err
+		}
+		if e, ok := r.Find(ctx, s, SelectorFor(t.Scene, was)); ok && e.Ref == there.Ref {
+			t.Scene, t.Element, again = s, &e, true
+		}
+		return t, again, nil
+	}
+	if !scene.IsControl(there) || !there.Bounds.In(was.Bounds) {
+		return t, false, nil
+	}
+	return r.firstClear(ctx, t)
 }
 
 // lastLook comes before a page's target is given up as covered. A browser answers with a guess until
@@ -123,7 +151,7 @@ func (r *Resolver) uncover(ctx context.Context, t Target) (Target, error) {
 			id, err = r.view.WindowAt(ctx, w, t.Point)
 		}
 	}
-	if err == nil && id != w.ID && w.ID != platform.WholeScreen {
+	if err == nil && id != w.ID {
 		var moved bool
 		if t, moved, err = r.slideIn(ctx, t); moved {
 			id, err = r.view.WindowAt(ctx, t.Scene.Window, t.Point)
@@ -136,7 +164,7 @@ func (r *Resolver) uncover(ctx context.Context, t Target) (Target, error) {
 	if other, ok := r.view.Window(id); ok {
 		cover = "is under " + r.view.NameOf(other)
 	}
-	return t, refusal.New(refusal.Covered, "%s %s, so nothing was sent. Move the window with window_manage", t, cover)
+	return t, refusal.New(refusal.Covered, "%s %s, so nothing was sent. %s", t, cover, r.moveAdvice(w))
 }
 
 func (r *Resolver) hitTest(ctx context.Context, t Target) (hittest.Hit, error) {
@@ -175,16 +203,22 @@ func (r *Resolver) clearPoint(ctx context.Context, t Target) (Target, error) {
 	if t.Element == nil || scene.IsOCR(t.Element.Ref) || !t.Scene.MayBeObscured(*t.Element) {
 		return t, nil
 	}
+	t, _, err := r.firstClear(ctx, t)
+	return t, err
+}
+
+// firstClear tries the target's point and then some near its edges, and reports whether one is its own.
+func (r *Resolver) firstClear(ctx context.Context, t Target) (_ Target, found bool, err error) {
 	box := t.Element.Bounds
 	inner := box.Inset(min(platform.TwoLines/4, box.Dx()/4, box.Dy()/4))
 	for _, p := range []image.Point{t.Point, {t.Point.X, inner.Min.Y}, {inner.Min.X, inner.Max.Y}, {inner.Max.X, inner.Min.Y}} {
 		hit, err := hittest.At(ctx, r.view, t.Scene, p)
 		if err != nil || onTarget(t, hit) {
 			t.Point = p
-			return t, err
+			return t, err == nil, err
 		}
 	}
-	return t, nil
+	return t, false, nil
 }
 
 func (r *Resolver) errCovered(t Target, hit hittest.Hit) error {

@@ -126,6 +126,9 @@ func (r *Resolver) Scroll(ctx context.Context, t Target, notches image.Point, mo
 // button is a click, and so is a release on a menu item.
 func (r *Resolver) Drag(ctx context.Context, from, to Target, d step.Drag) (plan.Plan, error) {
 	via, err := r.waypoints(ctx, from.Scene.Window, d.Via)
+	if err == nil {
+		from, err = r.readyDrag(ctx, from, to, via)
+	}
 	if err != nil {
 		return plan.Plan{}, err
 	}

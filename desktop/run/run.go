@@ -173,7 +173,11 @@ func (s stage) Raise(ctx context.Context, w platform.Window) error {
 }
 
 func (s stage) Slide(ctx context.Context, w platform.Window, by image.Point) error {
-	return s.r.executor.Slide(ctx, s.r.view, w, by)
+	err := s.r.executor.Slide(ctx, s.r.view, w, by)
+	if now, open := s.r.view.Window(w.ID); open && now.Bounds != w.Bounds {
+		s.r.record.Slid = true
+	}
+	return err
 }
 
 func (s stage) Point(ctx context.Context, w platform.Window, at image.Point, width int, background bool) (image.Point, error) {

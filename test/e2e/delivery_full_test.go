@@ -42,7 +42,7 @@ func TestDeliveryInAWebPage(t *testing.T) {
 func TestWidgetsGetTheirOwnInput(t *testing.T) {
 	inEachBrowser(t, func(t *testing.T, s *site, a *agent) {
 		a.browse(s.url+"/widgets.html", "Onward")
-		for _, label := range []string{"Second tab", "Parent", "Open card", "Thumbnail"} {
+		for _, label := range []string{"Second tab", "Parent", "Open card", "Thumbnail", "Film", "Rebuilt"} {
 			a.do("computer_click", `{"label":%s}`, js(label))
 		}
 		a.do("computer_type", `{"label":"Digit 1","text":"123"}`)
@@ -57,7 +57,7 @@ func TestWidgetsGetTheirOwnInput(t *testing.T) {
 		a.do("computer_key", `{"key":"escape"}`)
 		a.refused("interrupted", "computer_batch", `{"steps":[{"action":"type","label":"Asks","text":"hi"},{"action":"key","key":"enter"}]}`)
 		a.do("computer_key", `{"key":"escape"}`)
-		s.gets(t, "/tab {}\n/parent {}\n/card {}\n/thumb {}\n/digit-3 {}")
+		s.gets(t, "/tab {}\n/parent {}\n/card {}\n/thumb {}\n/film {}\n/rebuilt {}\n/digit-3 {}")
 		settledOrWorking(a.do("computer_click", `{"label":"Onward"}`), "At last")
 	})
 }

@@ -3,12 +3,15 @@
 package e2e
 
 import (
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
 
 	"deskhand/test/desk"
 )
+
+const windowsStayPut = instant + "toolGuard: {denyTools: [window_manage]}\n"
 
 const bottomPanel = `
 import gi
@@ -33,7 +36,7 @@ func TestAWindowThatOverhangsIsMovedIn(t *testing.T) {
 	}
 	click := func(arguments string, values ...any) {
 		t.Helper()
-		a.do("computer_click", arguments, values...)
+		a.do("computer_click", arguments, values...).has("the window was moved")
 		clicks++
 		p.said("clicked Count", clicks)
 	}
@@ -49,7 +52,27 @@ func TestAWindowThatOverhangsIsMovedIn(t *testing.T) {
 	click(`{"label":"Count"}`)
 
 	putCountAt(-20, 300)
-	denied := start(t, options{Desk: a.desktop, Settings: instant + "toolGuard: {denyTools: [window_manage]}\n"})
+	denied := start(t, options{Desk: a.desktop, Settings: windowsStayPut})
 	denied.do("screen_observe", `{"window":"probe"}`)
-	denied.refused("covered", "computer_click", `{"label":"Count"}`).has("off the screen")
+	denied.refused("covered", "computer_click", `{"label":"Count"}`).has("off the screen", "ask the user")
+}
+
+func TestAllOfADragIsBroughtOntoTheScreen(t *testing.T) {
+	t.Parallel()
+	a := start(t, options{})
+	canvas := a.desktop.Run(t, "/usr/bin/python3", must(filepath.Abs("testdata/canvas.py")))
+	a.observeWhen("Canvas", `button "Idle"`)
+	for _, drag := range []struct{ rest, truth string }{
+		{`"to_x":310,"to_y":40`, "up 1 bare 310 40\n"},
+		{`"via":[300,200],"to_x":20,"to_y":200`, "at 300 200\n"},
+	} {
+		a.do("window_manage", `{"action":"move","x":1100,"y":100}`)
+		a.do("computer_drag", `{"from_x":20,"from_y":20,%s}`, drag.rest).has("the window was moved")
+		desk.Eventually(t, drag.truth, func() bool { return strings.Contains(canvas.Output(), drag.truth) })
+	}
+
+	a.do("window_manage", `{"action":"move","x":1100,"y":100}`)
+	denied := start(t, options{Desk: a.desktop, Settings: windowsStayPut})
+	denied.do("screen_observe", `{"window":"Canvas"}`)
+	denied.refused("covered", "computer_drag", `{"from_x":20,"from_y":20,"via":[300,200],"to_x":20,"to_y":200}`).has("point 1 of via")
 }
