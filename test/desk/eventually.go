@@ -7,8 +7,9 @@ import (
 )
 
 const (
-	// patience is far above any wait on a quiet machine, so that a busy one fails no test.
-	patience = 30 * time.Second
+	// patience is far above any wait on a quiet machine, so that a busy one fails no test. With ten
+	// processes to a core, a browser can need most of a minute to publish a page of 5,000 links.
+	patience = 2 * time.Minute
 	poll     = 20 * time.Millisecond
 )
 

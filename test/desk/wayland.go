@@ -96,8 +96,7 @@ func driver() string { return cmp.Or(os.Getenv("DESKHAND_BINARY"), Must(os.Execu
 func (d *Desk) runCompositor(t testing.TB, ready func() bool, argv ...string) {
 	t.Helper()
 	d.Compositor = d.Run(t, argv...)
-	// GNOME takes seconds of processor time, so a busy machine can need more than the usual patience.
-	for deadline := time.Now().Add(4 * patience); !ready(); time.Sleep(poll) {
+	for deadline := time.Now().Add(patience); !ready(); time.Sleep(poll) {
 		if d.Compositor.Exited() || time.Now().After(deadline) {
 			t.Fatalf("%q did not start", argv)
 		}
