@@ -24,20 +24,21 @@ test:
 	$(GO_TEST) ./...
 
 # Adds the slow tests: Chromium, LibreOffice, dsh, the official MCP clients,
-# frozen desktops, and the Windows build under Wine.
+# frozen desktops, and the Windows build under Wine. One package runs at a time: a browser that is
+# starved by another's tests stops answering, and deskhand then rightly refuses to act on its page.
 test-full: test test-windows
 	@scripts/install-packages.sh full
 	@scripts/install-dsh.sh newest
 	@scripts/install-clients.sh
 	@scripts/install-sshd.sh
-	scripts/test-tagged.sh full -timeout 30m -skip '$(SLOWEST)'
+	scripts/test-tagged.sh full -p 1 -timeout 30m -skip '$(SLOWEST)'
 
 # What does not fit in CI's 40 minutes on two cores: scaled displays, shadows, Java, the OCR figures,
 # eight simulated hours, Impress, more input methods, and the tasks that `make tasks` also runs.
 SLOWEST := ^Test(ScaledToolkits|ClientSideShadows|Chromium|Firefox|Swing.*|TheInputMethodIsPutBack|InputMethodsInQtAndChromium|TypingClearsAPlaceholdersPrompt|OCRAgainstTrees|EightHours|Task.*)$$
 test-slow:
 	@scripts/install-packages.sh desktop test full slow
-	scripts/test-tagged.sh full -timeout 30m -run '$(SLOWEST)'
+	scripts/test-tagged.sh full -p 1 -timeout 30m -run '$(SLOWEST)'
 
 # The dsh tests alone, in the newest dsh that they know, or with DSH=oldest in the oldest that works.
 DSH := newest
