@@ -26,17 +26,14 @@ func (r *Resolver) slideIn(ctx context.Context, t Target, more ...image.Point) (
 	}
 	screen, err := r.view.ByID(ctx, platform.WholeScreen)
 	if err != nil {
-		return t, false, err
+		return t, false, unlessUnsupported(err)
 	}
 	by := shift(needed.Add(w.Bounds.Min), w.Frame.Union(w.Bounds), workArea(screen.Bounds, r.view.Windows, w.ID))
 	if by == (image.Point{}) {
 		return t, false, nil
 	}
-	if err = r.stage.Slide(ctx, w, by); errors.Is(err, platform.ErrUnsupported) {
-		return t, false, nil
-	}
-	if err != nil {
-		return t, false, err
+	if err := r.stage.Slide(ctx, w, by); err != nil {
+		return t, false, unlessUnsupported(err)
 	}
 	s, err := r.view.Scene(ctx, w.ID)
 	if err != nil {
@@ -81,7 +78,15 @@ func (r *Resolver) readyDrag(ctx context.Context, from, to Target, via []image.P
 	if i := slices.IndexFunc(via, func(p image.Point) bool { return !p.Add(w.Bounds.Min).In(screen.Bounds) }); err == nil && i >= 0 {
 		err = refusal.New(refusal.Covered, "point %d of via is off the screen, so nothing was sent. %s", i+1, r.moveAdvice(w))
 	}
-	return from, err
+	return from, unlessUnsupported(err)
+}
+
+// unlessUnsupported drops the error of a desktop that cannot place its windows, or say where they are.
+func unlessUnsupported(err error) error {
+	if errors.Is(err, platform.ErrUnsupported) {
+		return nil
+	}
+	return err
 }
 
 // shift says how far to move a window so that the part which is needed lies in area, if it fits there.
