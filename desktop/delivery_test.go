@@ -53,6 +53,20 @@ func TestTheRestOfACallDoesNotFollowAWindowThatCameByItself(t *testing.T) {
 	}
 }
 
+func TestNoKeyGoesWhileTheFocusIsOnItsWayToAPassword(t *testing.T) {
+	each(t, func(r *rig) {
+		r.mail.Elements = append(r.mail.Elements, element(platform.Password, "PIN", 4, 0))
+		r.world.OnEvent = func(fake.Event) {
+			r.mail.Named("Subject").State &^= platform.Focused
+			r.at("Focused", 3, func() { r.mail.Named("PIN").State |= platform.Focused })
+		}
+		r.refused(refusal.PasswordField, step.Type{Text: "1234"})
+		if len(r.world.Events) != 1 {
+			r.t.Errorf("got %v", r.world.Events)
+		}
+	})
+}
+
 func TestKeysStopWhenAButtonTakesTheFocus(t *testing.T) {
 	each(t, func(r *rig) {
 		r.at("Key", 5, func() { r.mail.Focus(r.mail.Named("Save draft")) })

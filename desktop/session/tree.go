@@ -96,7 +96,19 @@ func (v *View) Focused(ctx context.Context, s *scene.Scene) (platform.Element, e
 	if !s.HasTree {
 		return platform.Element{}, nil
 	}
-	e, err := WithTimeout(ctx, func(ctx context.Context) (platform.Element, error) { return v.reader.Tree.Focused(ctx, s.Window) })
+	read := func(ctx context.Context) (platform.Element, error) { return v.reader.Tree.Focused(ctx, s.Window) }
+	e, err := WithTimeout(ctx, read)
+	// A focus that is on its way from one element to the next is nowhere for a moment. Taken at that,
+	// a window's next key would go unjudged, maybe to a password field. Under load one more look
+	// always found it, and the second is to spare.
+	const moreLooks = 2
+	_, hadFocus := s.FocusOutsideMenus()
+	for look := 0; look < moreLooks && hadFocus && errors.Is(err, platform.ErrGone); look++ {
+		if err := v.Sync(ctx, s.Window); err != nil {
+			return platform.Element{}, err
+		}
+		e, err = WithTimeout(ctx, read)
+	}
 	if errors.Is(err, platform.ErrGone) || errors.Is(err, platform.ErrUnsupported) {
 		return platform.Element{}, nil
 	}
