@@ -48,6 +48,9 @@ func (r *Resolver) aim(ctx context.Context, t Target, how Approach) (a aimed, er
 		if t, a.from, err = r.point(ctx, t, how); err != nil {
 			return a, err
 		}
+		if err = r.awaitHover(ctx, t, a.from, how); err != nil {
+			return a, err
+		}
 		a.Target = t
 		if a.hit, err = r.hitTest(ctx, t); err != nil {
 			return a, err
@@ -94,26 +97,6 @@ func (r *Resolver) aim(ctx context.Context, t Target, how Approach) (a aimed, er
 			return r.lastLook(ctx, a, how, covered)
 		}
 	}
-}
-
-// afterHover follows a page's target through what the pointer's arrival did, and reports whether to aim
-// again. A card may have put up a button in its middle, or a script may have built the target anew.
-func (r *Resolver) afterHover(ctx context.Context, t Target, hit hittest.Hit) (_ Target, again bool, err error) {
-	was, there := *t.Element, hit.Receiver()
-	if there.Role == was.Role && there.Name == was.Name && there.Bounds == was.Bounds {
-		s, err := r.view.Reread(ctx, t.Scene.Window.ID)
-		if err != nil {
-			return t, false, err
-		}
-		if e, ok := r.Find(ctx, s, SelectorFor(t.Scene, was)); ok && e.Ref == there.Ref {
-			t.Scene, t.Element, again = s, &e, true
-		}
-		return t, again, nil
-	}
-	if !scene.IsControl(there) || !there.Bounds.In(was.Bounds) {
-		return t, false, nil
-	}
-	return r.firstClear(ctx, t)
 }
 
 // lastLook comes before a page's target is given up as covered. A browser answers with a guess until
