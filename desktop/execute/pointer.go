@@ -27,8 +27,6 @@ const (
 	// notchesAtOnce is how far the wheel turns in one request, so that a long scroll on a slow
 	// display is not taken for a frozen one.
 	notchesAtOnce = 20
-	// catchUpLimit bounds the wait for a browser in a drag, since some pages are never idle.
-	catchUpLimit = time.Second
 )
 
 func (s *sender) click(ctx context.Context, before *scene.Scene, p plan.Plan, o *plan.Outcome) error {
@@ -149,10 +147,8 @@ func (s *sender) carry(ctx context.Context, before *scene.Scene, d plan.Drag, in
 // ask the place under the pointer, and another to take up its answer, or it drops nothing.
 func (s *sender) linger(ctx context.Context, w platform.Window, from, to image.Point) error {
 	for _, at := range []image.Point{to.Add(image.Pt(cmp.Compare(from.X, to.X), cmp.Compare(from.Y, to.Y))), to} {
-		for limit, busy := time.Now().Add(catchUpLimit), true; busy; busy = time.Now().Before(limit) && s.view.Computing(ctx, s.window) {
-			if err := cmp.Or(s.view.Sync(ctx, s.window), wait.Sleep(ctx, dropPause)); err != nil {
-				return err
-			}
+		if err := s.view.CatchUp(ctx, s.window, dropPause); err != nil {
+			return err
 		}
 		if err := s.travel(ctx, w, []image.Point{at}); err != nil {
 			return err

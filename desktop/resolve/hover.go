@@ -3,19 +3,13 @@ package resolve
 import (
 	"context"
 	"image"
-	"time"
 
 	"deskhand/desktop/hittest"
 	"deskhand/desktop/scene"
-	"deskhand/internal/wait"
 )
 
-const (
-	// cardHeight is the least that holds a button with room round it. What is lower is clicked at once.
-	cardHeight = 40
-	// hoverLimit bounds the wait for a browser that is at work, since some pages are never idle.
-	hoverLimit = time.Second
-)
+// cardHeight is the least that holds a button with room round it. What is lower is clicked at once.
+const cardHeight = 40
 
 // awaitHover gives a page the time to draw what the pointer's arrival brings up on a card, such as a
 // Play button. The browser would give that button the press, while its hit test still names the card.
@@ -24,12 +18,7 @@ func (r *Resolver) awaitHover(ctx context.Context, t Target, from image.Point, h
 	if e == nil || how.Background || from.In(e.Bounds) || e.Bounds.Dy() < cardHeight || !scene.Acts(*e) || !t.Scene.InPage(*e) {
 		return nil
 	}
-	for limit, busy := time.Now().Add(hoverLimit), true; busy; busy = time.Now().Before(limit) && r.view.Computing(ctx, t.Scene.Window) {
-		if err := wait.Sleep(ctx, secondLook); err != nil {
-			return err
-		}
-	}
-	return nil
+	return r.view.CatchUp(ctx, t.Scene.Window, secondLook)
 }
 
 // afterHover follows a page's target through what the pointer's arrival did, and reports whether to aim

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,11 +10,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"deskhand/desktop/scene"
 	"deskhand/desktop/words"
 	"deskhand/internal/list"
 	"deskhand/internal/refusal"
+	"deskhand/internal/wait"
 	"deskhand/platform"
 	"deskhand/safety"
 	"deskhand/safety/secret"
@@ -225,6 +228,17 @@ func (v *View) Sync(ctx context.Context, w platform.Window) error {
 // Computing reports whether a window's application is known to be hard at work.
 func (v *View) Computing(ctx context.Context, w platform.Window) bool {
 	return v.reader.Computing != nil && v.reader.Computing(ctx, w)
+}
+
+// CatchUp lets an application read its input and gives it a pause, and does so again while it is hard at work.
+func (v *View) CatchUp(ctx context.Context, w platform.Window, pause time.Duration) error {
+	const limit = time.Second // some pages are never idle
+	for deadline, busy := time.Now().Add(limit), true; busy; busy = time.Now().Before(deadline) && v.Computing(ctx, w) {
+		if err := cmp.Or(v.Sync(ctx, w), wait.Sleep(ctx, pause)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Watch reports changes to a window's pixels and, if its tree trails those, to its elements.
